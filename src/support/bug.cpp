@@ -1,0 +1,12 @@
+#include "support/bug.h"
+
+#include <fmt/core.h>
+
+namespace kzig {
+
+void bug(std::string_view what, std::source_location where) {
+  const std::string_view path = where.file_name();
+  throw CompilerBug(fmt::format("{} ({}:{})", what, path.substr(path.rfind('/') + 1), where.line()));
+}
+
+}  // namespace kzig

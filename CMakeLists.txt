@@ -1,0 +1,168 @@
+cmake_minimum_required(VERSION 3.25)
+
+if(NOT CMAKE_CXX_COMPILER AND NOT DEFINED ENV{CXX})
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++ c++ REQUIRED)
+endif()
+project(kzig VERSION 0.1.0 LANGUAGES CXX)
+
+set(KZIG_ZIG_LIB "" CACHE PATH "The lib folder of Zig 0.17.0; if empty, it is taken from PyPI's ziglang package")
+
+if(NOT CMAKE_BUILD_TYPE)
+  set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
+endif()
+set(CMAKE_CXX_STANDARD 20)
+set(CMAKE_CXX_STANDARD_REQUIRED ON)
+set(CMAKE_CXX_EXTENSIONS OFF)
+set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
+set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+
+find_program(CCACHE ccache)
+if(CCACHE)
+  # Without this sloppiness ccache refuses files that use a precompiled header.
+  set(CMAKE_CXX_COMPILER_LAUNCHER env CCACHE_SLOPPINESS=pch_defines,time_macros ${CCACHE})
+endif()
+
+add_compile_options(
+  -Wall -Wextra -Wshadow -Wswitch -Wimplicit-fallthrough -Werror -Wno-missing-field-initializers
+  "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
+  -ffunction-sections -fdata-sections -fno-pie)
+# A position-independent kzig would spend most of a small compilation relocating LLVM's tables.
+# The build id is part of the key of everything that kzig caches.
+add_link_options(-fuse-ld=lld -no-pie LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id=fast)
+
+# ---- Dependencies ----
+
+find_package(Python3 REQUIRED COMPONENTS Interpreter)
+find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
+
+function(ask_llvm_config result)
+  execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(answer UNIX_COMMAND "${answer}")
+  set(${result} ${answer} PARENT_SCOPE)
+endfunction()
+
+ask_llvm_config(llvm_include_dir --includedir)
+ask_llvm_config(llvm_lib_dir --libdir)
+# LLD initialises every target that LLVM was built with, so all of them are linked.
+ask_llvm_config(llvm_libs --link-static --libs all)
+
+add_library(llvm INTERFACE)
+target_include_directories(llvm SYSTEM INTERFACE ${llvm_include_dir})
+target_link_directories(llvm INTERFACE ${llvm_lib_dir})
+target_link_libraries(llvm INTERFACE -llldELF -llldCommon ${llvm_libs} libz.a libzstd.a)
+
+# ---- The Zig libraries, which kzig finds in lib/kzig beside or above its executable ----
+
+set(library_dir ${PROJECT_BINARY_DIR}/lib/kzig)
+set(zig_lib_parts std compiler_rt compiler_rt.zig compiler/test_runner.zig)
+
+# Unpacks only Zig's library sources from the package. They are the same in the wheel of every platform.
+function(fetch_zig_lib folder)
+  message(STATUS "Fetching Zig's standard library (ziglang 0.17.0, 100 MB)")
+  set(work ${folder}.partial)
+  file(REMOVE_RECURSE ${work})
+  file(WRITE ${work}/requirements.txt
+    "ziglang==0.17.0 --hash=sha256:97079827064a7492cce5541ceb438ae8003ce1e54e399676da2d62fb7a5dc08b\n")
+  execute_process(
+    COMMAND ${Python3_EXECUTABLE} -m pip download --quiet --disable-pip-version-check --no-deps --require-hashes
+            --only-binary=:all: --platform=manylinux2010_x86_64 -r requirements.txt
+    WORKING_DIRECTORY ${work} RESULT_VARIABLE failed)
+  if(failed)
+    message(FATAL_ERROR "pip could not fetch ziglang 0.17.0; pass -DKZIG_ZIG_LIB=DIR to use a copy of its lib folder")
+  endif()
+  file(GLOB wheel ${work}/*.whl)
+  list(TRANSFORM zig_lib_parts PREPEND ziglang/lib/ OUTPUT_VARIABLE patterns)
+  file(ARCHIVE_EXTRACT INPUT ${wheel} DESTINATION ${work} PATTERNS ziglang/LICENSE ${patterns})
+  file(RENAME ${work}/ziglang ${folder})
+  file(REMOVE_RECURSE ${work})
+endfunction()
+
+if(KZIG_ZIG_LIB)
+  file(REAL_PATH ${KZIG_ZIG_LIB} zig_lib)
+else()
+  set(zig_lib ${PROJECT_BINARY_DIR}/ziglang/lib)
+  if(NOT EXISTS ${zig_lib})
+    fetch_zig_lib(${PROJECT_BINARY_DIR}/ziglang)
+  endif()
+endif()
+if(NOT EXISTS ${zig_lib}/std/lang.zig)
+  message(FATAL_ERROR "${zig_lib} is not the lib folder of Zig 0.17.0: it has no std/lang.zig")
+endif()
+
+file(MAKE_DIRECTORY ${library_dir})
+file(CREATE_LINK ${zig_lib} ${library_dir}/zig SYMBOLIC)
+file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib ${library_dir}/modules SYMBOLIC)
+
+set(chip_tables ${PROJECT_BINARY_DIR}/generated/target/chip_tables.inc)
+set(chip_sources x86 nvptx amdgcn)
+list(TRANSFORM chip_sources REPLACE ".+" "${zig_lib}/std/Target/\\0.zig")
+add_custom_command(
+  OUTPUT ${chip_tables}
+  COMMAND ${Python3_EXECUTABLE} ${PROJECT_SOURCE_DIR}/src/target/chip_tables.py ${chip_tables} ${chip_sources}
+  DEPENDS src/target/chip_tables.py ${chip_sources}
+  VERBATIM)
+
+# ---- The layers: one library for each folder of src/ ----
+
+add_library(common INTERFACE)
+target_include_directories(common INTERFACE src)
+target_link_libraries(common INTERFACE -lfmt -lmpfr -lgmp libboost_context.a)
+
+set(layers "")
+
+# Makes kzig_NAME from src/NAME. The other arguments are the libraries that it may use.
+function(add_layer name)
+  set(layers ${layers} ${name} PARENT_SCOPE)
+  file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
+  list(FILTER sources EXCLUDE REGEX "/driver/main\\.cpp$")
+  if(NOT sources)
+    add_library(kzig_${name} INTERFACE)
+    target_link_libraries(kzig_${name} INTERFACE ${ARGN})
+    return()
+  endif()
+  add_library(kzig_${name} STATIC ${sources})
+  target_link_libraries(kzig_${name} PUBLIC ${ARGN})
+  if(name STREQUAL "support")
+    target_precompile_headers(kzig_support PRIVATE src/support/precompiled.h)
+  else()
+    target_precompile_headers(kzig_${name} REUSE_FROM kzig_support)
+  endif()
+endfunction()
+
+add_layer(support common)
+add_layer(target kzig_support)
+add_layer(syntax kzig_target)
+add_layer(zir kzig_syntax)
+add_layer(astgen kzig_zir)
+add_layer(pool kzig_astgen)
+add_layer(air kzig_pool)
+add_layer(sema kzig_air)
+add_layer(codegen kzig_air llvm)
+add_layer(link kzig_codegen)
+add_layer(device kzig_link)
+add_layer(driver kzig_sema kzig_device)
+
+target_sources(kzig_target PRIVATE ${chip_tables})
+target_include_directories(kzig_target PRIVATE ${PROJECT_BINARY_DIR}/generated)
+set_source_files_properties(src/driver/version.cpp PROPERTIES COMPILE_DEFINITIONS KZIG_VERSION="${PROJECT_VERSION}")
+
+add_executable(kzig src/driver/main.cpp)
+target_link_libraries(kzig PRIVATE kzig_driver)
+
+enable_testing()
+add_subdirectory(test)
+
+# ---- Installation ----
+
+install(TARGETS kzig DESTINATION bin)
+install(DIRECTORY lib/ DESTINATION lib/kzig/modules)
+install(FILES LICENSE DESTINATION lib/kzig)
+install(FILES ${zig_lib}/../LICENSE DESTINATION lib/kzig/zig OPTIONAL)
+foreach(part IN LISTS zig_lib_parts)
+  cmake_path(GET part PARENT_PATH parent)
+  if(IS_DIRECTORY ${zig_lib}/${part})
+    install(DIRECTORY ${zig_lib}/${part} DESTINATION lib/kzig/zig/${parent})
+  else()
+    install(FILES ${zig_lib}/${part} DESTINATION lib/kzig/zig/${parent})
+  endif()
+endforeach()

@@ -1,0 +1,5 @@
+#include <fmt/core.h>
+
+#include "driver/version.h"
+
+int main() { fmt::print("kzig {}\n", kzig::driver::kzigVersion()); }

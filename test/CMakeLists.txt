@@ -1,0 +1,33 @@
+add_library(catch_main OBJECT EXCLUDE_FROM_ALL unit/main.cpp)
+# Catch2's own code is slow to optimise and takes no time to run.
+target_compile_options(catch_main PRIVATE -O0)
+
+# The highest layer whose headers `file` includes.
+function(layer_under_test file result)
+  file(STRINGS ${file} includes REGEX "^#include \"")
+  set(highest support)
+  foreach(layer IN LISTS layers)
+    if(includes MATCHES "\"${layer}/")
+      set(highest ${layer})
+    endif()
+  endforeach()
+  set(${result} ${highest} PARENT_SCOPE)
+endfunction()
+
+# Each layer has its own program, such as `pool_tests`, which builds without the layers above it.
+add_custom_target(unit_tests)
+file(GLOB_RECURSE test_files CONFIGURE_DEPENDS unit/*_test.cpp)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${test_files})
+foreach(file IN LISTS test_files)
+  layer_under_test(${file} layer)
+  set(program ${layer}_tests)
+  if(NOT TARGET ${program})
+    add_executable(${program} EXCLUDE_FROM_ALL)
+    target_link_libraries(${program} PRIVATE catch_main kzig_${layer})
+    target_include_directories(${program} PRIVATE .)
+    target_compile_options(${program} PRIVATE -O0)
+    add_dependencies(unit_tests ${program})
+    add_test(NAME ${program} COMMAND ${program})
+  endif()
+  target_sources(${program} PRIVATE ${file})
+endforeach()

@@ -39,7 +39,7 @@ enum class FloatFunction : uint8_t {
 /// A value of any Zig float type, held as IEEE binary128, which is exact for all of them.
 ///
 /// Whatever takes a format rounds its exact result once to that format, to nearest with ties to even.
-/// Arithmetic that has no numeric answer gives `nan()`, so results do not depend on the host.
+/// Arithmetic on a NaN, or with no numeric answer, gives `nan()`, so no result depends on the host.
 class Float {
  public:
   /// Positive zero.
@@ -80,7 +80,8 @@ class Float {
   Float mulAdd(Float factor, Float addend, FloatFormat format) const;
   /// What truncating division leaves, which has the sign of the dividend.
   Float rem(Float divisor, FloatFormat format) const;
-  /// What flooring division leaves, which has the sign of the divisor.
+  /// What flooring division by a positive divisor leaves. As in Zig, a negative dividend gives
+  /// `rem(rem(x, y) + y, y)`, which stays below the divisor even if the sum is rounded.
   Float mod(Float divisor, FloatFormat format) const;
   /// These two ignore a NaN operand, and put -0 below +0.
   Float min(Float other, FloatFormat format) const;
@@ -106,7 +107,8 @@ class Float {
   /// anything else. Too large a number gives infinity.
   static std::optional<Float> parse(std::string_view text, FloatFormat format = FloatFormat::f128);
 
-  /// The fewest digits that `format` reads back as this value, as Zig's compile errors show a float.
+  /// The fewest digits that read back as this value, with no exponent. As in Zig's compile errors, an
+  /// f16 or f32 is shown as the f64 that it equals.
   std::string toText(FloatFormat format) const;
 
  private:

@@ -1,0 +1,37 @@
+#include "support/source_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "support/bug.h"
+
+namespace kzig {
+
+SourceFile::SourceFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {
+  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+  if (text_.starts_with(kByteOrderMark)) text_.erase(0, kByteOrderMark.size());
+  if (text_.size() >= UINT32_MAX)
+    throw UserError(fmt::format("'{}' is too large; the limit is 4 GiB", path_));
+}
+
+LineColumn SourceFile::lineColumn(uint32_t offset) const {
+  if (lineStarts_.empty()) {
+    lineStarts_.push_back(0);
+    for (size_t at = text_.find('\n'); at != std::string::npos; at = text_.find('\n', at + 1)) {
+      lineStarts_.push_back(static_cast<uint32_t>(at + 1));
+    }
+  }
+  const auto next = std::ranges::upper_bound(lineStarts_, offset);
+  return {static_cast<uint32_t>(next - lineStarts_.begin()), offset - next[-1] + 1};
+}
+
+std::string_view SourceFile::lineAt(uint32_t offset) const {
+  std::string_view line = text().substr(offset - (lineColumn(offset).column - 1));
+  line = line.substr(0, line.find('\n'));
+  if (line.ends_with('\r')) line.remove_suffix(1);
+  return line;
+}
+
+}  // namespace kzig

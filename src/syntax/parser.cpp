@@ -1,0 +1,163 @@
+#include "syntax/parser.h"
+
+#include "support/format.h"
+#include "support/text.h"
+
+namespace kzig::syntax {
+
+namespace {
+
+/// What an invalid token was meant to be, if its first bytes tell.
+std::string_view intendedKind(std::string_view text) {
+  if (text.starts_with('"') || text.starts_with("\\\\")) return "string literal";
+  if (text.starts_with('\'')) return "character literal";
+  return text.starts_with('/') ? "comment" : "";
+}
+
+/// If an invalid token is a literal or comment that holds a control character, makes `error` say so.
+void blameControlCharacter(const Tree& tree, Token token, Diagnostic& error) {
+  const std::string_view text = tree.text(token);
+  const auto* const bad = std::ranges::find_if(text, isControl);
+  if (intendedKind(text).empty()) return;
+
+  const uint32_t offset = tree.start(token) + static_cast<uint32_t>(bad - text.begin());
+  if (offset == tree.source().text().size()) return;
+  // An unclosed literal reads the same with either line ending.
+  const std::string_view rest = tree.source().text().substr(offset);
+  const std::string quoted = quoteString(rest.starts_with("\r\n") ? "\n" : rest.substr(0, 1));
+  error.where = {&tree.source(), tree.start(token), offset, tree.end(token)};
+  error.message =
+      fmt::format("{} contains invalid byte: '{}'", intendedKind(text), quoted.substr(1, quoted.size() - 2));
+}
+
+int bracketBalance(TokenKind kind) {
+  switch (kind) {
+    case TokenKind::l_paren:
+    case TokenKind::l_bracket:
+    case TokenKind::l_brace: return 1;
+    case TokenKind::r_paren:
+    case TokenKind::r_bracket:
+    case TokenKind::r_brace: return -1;
+    default: return 0;
+  }
+}
+
+bool startsDeclaration(TokenKind kind) {
+  using enum TokenKind;
+  return kind == kw_test || kind == kw_comptime || kind == kw_pub || kind == kw_export || kind == kw_extern ||
+         kind == kw_inline || kind == kw_noinline || kind == kw_threadlocal || kind == kw_const ||
+         kind == kw_var || kind == kw_fn;
+}
+
+}  // namespace
+
+Parser::Parser(const SourceFile& source, Mode mode, std::vector<Diagnostic>& diagnostics)
+    : result_(new Tree(source, mode)), tree_(*result_), diagnostics_(diagnostics) {
+  // No array outgrows this in ordinary code, so none is copied.
+  const size_t tokenCount = tree_.tokens_.kinds.size();
+  tree_.nodes_.reserve(tokenCount);
+  tree_.extra_.reserve(tokenCount);
+  tree_.lists_.reserve(tokenCount);
+  tree_.lists_.push_back(Node{0});  // `NodeList::empty`
+}
+
+std::unique_ptr<Tree> Parser::run() {
+  const size_t earlierErrors = diagnostics_.size();
+  try {
+    parseRoot();
+  } catch (const Abandon&) {
+    return nullptr;
+  } catch (const GiveUp&) {
+    return nullptr;
+  }
+  return diagnostics_.size() == earlierErrors ? std::move(result_) : nullptr;
+}
+
+NodeList Parser::takeList(size_t mark) {
+  if (mark == pending_.size()) return NodeList::empty;
+  const NodeList list{static_cast<uint32_t>(tree_.lists_.size())};
+  tree_.lists_.push_back(Node{static_cast<uint32_t>(pending_.size() - mark)});
+  for (const Node node : std::span(pending_).subspan(mark)) tree_.lists_.push_back(node);
+  pending_.resize(mark);
+  return list;
+}
+
+void Parser::report(Token token, std::string message) {
+  Diagnostic& error = diagnostics_.emplace_back(tree_.span(token), std::move(message));
+  if (peek() != TokenKind::invalid) return;
+  // Recovery cannot know which brackets the bad token swallowed, so whatever it found next would mislead.
+  blameControlCharacter(tree_, at_, error);
+  throw GiveUp{};
+}
+
+void Parser::fail(Token token, std::string message) {
+  report(token, std::move(message));
+  throw Abandon{};
+}
+
+void Parser::reportExpected(std::string_view what) {
+  std::string message = fmt::format("expected {}", what);
+  if (at_ == Token{0} || peek() == TokenKind::invalid || tree_.onSameLine(at_ - 1, at_)) {
+    report(at_, std::move(message));
+    return;
+  }
+  SourceSpan where = tree_.span(at_ - 1);
+  where.caret = where.end;
+  diagnostics_.emplace_back(where, std::move(message));
+}
+
+void Parser::failExpected(std::string_view what) {
+  reportExpected(what);
+  throw Abandon{};
+}
+
+std::string Parser::found(std::string_view what) const { return fmt::format("{}, found '{}'", what, peek()); }
+
+void Parser::failFound(std::string_view what) { failExpected(found(what)); }
+
+void Parser::failExpectedToken(TokenKind kind) {
+  if (peek() == TokenKind::invalid) failExpected(fmt::format("'{}', found invalid bytes", kind));
+  failFound(fmt::format("'{}'", kind));
+}
+
+void Parser::failTooDeep() {
+  report(at_, fmt::format("code is nested too deeply; the limit is {} levels", kMaxNesting));
+  throw GiveUp{};
+}
+
+void Parser::missingComma(TokenKind closer, std::string_view item) {
+  if (peek() == TokenKind::colon || bracketBalance(peek()) < 0) failExpectedToken(closer);
+  // Most likely only the comma is missing, so the list goes on.
+  reportExpected(fmt::format("',' after {}", item));
+  if (peek() == TokenKind::semicolon || peek() == TokenKind::end_of_file) throw Abandon{};
+}
+
+void Parser::expectSemicolon(std::string_view after) {
+  if (!accept(TokenKind::semicolon)) failExpected(fmt::format("';' after {}", after));
+}
+
+void Parser::skipToNextStatement() {
+  for (int braces = 0; peek() != TokenKind::end_of_file; ++at_) {
+    if (peek() == TokenKind::l_brace) ++braces;
+    if (peek() == TokenKind::r_brace && braces-- == 0) return;
+    if (braces == 0 && accept(TokenKind::semicolon)) return;
+  }
+  throw GiveUp{};
+}
+
+void Parser::skipToNextMember() {
+  for (int depth = 0; peek() != TokenKind::end_of_file; ++at_) {
+    if (depth == 0) {
+      if (peek() == TokenKind::r_brace || accept(TokenKind::semicolon)) return;
+      if (startsDeclaration(peek()) && !tree_.onSameLine(at_ - 1, at_)) return;
+    }
+    depth = std::max(0, depth + bracketBalance(peek()));
+  }
+  throw GiveUp{};
+}
+
+std::unique_ptr<Tree> parse(const SourceFile& source, Mode mode, std::vector<Diagnostic>& diagnostics) {
+  return Parser(source, mode, diagnostics).run();
+}
+
+}  // namespace kzig::syntax

@@ -14,11 +14,12 @@ CHIP = re.compile(rf"pub const {IDENTIFIER}: CpuModel = " + ROW, re.DOTALL)
 
 
 def tables(source: Path) -> str:
-    """Rows are sorted by name. Each refers to its features as a range of one shared list of indices."""
+    """Rows are sorted by name, so a feature's index is its value in Zig. Lists of features share one array."""
     text = source.read_text(encoding="utf-8")
     features, chips = sorted(FEATURE.findall(text)), sorted(CHIP.findall(text))
-    if not features or not chips:
-        sys.exit(f"{source}: found no chips or no features")
+    enum = text.partition("pub const Feature = enum {")[2].partition("}")[0]
+    if not chips or [name for name, _, _ in features] != re.findall(IDENTIFIER, enum):
+        sys.exit(f"{source}: expected chips, and a Feature enum in the order of its names")
     index_of = {name: index for index, (name, _, _) in enumerate(features)}
     prefix = "k" + source.stem.capitalize()
     indices: list[int] = []

@@ -1,0 +1,42 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+#include "target/target.h"
+
+namespace kzig {
+
+/// The facts about an architecture that no chip or feature changes.
+struct ArchInfo {
+  Arch arch;
+  std::string_view name;
+  /// Empty if no code runs on every chip, so that the user must choose.
+  std::string_view baselineChip;
+  bool isGpu = false;
+  Endian endian = Endian::little;
+  uint32_t pointerBits = 64;
+  uint32_t maxIntAlignment = 16;
+  /// Of `f80` and `f128`.
+  uint32_t wideFloatAlignment = 16;
+  uint32_t longDoubleBits = 128;
+  bool isCharSigned = true;
+  uint32_t functionAlignment = 1;
+  uint32_t maxAtomicBits = 64;
+};
+
+/// A pair of architecture and operating system that kzig compiles for.
+struct Platform {
+  Arch arch;
+  Os os;
+  /// The first is the default.
+  std::span<const Abi> abis;
+  /// Without the ABI.
+  std::string_view llvmTriple;
+};
+
+const ArchInfo& archInfo(Arch arch);
+std::span<const Platform> platforms();
+
+}  // namespace kzig

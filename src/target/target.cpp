@@ -1,0 +1,228 @@
+#include "target/target.h"
+
+#include <algorithm>
+#include <bit>
+#include <charconv>
+
+#include "support/bug.h"
+#include "support/format.h"
+#include "target/arch_table.h"
+#include "target/chips.h"
+
+namespace kzig {
+namespace {
+
+constexpr uint32_t kKiB = 1024;
+
+uint64_t bytesHolding(uint64_t bits) { return (bits + 7) / 8; }
+
+/// Whether a vector of such floats is an array to the target's code generator.
+bool vectorIsArray(const Target& target, uint32_t floatBits) {
+  return (floatBits == 80 && target.arch != Arch::x86_64) ||
+         (floatBits == 128 && target.arch == Arch::nvptx64);
+}
+
+/// The largest number that ends the name of an enabled feature with this prefix, or 0.
+uint32_t largestNumbered(const Target& target, std::string_view prefix) {
+  const std::span<const Feature> all = chipFamily(target.arch).features;
+  uint32_t largest = 0;
+  for (uint32_t index = 0; index < all.size(); ++index) {
+    const std::string_view name = all[index].name;
+    if (!target.features.contains(index) || !name.starts_with(prefix)) continue;
+    uint32_t number = 0;
+    std::from_chars(name.data() + prefix.size(), name.data() + name.size(), number);
+    largest = std::max(largest, number);
+  }
+  return largest;
+}
+
+const Chip& chipOf(const Target& target) {
+  const Chip* chip = chipFamily(target.arch).findChip(target.chip);
+  invariant(chip != nullptr, "the target's chip is not one of its architecture");
+  return *chip;
+}
+
+}  // namespace
+
+std::string_view toText(Arch arch) { return archInfo(arch).name; }
+
+std::string_view toText(Os os) {
+  switch (os) {
+    case Os::linux: return "linux";
+    case Os::cuda: return "cuda";
+    case Os::amdhsa: return "amdhsa";
+  }
+  bug("unknown operating system");
+}
+
+std::string_view toText(Abi abi) {
+  switch (abi) {
+    case Abi::none: return "none";
+    case Abi::gnu: return "gnu";
+    case Abi::musl: return "musl";
+  }
+  bug("unknown ABI");
+}
+
+std::string_view toText(OptimizeMode mode) {
+  switch (mode) {
+    case OptimizeMode::debug: return "debug";
+    case OptimizeMode::safe: return "safe";
+    case OptimizeMode::fast: return "fast";
+    case OptimizeMode::small: return "small";
+  }
+  bug("unknown optimisation mode");
+}
+
+bool Target::has(std::string_view feature) const {
+  const std::optional<uint32_t> index = chipFamily(arch).findFeature(feature);
+  return index && features.contains(*index);
+}
+
+std::string Target::triple() const { return fmt::format("{}-{}-{}", arch, os, abi); }
+
+bool Target::isGpu() const { return archInfo(arch).isGpu; }
+
+Endian Target::endian() const { return archInfo(arch).endian; }
+
+bool Target::hasAddressSpace(AddressSpace space) const {
+  return allowsAddressSpace(space, AddressSpaceUse::pointer) ||
+         allowsAddressSpace(space, AddressSpaceUse::constant);
+}
+
+bool Target::allowsAddressSpace(AddressSpace space, AddressSpaceUse use) const {
+  switch (space) {
+    case AddressSpace::generic: return true;
+    case AddressSpace::gs:
+    case AddressSpace::fs:
+    case AddressSpace::ss: return arch == Arch::x86_64 && use == AddressSpaceUse::pointer;
+    case AddressSpace::global:
+    case AddressSpace::shared:
+    case AddressSpace::local: return isGpu();
+    case AddressSpace::constant: return isGpu() && use == AddressSpaceUse::constant;
+    case AddressSpace::param: return arch == Arch::nvptx64;
+    default: return false;
+  }
+}
+
+uint32_t Target::usizeBits() const { return archInfo(arch).pointerBits; }
+
+uint32_t Target::pointerSize(AddressSpace space) const {
+  if (arch == Arch::amdgcn && (space == AddressSpace::shared || space == AddressSpace::local)) return 4;
+  return usizeBits() / 8;
+}
+
+uint64_t Target::nullAddress(AddressSpace space) const {
+  if (space != AddressSpace::shared && space != AddressSpace::local) return 0;
+  return ~uint64_t{0} >> (64 - 8 * pointerSize(space));
+}
+
+uint32_t Target::intSize(uint32_t bits) const {
+  const uint32_t alignment = intAlignment(bits);
+  return (bytesHolding(bits) + alignment - 1) / alignment * alignment;
+}
+
+uint32_t Target::intAlignment(uint32_t bits) const {
+  return std::min<uint32_t>(std::bit_ceil(bytesHolding(bits)), archInfo(arch).maxIntAlignment);
+}
+
+uint32_t Target::floatSize(uint32_t bits) const { return intSize(bits); }
+
+uint32_t Target::floatAlignment(uint32_t bits) const {
+  return bits > 64 ? archInfo(arch).wideFloatAlignment : intAlignment(bits);
+}
+
+uint64_t Target::vectorSize(uint32_t elementBits, uint32_t length) const {
+  return elementBits == 0 || length == 0 ? 0 : vectorAlignment(elementBits, length);
+}
+
+uint64_t Target::vectorAlignment(uint32_t elementBits, uint32_t length) const {
+  return std::bit_ceil(bytesHolding(uint64_t{elementBits} * length));
+}
+
+uint64_t Target::floatVectorSize(uint32_t elementBits, uint32_t length) const {
+  if (vectorIsArray(*this, elementBits)) return uint64_t{floatSize(elementBits)} * length;
+  return vectorSize(elementBits, length);
+}
+
+uint64_t Target::floatVectorAlignment(uint32_t elementBits, uint32_t length) const {
+  if (vectorIsArray(*this, elementBits) && length != 0) return floatAlignment(elementBits);
+  return vectorAlignment(elementBits, length);
+}
+
+uint32_t Target::cTypeBits(CType type) const {
+  switch (type) {
+    case CType::c_char: return 8;
+    case CType::c_short:
+    case CType::c_ushort: return 16;
+    case CType::c_int:
+    case CType::c_uint: return 32;
+    case CType::c_long:
+    case CType::c_ulong: return usizeBits();
+    case CType::c_longlong:
+    case CType::c_ulonglong: return 64;
+    case CType::c_longdouble: return archInfo(arch).longDoubleBits;
+  }
+  bug("unknown C type");
+}
+
+uint32_t Target::cTypeSize(CType type) const { return intSize(cTypeBits(type)); }
+
+uint32_t Target::cTypeAlignment(CType type) const {
+  return type == CType::c_longdouble ? floatAlignment(cTypeBits(type)) : intAlignment(cTypeBits(type));
+}
+
+bool Target::isCharSigned() const { return archInfo(arch).isCharSigned; }
+
+uint32_t Target::functionAlignment() const { return archInfo(arch).functionAlignment; }
+
+uint32_t Target::maxAtomicBits() const { return has("cx16") ? 128 : archInfo(arch).maxAtomicBits; }
+
+uint32_t Target::generation() const {
+  invariant(isGpu(), "only GPUs have generations");
+  if (arch == Arch::nvptx64) return largestNumbered(*this, "sm_");
+  for (const uint32_t major : {12, 11, 10, 9}) {
+    if (has(fmt::format("gfx{}_insts", major))) return major;
+  }
+  return 0;
+}
+
+uint32_t Target::waveSize() const {
+  invariant(isGpu(), "only GPUs have waves");
+  return has("wavefrontsize64") ? 64 : 32;
+}
+
+uint32_t Target::sharedMemoryLimit() const {
+  invariant(isGpu(), "only GPUs have shared memory");
+  return arch == Arch::nvptx64 ? 48 * kKiB : largestNumbered(*this, "addressablelocalmemorysize");
+}
+
+std::string Target::llvmTriple() const {
+  const auto platform = std::ranges::find_if(
+      platforms(), [&](const Platform& row) { return row.arch == arch && row.os == os; });
+  invariant(platform != platforms().end(), "the target is not one of kzig's platforms");
+  return abi == Abi::none ? std::string(platform->llvmTriple)
+                          : fmt::format("{}-{}", platform->llvmTriple, abi);
+}
+
+std::string Target::llvmCpu() const { return std::string(chipOf(*this).llvmName); }
+
+std::string Target::llvmFeatures() const {
+  const ChipFamily& family = chipFamily(arch);
+  const FeatureSet defaults = family.featuresOf(chipOf(*this));
+  std::string list;
+  const auto append = [&](char sign, std::string_view name) {
+    list += fmt::format("{}{}{}", list.empty() ? "" : ",", sign, name);
+  };
+  for (uint32_t index = 0; index < family.features.size(); ++index) {
+    const std::string_view name = family.features[index].llvmName;
+    const bool isOn = features.contains(index);
+    if (isOn != defaults.contains(index) && !name.empty()) append(isOn ? '+' : '-', name);
+  }
+  // LLVM writes the oldest PTX that knows the chip, which for old chips lacks the synchronising wave
+  // operations.
+  if (arch == Arch::nvptx64 && generation() < 75 && largestNumbered(*this, "ptx") == 0) append('+', "ptx63");
+  return list;
+}
+
+}  // namespace kzig

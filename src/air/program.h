@@ -1,0 +1,33 @@
+#pragma once
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "air/air.h"
+#include "pool/symbol.h"
+
+namespace kzig::air {
+
+/// One name for a function or global, of which one is set. A symbol may have several.
+struct Export {
+  LinkName link;
+  Function* function = nullptr;
+  Global* global = nullptr;
+  syntax::Location location;
+};
+
+/// What Sema hands to a back end, which emits the exports and whatever they reach.
+struct Program {
+  std::vector<Export> exports;
+  /// By `Function::index`; it may be shorter than that. Null for externs and for functions never analysed.
+  std::vector<std::unique_ptr<Code>> code;
+  /// The text of each container-level `asm`.
+  std::vector<std::string> assembly;
+
+  const Code* codeOf(const Function& function) const {
+    return function.index < code.size() ? code[function.index].get() : nullptr;
+  }
+};
+
+}  // namespace kzig::air

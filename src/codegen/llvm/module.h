@@ -1,0 +1,65 @@
+#pragma once
+
+/// The LLVM back end, as the rest of the compiler sees it.
+
+#include <llvm-c/Types.h>
+
+#include <memory>
+#include <string>
+
+#include "codegen/options.h"
+
+namespace kzig {
+class Pool;
+}
+namespace kzig::air {
+struct Program;
+}
+
+namespace kzig::codegen {
+
+/// A program as LLVM IR, in a context of its own. The pool and the syntax trees must outlive it.
+///
+/// Whatever the target cannot do, found here or inside LLVM, is thrown as a `Failure`. The module is of no
+/// more use after that.
+class LlvmModule {
+ public:
+  /// Lowers the exports, and whatever they reach, for `pool.target`.
+  LlvmModule(const air::Program& program, Pool& pool, const Options& options);
+  LlvmModule(const LlvmModule&) = delete;
+  LlvmModule& operator=(const LlvmModule&) = delete;
+  ~LlvmModule();
+
+  /// Runs the passes of the module's mode. Call it once, in `debug` too, before asking for output.
+  void optimize();
+
+  std::string irText() const;
+  std::string bitcode() const;
+
+  /// Making machine code rewrites the IR. `consume` allows that, and must be the module's last use;
+  /// `preserve` pays for a copy.
+  enum class Use : uint8_t { preserve, consume };
+  /// PTX, on nvptx.
+  std::string assembly(Use use);
+  /// An ELF object; on nvptx, the PTX again.
+  std::string object(Use use);
+
+  /// The IR, to read or instrument in place.
+  LLVMModuleRef get() const;
+
+  struct Released {
+    LLVMContextRef context;
+    LLVMModuleRef module;
+  };
+  /// Hands over the IR and its context, which the caller then disposes of. This must be the last use.
+  Released release();
+
+ private:
+  struct State;
+  std::unique_ptr<State> state_;
+};
+
+/// Makes LLVM's code generator for `arch` available. `LlvmModule` does so for its own target.
+void initializeLlvmTarget(Arch arch);
+
+}  // namespace kzig::codegen

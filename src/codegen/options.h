@@ -1,0 +1,48 @@
+#pragma once
+
+/// What all back ends take, and how they fail.
+
+#include <stdexcept>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "support/diagnostic.h"
+#include "target/target.h"
+
+namespace kzig::codegen {
+
+struct Options {
+  /// Names the module in its output.
+  std::string name = "root";
+  /// The absolute folder from which debuggers take relative source paths.
+  std::string directory = ".";
+  OptimizeMode optimize = OptimizeMode::debug;
+  /// Leave out debug information.
+  bool strip = false;
+  /// `-ffp-contract=fast`.
+  bool contractFloats = false;
+
+  // The rest are for CPUs.
+
+  bool positionIndependentCode = false;
+  /// The code goes into an executable, where nothing can override its symbols.
+  bool isExecutable = false;
+  bool omitFramePointer = false;
+  bool unwindTables = true;
+  /// Thread-local variables become plain ones.
+  bool singleThreaded = false;
+  /// The program is `compiler_rt`, so no code may be optimised into a call of a library routine.
+  bool isRuntimeLibrary = false;
+};
+
+/// The program asks for something that the target cannot do.
+class Failure : public std::runtime_error {
+ public:
+  explicit Failure(std::vector<Diagnostic> errors)
+      : std::runtime_error(errors.at(0).message), diagnostics(std::move(errors)) {}
+
+  std::vector<Diagnostic> diagnostics;
+};
+
+}  // namespace kzig::codegen

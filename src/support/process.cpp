@@ -23,7 +23,7 @@ size_t roundUp(size_t size, size_t alignment) { return (size + alignment - 1) / 
 /// The build id among the notes of one segment; empty if it is not there.
 std::string buildIdIn(const ElfW(Phdr) & segment) {
   // kzig is not position-independent, so it is loaded at the addresses that its headers give.
-  const char* at = reinterpret_cast<const char*>(segment.p_vaddr);  // NOLINT(performance-no-int-to-ptr)
+  const char* at = reinterpret_cast<const char*>(segment.p_vaddr);
   const char* end = at + segment.p_memsz;
   while (at < end) {
     const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(at);
@@ -70,8 +70,7 @@ std::optional<std::string> environmentVariable(const char* name) {
 std::string executablePath() { return canonicalPath("/proc/self/exe"); }
 
 std::string executableBuildId() {
-  const auto* first =
-      reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR));  // NOLINT(performance-no-int-to-ptr)
+  const auto* first = reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR));
   for (const ElfW(Phdr) & segment : std::span(first, getauxval(AT_PHNUM))) {
     if (segment.p_type != PT_NOTE) continue;
     if (std::string id = buildIdIn(segment); !id.empty()) return id;

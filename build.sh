@@ -1,0 +1,102 @@
+#!/usr/bin/env bash
+# Usage: ./build.sh [demo|test]
+#   (nothing)  build build/kzig
+#   demo       build, then compile an example for each GPU and run it on the simulator
+#   test       build, then run every test
+# Missing Debian packages are installed first. Set KZIG_ZIG_LIB to Zig 0.17.0's lib folder to fetch no copy of it.
+set -euo pipefail
+cd "$(dirname "${BASH_SOURCE[0]}")"
+
+readonly build_packages=(
+  cmake ninja-build clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
+  libfmt-dev libgmp-dev libmpfr-dev libboost-context-dev libxxhash-dev python3-pip
+)
+readonly test_packages=(catch2 python3-venv)
+
+fail() {
+  echo "build.sh: $*" >&2
+  exit 1
+}
+
+# Prints a command, then runs it.
+show() {
+  printf '\n$ %s\n' "$*"
+  "$@"
+}
+
+install_packages() {
+  if ! command -v dpkg-query >/dev/null; then
+    echo "This is not Debian, so nothing is installed. The build needs what Debian calls: $*"
+    return
+  fi
+  local package missing=() as_root=()
+  for package in "$@"; do
+    [[ $(dpkg-query -W -f '${Status}' "$package" 2>/dev/null) == *"ok installed"* ]] || missing+=("$package")
+  done
+  ((${#missing[@]} > 0)) || return 0
+  echo "Installing ${missing[*]}"
+  ((EUID == 0)) || as_root=(sudo)
+  if ! "${as_root[@]}" apt-get update -qq ||
+    ! "${as_root[@]}" env DEBIAN_FRONTEND=noninteractive apt-get install -y -qq --no-install-recommends "${missing[@]}"; then
+    fail "could not install these packages; install them and try again: ${missing[*]}"
+  fi
+}
+
+# Installs a requirements file into build/python.
+install_python_packages() {
+  [[ -x build/python/bin/pip ]] || python3 -m venv build/python
+  build/python/bin/pip install --quiet --disable-pip-version-check -r "$1" ||
+    fail "could not install the Python packages of $1"
+}
+
+build() {
+  cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release ${KZIG_ZIG_LIB:+"-DKZIG_ZIG_LIB=$KZIG_ZIG_LIB"}
+  cmake --build build --parallel "$(nproc)" --target "$@"
+}
+
+demo() {
+  local example=doc/examples/saxpy.zig
+  mkdir -p build/demo
+  show cat "$example"
+  show build/kzig build-obj "$example" -target nvptx64-cuda -mcpu sm_90 -O fast -femit-bin=build/demo/saxpy.ptx
+  show build/kzig build-lib -dynamic "$example" -target amdgcn-amdhsa -mcpu gfx1100 -O fast \
+    -femit-bin=build/demo/saxpy.hsaco
+  show wc -c build/demo/saxpy.ptx build/demo/saxpy.hsaco
+  local launch=(--items 8 --group-size 4 a=2.5 b=1 y=zeros:8)
+  show build/kzig launch "$example" ramp -target nvptx64-cuda -mcpu sm_90 "${launch[@]}"
+  show build/kzig launch "$example" ramp -target amdgcn-amdhsa -mcpu gfx1100 "${launch[@]}"
+}
+
+# Runs every suite even if one fails.
+run_tests() {
+  local suite failed=()
+  show ctest --test-dir build --output-on-failure --parallel "$(nproc)" || failed+=(unit)
+  for suite in test/runner/{cases,cli,behavior}.py test/kernels/run.py; do
+    show build/python/bin/python "$suite" || failed+=("$suite")
+  done
+  ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
+}
+
+main() {
+  case "$*" in
+    "")
+      install_packages "${build_packages[@]}"
+      build kzig
+      ;;
+    demo)
+      main
+      demo
+      ;;
+    test)
+      install_packages "${build_packages[@]}" "${test_packages[@]}"
+      install_python_packages test/requirements.txt
+      build kzig unit_tests
+      run_tests
+      ;;
+    -h | --help) sed -n '2,6s/^# //p' build.sh ;;
+    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test]" ;;
+  esac
+}
+
+# .ci/run sources this file for its functions.
+if [[ ${BASH_SOURCE[0]} == "$0" ]]; then main "$@"; fi

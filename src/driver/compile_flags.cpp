@@ -1,0 +1,286 @@
+#include "driver/compile_flags.h"
+
+#include <algorithm>
+#include <limits>
+
+#include "support/bug.h"
+#include "support/files.h"
+#include "support/format.h"
+
+namespace kzig::driver {
+namespace {
+
+using CompileFlag = Flag<CompileFlags>;
+using Value = std::string_view;
+
+// Most flags only store what they are given, in a member of `CompileFlags` or of its `CodeFlags`.
+
+template <typename T>
+T& memberOf(CompileFlags& flags, T CompileFlags::* member) {
+  return flags.*member;
+}
+
+template <typename T>
+T& memberOf(CompileFlags& flags, T CodeFlags::* member) {
+  return flags.code.*member;
+}
+
+template <auto kMember>
+void store(CompileFlags& flags, Value value) {
+  memberOf(flags, kMember) = value;
+}
+
+template <auto kMember, bool kIsOn = true>
+void turn(CompileFlags& flags, Value /*none*/) {
+  memberOf(flags, kMember) = kIsOn;
+}
+
+template <Artifact kArtifact, bool kIsWanted = true>
+void emit(CompileFlags& flags, Value path) {
+  flags.emit[kArtifact] = {.isWanted = kIsWanted, .path = std::string(path)};
+}
+
+/// For flags that only work around the limits of Zig's own compiler, or turn off what kzig never does.
+void ignore(CompileFlags& /*flags*/, Value /*value*/) {}
+
+[[noreturn]] void failUnimplemented(std::string_view feature) {
+  throw UserError(fmt::format("{} is not implemented yet", feature));
+}
+
+void refuseHeader(CompileFlags& /*flags*/, Value /*path*/) { failUnimplemented("'-femit-h'"); }
+
+void refuseKernelInfo(CompileFlags& /*flags*/, Value /*path*/) { failUnimplemented("'-femit-kernel-info'"); }
+
+void setObjectFormat(CompileFlags& /*flags*/, Value format) {
+  if (format == "c") failUnimplemented("C output ('-ofmt=c')");
+  if (format != "elf")
+    throw UserError(fmt::format("unsupported object format '{}'; the choice is elf", format));
+}
+
+void setOptimizeMode(CompileFlags& flags, Value name) {
+  constexpr auto kOldNames = std::to_array<std::pair<OptimizeMode, std::string_view>>({
+      {OptimizeMode::debug, "Debug"},
+      {OptimizeMode::safe, "ReleaseSafe"},
+      {OptimizeMode::fast, "ReleaseFast"},
+      {OptimizeMode::small, "ReleaseSmall"},
+  });
+  for (const auto& [mode, oldName] : kOldNames) {
+    if (name != toText(mode) && name != oldName) continue;
+    flags.code.optimize = mode;
+    return;
+  }
+  throw UserError(
+      fmt::format("unrecognized optimization mode '{}'; the choices are debug, safe, fast, small", name));
+}
+
+void setFloatContraction(CompileFlags& flags, Value mode) {
+  if (mode != "fast" && mode != "off") {
+    throw UserError(fmt::format("expected fast or off after '-ffp-contract', found '{}'", mode));
+  }
+  flags.contractFloats = mode == "fast";
+}
+
+void setColor(CompileFlags& flags, Value value) { flags.report.color = parseColor(value); }
+
+void setReferenceLimit(CompileFlags& flags, Value count) {
+  flags.report.referenceLimit =
+      count.empty() ? std::numeric_limits<uint32_t>::max() : parseCount("-freference-trace", count);
+}
+
+void hideReferences(CompileFlags& flags, Value /*none*/) { flags.report.referenceLimit = 0; }
+
+void addDependency(CompileFlags& flags, Value value) {
+  const size_t equals = value.find('=');
+  const Value importName = value.substr(0, equals);
+  const Value moduleName = equals == Value::npos ? value : value.substr(equals + 1);
+  if (importName.empty() || moduleName.empty()) {
+    throw UserError(fmt::format("expected NAME or IMPORT=NAME after '--dep', found '{}'", value));
+  }
+  if (importName == "std" || importName == "root" || importName == "builtin") {
+    throw UserError(
+        fmt::format("unable to add module import '{}': conflicts with builtin import", importName));
+  }
+  if (std::ranges::count(flags.pendingDependencies, importName, &DependencyFlag::importName) != 0) {
+    throw UserError(fmt::format("import '{}' is given twice for one module", importName));
+  }
+  flags.pendingDependencies.push_back({std::string(importName), std::string(moduleName)});
+}
+
+void addModule(CompileFlags& flags, Value name, Value rootPath) {
+  if (std::ranges::count(flags.modules, name, &ModuleFlag::name) != 0) {
+    throw UserError(fmt::format("module '{}' is declared twice", name));
+  }
+  if (flags.modules.empty()) flags.mainModuleCode = flags.code;
+  flags.modules.push_back({.name = std::string(name),
+                           .rootPath = std::string(rootPath),
+                           .dependencies = std::exchange(flags.pendingDependencies, {})});
+}
+
+void addNamedModule(CompileFlags& flags, Value value) {
+  const size_t equals = value.find('=');
+  if (equals == Value::npos || equals == 0 || equals + 1 == value.size()) {
+    throw UserError(fmt::format("expected NAME=FILE after '-M', found '{}'", value));
+  }
+  const Value name = value.substr(0, equals);
+  if (!flags.modules.empty() && flags.code != flags.mainModuleCode) {
+    throw UserError(
+        fmt::format("module '{}' has flags of its own, but kzig compiles all modules alike", name));
+  }
+  addModule(flags, name, value.substr(equals + 1));
+}
+
+void addLibrary(CompileFlags& flags, Value name) {
+  // glibc keeps these only for old link lines; Zig also takes each to mean the C library.
+  constexpr auto kPartsOfLibc = std::to_array<Value>({"c", "m", "dl", "rt", "pthread", "util"});
+  if (std::ranges::count(kPartsOfLibc, name) != 0) {
+    flags.linkLibc = true;
+  } else {
+    flags.linkerInputs.push_back(fmt::format("-l{}", name));
+  }
+}
+
+void addLibraryDirectory(CompileFlags& flags, Value path) {
+  flags.linkerInputs.push_back(fmt::format("-L{}", path));
+}
+
+void addTestFilter(CompileFlags& flags, Value text) { flags.testFilters.emplace_back(text); }
+
+void addTestCommandWord(CompileFlags& flags, Value word) { flags.testCommand.emplace_back(word); }
+
+void addTestCommandProgram(CompileFlags& flags, Value /*none*/) { flags.testCommand.emplace_back(); }
+
+using enum Takes;
+using F = CompileFlags;
+using C = CodeFlags;
+
+// clang-format off
+constexpr auto kTargetFlags = std::to_array<CompileFlag>({
+    {{"-target", value, "ARCH-OS", "nvptx64-cuda, amdgcn-amdhsa or x86_64-linux (default: the host)"},
+     store<&C::target>},
+    {{"-mcpu", value, "CHIP[+A-B]", "The chip, and features to add or remove"}, store<&C::cpu>},
+    {{"-O", attached_value, "MODE", "debug (default), safe, fast or small"}, setOptimizeMode},
+    {{"-ffp-contract", value, "fast|off", "Fuse float multiplies with adds (default: off)"}, setFloatContraction},
+    {{"-fstrip", nothing, "", "Omit debug information"}, turn<&C::strip>},
+    {{"-fno-strip"}, turn<&C::strip, false>},
+    {{"-fsingle-threaded", nothing, "", "Assume that there is only one thread"}, turn<&C::singleThreaded>},
+    {{"-fno-single-threaded"}, turn<&C::singleThreaded, false>},
+    {{"-ferror-tracing", nothing, "", "Record error return traces"}, turn<&C::errorTracing>},
+    {{"-fno-error-tracing"}, turn<&C::errorTracing, false>},
+    {{"-funwind-tables", nothing, "", "Write unwind tables"}, turn<&C::unwindTables>},
+    {{"-fasync-unwind-tables"}, turn<&C::unwindTables>},
+    {{"-fno-unwind-tables"}, turn<&C::unwindTables, false>},
+    {{"-fomit-frame-pointer", nothing, "", "Keep no frame pointer"}, turn<&C::omitFramePointer>},
+    {{"-fno-omit-frame-pointer"}, turn<&C::omitFramePointer, false>},
+    {{"-fPIC", nothing, "", "Generate position-independent code"}, turn<&C::positionIndependentCode>},
+    {{"-fno-PIC"}, turn<&C::positionIndependentCode, false>},
+    {{"-fllvm"}, ignore},
+    {{"-fno-llvm"}, ignore},
+    {{"-flld"}, ignore},
+    {{"-fno-lld"}, ignore},
+    {{"-fno-ubsan-rt"}, ignore},
+    {{"-fno-incremental"}, ignore},
+});
+
+constexpr auto kSourceFlags = std::to_array<CompileFlag>({
+    {{"-M", attached_value, "NAME=FILE", "Declare a module; the first is the main one"}, addNamedModule},
+    {{"--dep", value, "[IMPORT=]NAME", "Let the next module import module NAME"}, addDependency},
+    {{"--zig-lib-dir", value, "DIR", "Take std and compiler_rt from another lib folder"}, store<&F::zigLibDir>},
+    {{"--cache-dir", value, "DIR", "Where results for your sources go"}, store<&F::cacheDir>},
+    {{"--global-cache-dir", value, "DIR", "Where results for the libraries go"}, store<&F::globalCacheDir>},
+});
+
+constexpr auto kOutputFlags = std::to_array<CompileFlag>({
+    {{"--name", value, "NAME", "The stem of the default output names"}, store<&F::name>},
+    {{"-femit-bin", optional_value, "FILE", "Write machine code, or PTX (default)"}, emit<Artifact::binary>},
+    {{"-fno-emit-bin"}, emit<Artifact::binary, false>},
+    {{"-femit-asm", optional_value, "FILE", "Write assembly, or PTX"}, emit<Artifact::assembly>},
+    {{"-fno-emit-asm"}, emit<Artifact::assembly, false>},
+    {{"-femit-llvm-ir", optional_value, "FILE", "Write optimised LLVM IR"}, emit<Artifact::llvm_ir>},
+    {{"-fno-emit-llvm-ir"}, emit<Artifact::llvm_ir, false>},
+    {{"-femit-llvm-bc", optional_value, "FILE", "Write optimised LLVM bitcode"}, emit<Artifact::llvm_bitcode>},
+    {{"-fno-emit-llvm-bc"}, emit<Artifact::llvm_bitcode, false>},
+    {{"-femit-depfile", optional_value, "FILE", "Write the files read, as a Make rule"}, emit<Artifact::depfile>},
+    {{"-fno-emit-depfile"}, emit<Artifact::depfile, false>},
+    {{"-femit-h", optional_value, "FILE"}, refuseHeader},
+    {{"-fno-emit-h"}, ignore},
+    {{"-femit-kernel-info", optional_value, "FILE"}, refuseKernelInfo},
+    {{"-ofmt", value, "FORMAT"}, setObjectFormat},
+    {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
+    {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},
+    {{"--color", value, "auto|off|on", "Whether errors are coloured"}, setColor},
+    {{"-freference-trace", optional_value, "N", "Show all, or N, steps of a reference trace"}, setReferenceLimit},
+    {{"-fno-reference-trace"}, hideReferences},
+});
+
+constexpr auto kLinkFlags = std::to_array<CompileFlag>({
+    {{"-dynamic", nothing, "", "Make a shared library, or a loadable code object"}, turn<&F::isDynamic>},
+    {{"-static"}, turn<&F::isDynamic, false>},
+    {{"-l", attached_value, "NAME", "Link a library; -lc is the system's C library"}, addLibrary},
+    {{"-L", attached_value, "DIR", "Search DIR for libraries"}, addLibraryDirectory},
+    {{"-fPIE", nothing, "", "Make a position-independent executable"}, turn<&F::positionIndependentExecutable>},
+    {{"-fno-PIE"}, turn<&F::positionIndependentExecutable, false>},
+    {{"-fcompiler-rt", nothing, "", "Put compiler_rt into a static library too"}, turn<&F::compilerRt>},
+    {{"-fno-compiler-rt"}, turn<&F::compilerRt, false>},
+});
+
+constexpr auto kTestFlags = std::to_array<CompileFlag>({
+    {{"--test-filter", value, "TEXT", "Skip tests whose names match no filter"}, addTestFilter},
+    {{"--test-runner", value, "FILE", "Use this root instead of Zig's test runner"}, store<&F::testRunner>},
+    {{"--test-no-exec", nothing, "", "Compile the tests without running them"}, turn<&F::testNoExec>},
+    {{"--test-cmd", value, "WORD", "Add a word to the command that runs the tests"}, addTestCommandWord},
+    {{"--test-cmd-bin", nothing, "", "Add the test program's path to that command"}, addTestCommandProgram},
+});
+// clang-format on
+
+struct FlagGroup {
+  std::string_view heading;
+  std::span<const CompileFlag> flags;
+};
+
+constexpr auto kGroups = std::to_array<FlagGroup>({
+    {"Target and code", kTargetFlags},
+    {"Sources", kSourceFlags},
+    {"Output", kOutputFlags},
+    {"Linking", kLinkFlags},
+});
+
+bool isLinkerInput(std::string_view path) {
+  return path.ends_with(".o") || path.ends_with(".a") || path.ends_with(".so") ||
+         fileNameOf(path).find(".so.") != std::string::npos;
+}
+
+}  // namespace
+
+bool takeCompileFlag(Arguments& arguments, CompileFlags& flags) {
+  return std::ranges::any_of(kGroups,
+                             [&](const FlagGroup& group) { return arguments.takeFlag(group.flags, flags); });
+}
+
+bool takeTestFlag(Arguments& arguments, CompileFlags& flags) { return arguments.takeFlag(kTestFlags, flags); }
+
+void addInputFile(CompileFlags& flags, std::string_view path) {
+  if (!path.ends_with(".zig")) {
+    if (!isLinkerInput(path)) {
+      throw UserError(
+          fmt::format("unrecognized file extension of '{}'; kzig takes .zig, .o, .a and .so", path));
+    }
+    flags.linkerInputs.emplace_back(path);
+    return;
+  }
+  if (!flags.modules.empty()) {
+    throw UserError(fmt::format("found another zig file '{}' after root source file '{}'", path,
+                                flags.modules[0].rootPath));
+  }
+  addModule(flags, stemOf(path), path);
+}
+
+std::string compileFlagsHelp() {
+  std::string text;
+  for (const FlagGroup& group : kGroups)
+    text += fmt::format("\n{}:\n{}", group.heading, helpLines(group.flags));
+  return text + "\nMost -fNAME flags have an opposite, -fno-NAME.\n";
+}
+
+std::string testFlagsHelp() { return "\nTests:\n" + helpLines(kTestFlags); }
+
+}  // namespace kzig::driver

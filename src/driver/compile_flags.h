@@ -1,0 +1,112 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "driver/arguments.h"
+#include "driver/report.h"
+#include "target/target.h"
+
+namespace kzig::driver {
+
+/// The files that a compilation can write.
+enum class Artifact : uint8_t { binary, assembly, llvm_ir, llvm_bitcode, depfile };
+inline constexpr std::array kArtifacts = {Artifact::binary, Artifact::assembly, Artifact::llvm_ir,
+                                          Artifact::llvm_bitcode, Artifact::depfile};
+
+/// One `T` for each kind of artifact.
+template <typename T>
+class PerArtifact {
+ public:
+  T& operator[](Artifact artifact) { return items_[static_cast<size_t>(artifact)]; }
+  const T& operator[](Artifact artifact) const { return items_[static_cast<size_t>(artifact)]; }
+
+ private:
+  std::array<T, kArtifacts.size()> items_ = {};
+};
+
+/// The last `-femit-X` or `-fno-emit-X`.
+struct EmitFlag {
+  std::optional<bool> isWanted = {};
+  /// Empty for the default name.
+  std::string path = {};
+};
+
+/// `--dep IMPORT=MODULE`.
+struct DependencyFlag {
+  std::string importName;
+  std::string moduleName;
+};
+
+/// `-MNAME=PATH`, with the `--dep` flags before it.
+struct ModuleFlag {
+  std::string name;
+  std::string rootPath;
+  std::vector<DependencyFlag> dependencies = {};
+};
+
+/// The flags that Zig takes for each module. kzig compiles all modules alike.
+struct CodeFlags {
+  std::string target = {};
+  std::string cpu = {};
+  OptimizeMode optimize = OptimizeMode::debug;
+  std::optional<bool> strip = {};
+  std::optional<bool> singleThreaded = {};
+  std::optional<bool> errorTracing = {};
+  std::optional<bool> unwindTables = {};
+  std::optional<bool> omitFramePointer = {};
+  std::optional<bool> positionIndependentCode = {};
+
+  bool operator==(const CodeFlags&) const = default;
+};
+
+/// What the command line of a compiling command says, before defaults are filled in.
+struct CompileFlags {
+  /// The first is the main module.
+  std::vector<ModuleFlag> modules = {};
+  /// They wait for the next module.
+  std::vector<DependencyFlag> pendingDependencies = {};
+  CodeFlags code = {};
+  /// What `code` was at the first `-M`.
+  CodeFlags mainModuleCode = {};
+  bool contractFloats = false;
+
+  std::string name = {};
+  PerArtifact<EmitFlag> emit = {};
+  bool showBuiltin = false;
+  bool verboseAir = false;
+  ReportOptions report = {};
+
+  std::string zigLibDir = {};
+  std::string cacheDir = {};
+  std::string globalCacheDir = {};
+
+  std::optional<bool> isDynamic = {};
+  std::optional<bool> compilerRt = {};
+  bool positionIndependentExecutable = false;
+  bool linkLibc = false;
+  /// Objects, archives and shared libraries by path, and `-l` and `-L` as the linker spells them.
+  std::vector<std::string> linkerInputs = {};
+
+  std::vector<std::string> testFilters = {};
+  std::string testRunner = {};
+  bool testNoExec = false;
+  /// A missing word stands for the path of the test program.
+  std::vector<std::optional<std::string>> testCommand = {};
+};
+
+/// If the next word is a compile flag, reads it into `flags` and returns true.
+bool takeCompileFlag(Arguments& arguments, CompileFlags& flags);
+/// The same for the flags that only `kzig test` has.
+bool takeTestFlag(Arguments& arguments, CompileFlags& flags);
+
+/// Adds a file named on the command line: the main module's root, or an input of the linker.
+void addInputFile(CompileFlags& flags, std::string_view path);
+
+std::string compileFlagsHelp();
+std::string testFlagsHelp();
+
+}  // namespace kzig::driver

@@ -1,0 +1,77 @@
+#pragma once
+
+/// Sema's interface: from modules of source files to a program of AIR.
+
+#include <memory>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "air/program.h"
+#include "pool/pool.h"
+#include "support/diagnostic.h"
+#include "target/target.h"
+
+namespace kzig::sema {
+
+struct Module {
+  struct Dependency {
+    std::string name;
+    const Module* module;
+  };
+
+  std::string name;
+  /// As messages should show it. The module's files are those in this file's folder and below.
+  std::string rootPath;
+  /// The text of a module that has no file, as `builtin`.
+  std::optional<std::string> generatedSource;
+  /// What it can import beside the modules of `Options`, which these override.
+  std::vector<Dependency> dependencies;
+  /// A library's files are parsed only when analysis reaches them. All that a user's module imports is
+  /// checked.
+  bool isLibrary = false;
+};
+
+struct Options {
+  /// Every module can import these four, as `root`, `std`, `builtin` and `gpu`.
+  const Module* root = nullptr;
+  const Module* standard = nullptr;
+  const Module* builtin = nullptr;
+  const Module* gpu = nullptr;
+  /// lib/runtime.zig: the routines that compiled code calls on a GPU.
+  const Module* runtime = nullptr;
+  /// In a test build, the module whose tests fill `builtin.test_functions`; `root` is then the runner.
+  const Module* tested = nullptr;
+  /// If there are any, only tests whose names contain one are kept.
+  std::vector<std::string> testFilters;
+
+  OptimizeMode mode = OptimizeMode::debug;
+  bool strip = false;
+  bool tracesErrors = false;
+  /// Runs the AIR verifier on each function.
+  bool verifies = false;
+};
+
+struct Sema;
+
+/// One run of Sema. It owns the sources and trees that the program and the errors point into.
+class Analysis {
+ public:
+  /// Analyses all that the roots reach. Throws `UserError` if a module's root file cannot be read.
+  Analysis(Pool& pool, const Options& options);
+  ~Analysis();
+
+  /// Complete only if there are no errors.
+  const air::Program& program() const;
+  /// In order of file and position.
+  const std::vector<Diagnostic>& errors() const;
+  /// What `@compileLog` printed.
+  const std::string& log() const;
+  /// Every file that was read, embedded ones too.
+  const std::vector<std::string>& inputs() const;
+
+ private:
+  std::unique_ptr<Sema> sema_;
+};
+
+}  // namespace kzig::sema

@@ -25,6 +25,9 @@ Result emitExit(Block& block, air::Op op, std::initializer_list<air::Ref> operan
 /// An instruction that is in no body yet, for one that others must name before it is complete.
 air::Inst* createInst(const Block& block, air::Op op, Type type, std::span<const air::Ref> operands = {});
 
+/// Whether the program gets debug information, so that naming values is worth while.
+bool keepsDebugInfo(const Block& block);
+
 /// An error if a known value that is about to be used at run time reaches a comptime variable.
 void checkRuntimeValue(const Block& block, const Operand& operand);
 

@@ -23,7 +23,8 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "driver": ("sema", "device"),
 }
 LLVM_USERS = ("codegen", "link", "device")
-LLVM_FOLDERS = ("llvm", "llvm-c", "lld")
+# llvm-c/Types.h only names opaque handles, so a layer's interface may show it to the driver.
+LLVM_HEADER = re.compile(r"(?!llvm-c/Types\.h)(llvm|llvm-c|lld)/")
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
 
@@ -44,7 +45,7 @@ def llvm_headers(paths: list[Path]) -> set[str]:
     while more := {
         header
         for header, names in includes.items()
-        if header not in found and any(name in found or name.split("/")[0] in LLVM_FOLDERS for name in names)
+        if header not in found and any(name in found or LLVM_HEADER.match(name) for name in names)
     }:
         found |= more
     return found
@@ -57,7 +58,7 @@ def faults_in(path: Path, with_llvm: set[str]) -> Iterator[str]:
         return
     for quote, name in includes_of(path):
         folder = name.split("/")[0]
-        if (folder in LLVM_FOLDERS or name in with_llvm) and layer not in LLVM_USERS:
+        if (LLVM_HEADER.match(name) or name in with_llvm) and layer not in LLVM_USERS:
             yield f"{name} brings in LLVM, which only {', '.join(LLVM_USERS)} may use"
         if (quote == '"' or folder in LAYERS) and folder not in visible_from(layer):
             yield f"{layer} may not include {name}"

@@ -16,7 +16,8 @@ std::string spelling(const FlagSyntax& flag) {
       const bool isOneWord = flag.name.starts_with("-f") || flag.name == "-ofmt";
       return fmt::format("{}{}{}", flag.name, isOneWord ? '=' : ' ', flag.placeholder);
     }
-    case Takes::attached_value: return fmt::format("{}{}", flag.name, flag.placeholder);
+    case Takes::attached_value:
+      return fmt::format("{}{}{}", flag.name, flag.name == "-O" ? " " : "", flag.placeholder);
     case Takes::optional_value: return fmt::format("{}[={}]", flag.name, flag.placeholder);
   }
   bug("unknown kind of flag");

@@ -135,13 +135,11 @@ void addLibrary(CompileFlags& flags, Value name) {
   if (std::ranges::count(kPartsOfLibc, name) != 0) {
     flags.linkLibc = true;
   } else {
-    flags.linkerInputs.push_back(fmt::format("-l{}", name));
+    flags.libraries.emplace_back(name);
   }
 }
 
-void addLibraryDirectory(CompileFlags& flags, Value path) {
-  flags.linkerInputs.push_back(fmt::format("-L{}", path));
-}
+void addLibraryDirectory(CompileFlags& flags, Value path) { flags.libraryDirectories.emplace_back(path); }
 
 void addTestFilter(CompileFlags& flags, Value text) { flags.testFilters.emplace_back(text); }
 
@@ -164,7 +162,7 @@ constexpr auto kTargetFlags = std::to_array<CompileFlag>({
     {{"-fno-strip"}, turn<&C::strip, false>},
     {{"-fsingle-threaded", nothing, "", "Assume that there is only one thread"}, turn<&C::singleThreaded>},
     {{"-fno-single-threaded"}, turn<&C::singleThreaded, false>},
-    {{"-ferror-tracing", nothing, "", "Record error return traces"}, turn<&C::errorTracing>},
+    {{"-ferror-tracing"}, turn<&C::errorTracing>},
     {{"-fno-error-tracing"}, turn<&C::errorTracing, false>},
     {{"-funwind-tables", nothing, "", "Write unwind tables"}, turn<&C::unwindTables>},
     {{"-fasync-unwind-tables"}, turn<&C::unwindTables>},
@@ -207,6 +205,7 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
     {{"-ofmt", value, "FORMAT"}, setObjectFormat},
     {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
     {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},
+    {{"--verify-air", nothing, "", "Check each function's AIR for faults of kzig's"}, turn<&F::verifyAir>},
     {{"--color", value, "auto|off|on", "Whether errors are coloured"}, setColor},
     {{"-freference-trace", optional_value, "N", "Show all, or N, steps of a reference trace"}, setReferenceLimit},
     {{"-fno-reference-trace"}, hideReferences},

@@ -78,6 +78,7 @@ struct CompileFlags {
   PerArtifact<EmitFlag> emit = {};
   bool showBuiltin = false;
   bool verboseAir = false;
+  bool verifyAir = false;
   ReportOptions report = {};
 
   std::string zigLibDir = {};
@@ -88,8 +89,10 @@ struct CompileFlags {
   std::optional<bool> compilerRt = {};
   bool positionIndependentExecutable = false;
   bool linkLibc = false;
-  /// Objects, archives and shared libraries by path, and `-l` and `-L` as the linker spells them.
+  /// The paths of objects, archives and shared libraries.
   std::vector<std::string> linkerInputs = {};
+  std::vector<std::string> libraries = {};
+  std::vector<std::string> libraryDirectories = {};
 
   std::vector<std::string> testFilters = {};
   std::string testRunner = {};

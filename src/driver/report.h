@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <exception>
 #include <span>
 #include <string_view>
 
@@ -18,6 +19,9 @@ struct ReportOptions {
   Color color = Color::automatic;
   uint32_t referenceLimit = RenderOptions().referenceLimit;
 };
+
+/// Ends a command whose errors have been printed already.
+class ErrorsReported : public std::exception {};
 
 /// Prints to standard error.
 void report(std::span<const Diagnostic> errors, const ReportOptions& options);

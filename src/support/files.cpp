@@ -90,7 +90,8 @@ FileBatch::~FileBatch() {
 }
 
 void FileBatch::add(const std::string& path, std::string_view bytes, bool isExecutable) {
-  if (fs::exists(statusOf(path)) && !isFile(path)) {
+  if (isDirectory(path)) fail("write", path, EISDIR);
+  if (isDevice(path)) {
     writeAll(OpenFile(path, O_WRONLY), bytes, path);
     return;
   }
@@ -117,6 +118,8 @@ void writeFile(const std::string& path, std::string_view bytes, bool isExecutabl
 bool isFile(const std::string& path) { return fs::is_regular_file(statusOf(path)); }
 
 bool isDirectory(const std::string& path) { return fs::is_directory(statusOf(path)); }
+
+bool isDevice(const std::string& path) { return fs::is_other(statusOf(path)); }
 
 bool isSameFile(const std::string& first, const std::string& second) {
   std::error_code missing;

@@ -26,7 +26,7 @@ class FileBatch {
   /// Discards whatever was not committed.
   ~FileBatch();
 
-  /// A device or pipe, such as `/dev/stdout`, cannot be replaced and is written at once.
+  /// A device, such as `/dev/stdout`, cannot be replaced and is written at once.
   void add(const std::string& path, std::string_view bytes, bool isExecutable = false);
   void commit();
 
@@ -43,6 +43,8 @@ void writeFile(const std::string& path, std::string_view bytes, bool isExecutabl
 
 bool isFile(const std::string& path);
 bool isDirectory(const std::string& path);
+/// Whether it exists but is neither of those, as a terminal or a pipe.
+bool isDevice(const std::string& path);
 /// Whether both exist and are one file, under any names.
 bool isSameFile(const std::string& first, const std::string& second);
 /// With any missing parents.

@@ -29,6 +29,8 @@ constexpr auto kPlatforms = std::to_array<Platform>({
 
 }  // namespace
 
+std::span<const ArchInfo> archs() { return kArchs; }
+
 const ArchInfo& archInfo(Arch arch) { return kArchs[static_cast<size_t>(arch)]; }
 
 std::span<const Platform> platforms() { return kPlatforms; }

@@ -36,6 +36,7 @@ struct Platform {
   std::string_view llvmTriple;
 };
 
+std::span<const ArchInfo> archs();
 const ArchInfo& archInfo(Arch arch);
 std::span<const Platform> platforms();
 

@@ -25,7 +25,7 @@ def check_suite_is_whole() -> None:
 def run_tests(kzig: Path, root: Path, mode: str) -> int:
     if root == SUITE:
         check_suite_is_whole()
-    outcome = execute([kzig, "test", root.name, "-O", mode], BEHAVIOR)
+    outcome = execute([kzig, "test", root.name, "-O", mode, "--verify-air"], BEHAVIOR)
     rest, passed = re.subn(r"(?m)^\d+/\d+ .*\.\.\.OK\n", "", outcome.stderr)
     if outcome.status != 0:
         raise Failure(f"exit status {outcome.status} after {passed} passed\n{rest}")

@@ -33,7 +33,7 @@ class Attempt:
     scratch: Path
 
     def run(self, command: str, *more: str) -> Outcome:
-        flags = [] if command == "ast-check" else self.flags
+        flags = [] if command == "ast-check" else ["--verify-air", *self.flags]
         return execute([self.kzig, command, self.case.path.name, *flags, *more], self.case.path.parent)
 
     def build(self, *more: str) -> Outcome:

@@ -1,0 +1,58 @@
+#include <array>
+#include <cstdio>
+#include <optional>
+
+#include "driver/commands.h"
+#include "driver/report.h"
+#include "support/bug.h"
+#include "support/files.h"
+#include "support/format.h"
+#include "syntax/tree.h"
+
+namespace kzig::driver {
+namespace {
+
+struct AstCheckFlags {
+  std::optional<std::string> path;
+  bool printsZir = false;
+  bool isZon = false;
+  ReportOptions report;
+};
+
+constexpr auto kFlags = std::to_array<Flag<AstCheckFlags>>({
+    {{"-t", Takes::nothing, "", "Print the file's ZIR to standard output"},
+     [](AstCheckFlags& flags, std::string_view) { flags.printsZir = true; }},
+    {{"--zon", Takes::nothing, "", "Read the file as ZON, whatever its name"},
+     [](AstCheckFlags& flags, std::string_view) { flags.isZon = true; }},
+    {{"--color", Takes::value, "auto|off|on", "Whether errors are coloured"},
+     [](AstCheckFlags& flags, std::string_view value) { flags.report.color = parseColor(value); }},
+});
+
+AstCheckFlags readFlags(Arguments& arguments) {
+  AstCheckFlags flags;
+  while (!arguments.empty()) {
+    if (arguments.takeFlag(kFlags, flags)) continue;
+    const std::string_view path = arguments.takePositional();
+    if (flags.path) throw UserError(fmt::format("found another file '{}' after '{}'", path, *flags.path));
+    flags.path = path;
+    flags.isZon |= path.ends_with(".zon");
+  }
+  if (flags.isZon && flags.printsZir) throw UserError("a ZON file has no ZIR to print");
+  return flags;
+}
+
+}  // namespace
+
+int astCheckCommand(Arguments& arguments) {
+  const AstCheckFlags flags = readFlags(arguments);
+  const SourceFile source(flags.path.value_or("<stdin>"),
+                          flags.path ? readFile(*flags.path) : readStandardInput());
+  std::vector<Diagnostic> errors;
+  const auto tree = syntax::parse(source, flags.isZon ? syntax::Mode::zon : syntax::Mode::zig, errors);
+  report(errors, flags.report);
+  return errors.empty() ? 0 : 1;
+}
+
+std::string astCheckHelp() { return "With no FILE, standard input is read.\n\n" + helpLines(kFlags); }
+
+}  // namespace kzig::driver

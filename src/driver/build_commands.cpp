@@ -1,0 +1,112 @@
+// The commands that compile a file, and those that go on to run the result.
+
+#include <algorithm>
+#include <cstdio>
+#include <optional>
+
+#include "driver/commands.h"
+#include "driver/compile.h"
+#include "driver/emit.h"
+#include "support/bug.h"
+#include "support/files.h"
+#include "support/format.h"
+#include "support/process.h"
+#include "support/split_join.h"
+
+namespace kzig::driver {
+namespace {
+
+/// How shells report a program that a signal ended.
+constexpr int kSignalStatusBase = 128;
+
+/// Reads up to the end, or to a `--` if the command `takesProgramArguments`.
+CompileFlags readFlags(Arguments& arguments, Goal goal, bool takesProgramArguments = false) {
+  CompileFlags flags;
+  while (!arguments.empty()) {
+    if (takesProgramArguments && arguments.peek() == "--") {
+      arguments.take();
+      break;
+    }
+    if (takeCompileFlag(arguments, flags) || (goal == Goal::tests && takeTestFlag(arguments, flags)))
+      continue;
+    addInputFile(flags, arguments.takePositional());
+  }
+  return flags;
+}
+
+int showBuiltin(const CompileFlags& flags, Goal goal) {
+  printResult(builtinSource(resolveBuiltinOptions(flags, goal)));
+  return 0;
+}
+
+int build(Arguments& arguments, Goal goal) {
+  CompileFlags flags = readFlags(arguments, goal);
+  if (flags.showBuiltin) return showBuiltin(flags, goal);
+  Job job = makeJob(std::move(flags), goal);
+  const PerArtifact<std::string> paths = outputPaths(job, true);
+  emitArtifacts(Compilation::analyze(std::move(job)), paths);
+  return 0;
+}
+
+/// A program built in order to be run. Unless the flags give it a place, it is removed with this object.
+class BuiltProgram {
+ public:
+  explicit BuiltProgram(Job job) {
+    PerArtifact<std::string> paths = outputPaths(job, false);
+    std::string& binary = paths[Artifact::binary];
+    const bool hasNoPlace = !job.flags.emit[Artifact::binary].isWanted.has_value();
+    Compilation& compilation = Compilation::analyze(std::move(job));
+    if (hasNoPlace) binary = folder_.emplace().file(compilation.job().name);
+    emitArtifacts(compilation, paths);
+    if (!binary.empty()) path_ = canonicalPath(binary);
+  }
+
+  /// Empty after `-fno-emit-bin`.
+  const std::string& path() const { return path_; }
+
+ private:
+  std::optional<TemporaryDirectory> folder_;
+  std::string path_;
+};
+
+std::vector<std::string> commandToTest(const CompileFlags& flags, const std::string& program) {
+  std::vector<std::string> command;
+  for (const std::optional<std::string>& word : flags.testCommand) command.push_back(word.value_or(program));
+  if (command.empty()) command.push_back(program);
+  return command;
+}
+
+}  // namespace
+
+int buildObjCommand(Arguments& arguments) { return build(arguments, Goal::object); }
+
+int buildLibCommand(Arguments& arguments) { return build(arguments, Goal::library); }
+
+int buildExeCommand(Arguments& arguments) { return build(arguments, Goal::executable); }
+
+int runCommand(Arguments& arguments) {
+  const CompileFlags flags = readFlags(arguments, Goal::executable, true);
+  if (flags.showBuiltin) return showBuiltin(flags, Goal::executable);
+  const BuiltProgram program(makeJob(flags, Goal::executable));
+  if (program.path().empty()) return 0;
+
+  std::vector<std::string> command = {program.path()};
+  while (!arguments.empty()) command.emplace_back(arguments.take());
+  const ExitStatus status = runProgram(command);
+  return status.signal != 0 ? kSignalStatusBase + status.signal : status.code;
+}
+
+int testCommand(Arguments& arguments) {
+  const CompileFlags flags = readFlags(arguments, Goal::tests);
+  if (flags.showBuiltin) return showBuiltin(flags, Goal::tests);
+  const BuiltProgram program(makeJob(flags, Goal::tests));
+  if (program.path().empty() || flags.testNoExec) return 0;
+
+  const std::vector<std::string> command = commandToTest(flags, program.path());
+  const ExitStatus status = runProgram(command);
+  if (status.succeeded()) return 0;
+  throw UserError(fmt::format("the following test command {} with {}:\n{}",
+                              status.signal != 0 ? "terminated" : "failed", status, join(command, " ")));
+}
+
+}  // namespace kzig::driver

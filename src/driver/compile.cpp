@@ -1,0 +1,73 @@
+#include "driver/compile.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+#include <optional>
+
+#include "driver/modules.h"
+#include "pool/pool.h"
+#include "sema/analyze.h"
+#include "support/files.h"
+
+namespace kzig::driver {
+namespace {
+
+codegen::Options codegenOptions(const Job& job) {
+  const BuiltinOptions& builtin = job.builtin;
+  return {
+      .name = job.name,
+      .directory = canonicalPath("."),
+      .optimize = builtin.optimize,
+      .strip = builtin.strip,
+      .contractFloats = job.flags.contractFloats,
+      .positionIndependentCode = builtin.positionIndependentCode,
+      .isExecutable = builtin.outputMode == OutputMode::exe,
+      .omitFramePointer = builtin.omitFramePointer,
+      .unwindTables = builtin.unwindTables,
+      .singleThreaded = builtin.singleThreaded,
+      .isRuntimeLibrary = job.isRuntimeLibrary,
+  };
+}
+
+}  // namespace
+
+struct Compilation::State {
+  explicit State(const Job& job)
+      : modules(job), pool(job.builtin.target, names), analysis(pool, modules.semaOptions()) {}
+
+  ModuleGraph modules;
+  NameTable names;
+  Pool pool;
+  sema::Analysis analysis;
+  std::optional<codegen::LlvmModule> llvmModule;
+};
+
+Compilation::Compilation(Job job) : job_(std::move(job)), state_(std::make_unique<State>(job_)) {}
+
+Compilation::~Compilation() = default;
+
+Compilation& Compilation::analyze(Job job) {
+  Compilation& compilation = *new Compilation(std::move(job));
+  compilation.reportResults();
+  return compilation;
+}
+
+Pool& Compilation::pool() { return state_->pool; }
+
+const air::Program& Compilation::program() const { return state_->analysis.program(); }
+
+const std::vector<std::string>& Compilation::inputs() const { return state_->analysis.inputs(); }
+
+void Compilation::reportResults() const {
+  const sema::Analysis& analysis = state_->analysis;
+  report(analysis.errors(), job_.flags.report);
+  if (!analysis.log().empty()) fmt::print(stderr, "\nCompile Log Output:\n{}", analysis.log());
+  if (!analysis.errors().empty()) throw ErrorsReported();
+}
+
+codegen::LlvmModule& Compilation::lower() {
+  return state_->llvmModule.emplace(program(), pool(), codegenOptions(job_));
+}
+
+}  // namespace kzig::driver

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "driver/compile.h"
+
+namespace kzig::driver {
+
+/// Generates and links what `paths` asks for, then writes all of the files or none.
+void emitArtifacts(Compilation& compilation, const PerArtifact<std::string>& paths);
+
+}  // namespace kzig::driver

@@ -1,0 +1,175 @@
+#include "driver/job.h"
+
+#include <algorithm>
+
+#include "codegen/llvm/host_cpu.h"
+#include "support/bug.h"
+#include "support/files.h"
+#include "support/format.h"
+#include "target/query.h"
+
+namespace kzig::driver {
+namespace {
+
+OutputMode outputModeOf(Goal goal) {
+  switch (goal) {
+    case Goal::object: return OutputMode::obj;
+    case Goal::library: return OutputMode::lib;
+    case Goal::executable:
+    case Goal::tests: return OutputMode::exe;
+  }
+  bug("unknown goal");
+}
+
+bool linksSharedLibrary(const CompileFlags& flags) {
+  const auto isShared = [](std::string_view path) { return !path.ends_with(".o") && !path.ends_with(".a"); };
+  return flags.linkLibc || !flags.libraries.empty() || std::ranges::any_of(flags.linkerInputs, isShared);
+}
+
+void checkForGpu(const CompileFlags& flags, const Target& target, Goal goal) {
+  if (goal == Goal::tests)
+    throw UserError(fmt::format("running tests on {} is not implemented yet", target.arch));
+  if (goal == Goal::executable) {
+    throw UserError(fmt::format("{} has no executables; use 'kzig build-obj' or 'kzig launch'", target.arch));
+  }
+  if (flags.linkLibc) throw UserError(fmt::format("{} has no C library to link", target.arch));
+  if (flags.code.errorTracing == true)
+    throw UserError(fmt::format("{} has no error return traces", target.arch));
+  if (target.arch == Arch::nvptx64 && goal == Goal::library) {
+    throw UserError("nvptx64 has no libraries; 'kzig build-obj' writes the PTX that a driver loads");
+  }
+}
+
+void checkLinking(const CompileFlags& flags, const Target& target, Goal goal) {
+  const bool isProgram = outputModeOf(goal) == OutputMode::exe;
+  if (flags.linkLibc && target.abi != Abi::gnu) {
+    throw UserError(
+        fmt::format("-lc links the system's glibc, which does not suit the ABI '{}'", target.abi));
+  }
+  if (goal == Goal::object && flags.isDynamic == true) {
+    throw UserError("an object file cannot be dynamic; use 'kzig build-lib -dynamic'");
+  }
+  if (isProgram && flags.isDynamic == false && linksSharedLibrary(flags)) {
+    throw UserError("-static cannot be combined with -l or a shared library; name each archive by its path");
+  }
+  if (!isProgram && flags.isDynamic != true && !flags.linkerInputs.empty()) {
+    throw UserError(
+        fmt::format("'{}' can only be linked into an executable or a shared library", flags.linkerInputs[0]));
+  }
+}
+
+void checkModules(const CompileFlags& flags) {
+  if (flags.modules.empty()) throw UserError("expected a .zig file, or a module declared with -M");
+  if (!flags.pendingDependencies.empty()) {
+    throw UserError(
+        fmt::format("'--dep {}' is not followed by a module", flags.pendingDependencies[0].importName));
+  }
+  std::vector<std::string_view> used = {flags.modules[0].name};
+  for (const ModuleFlag& module : flags.modules) {
+    for (const DependencyFlag& dependency : module.dependencies) {
+      if (std::ranges::count(flags.modules, dependency.moduleName, &ModuleFlag::name) == 0) {
+        throw UserError(fmt::format("module '{}' depends on non-existent module '{}'", module.name,
+                                    dependency.moduleName));
+      }
+      used.push_back(dependency.moduleName);
+    }
+  }
+  for (const ModuleFlag& module : flags.modules) {
+    if (std::ranges::count(used, module.name) == 0) {
+      throw UserError(fmt::format("module '{}' declared but not used", module.name));
+    }
+  }
+}
+
+std::string defaultBinaryName(const Job& job) {
+  switch (job.builtin.outputMode) {
+    case OutputMode::exe: return job.name;
+    case OutputMode::lib: return fmt::format("lib{}.{}", job.name, job.builtin.isDynamic ? "so" : "a");
+    case OutputMode::obj: return job.name + (job.builtin.target.arch == Arch::nvptx64 ? ".ptx" : ".o");
+  }
+  bug("unknown output mode");
+}
+
+std::string defaultName(const Job& job, Artifact artifact) {
+  switch (artifact) {
+    case Artifact::binary: return defaultBinaryName(job);
+    case Artifact::assembly: return job.name + ".s";
+    case Artifact::llvm_ir: return job.name + ".ll";
+    case Artifact::llvm_bitcode: return job.name + ".bc";
+    case Artifact::depfile: return job.name + ".d";
+  }
+  bug("unknown artifact");
+}
+
+}  // namespace
+
+BuiltinOptions resolveBuiltinOptions(const CompileFlags& flags, Goal goal) {
+  const CodeFlags& code = flags.code;
+  const Target target = resolveTarget({.triple = code.target, .cpu = code.cpu, .linksLibc = flags.linkLibc},
+                                      codegen::detectHostCpu);
+  if (target.isGpu()) checkForGpu(flags, target, goal);
+  if (code.errorTracing == true) throw UserError("'-ferror-tracing' is not implemented yet");
+  checkLinking(flags, target, goal);
+
+  const bool isDebug = code.optimize == OptimizeMode::debug;
+  const OutputMode outputMode = outputModeOf(goal);
+  const bool isDynamic = outputMode == OutputMode::exe ? linksSharedLibrary(flags) : flags.isDynamic == true;
+  const bool needsPic = flags.positionIndependentExecutable || (isDynamic && goal == Goal::library);
+  if (needsPic && code.positionIndependentCode == false) {
+    throw UserError("-fno-PIC cannot be combined with -fPIE or a shared library");
+  }
+  // Debug information would make PTX ask the driver for unoptimised code.
+  const bool strip =
+      code.strip.value_or(code.optimize == OptimizeMode::small || (target.arch == Arch::nvptx64 && !isDebug));
+  return {
+      .target = target,
+      .optimize = code.optimize,
+      .outputMode = outputMode,
+      .isDynamic = isDynamic,
+      .isTest = goal == Goal::tests,
+      .singleThreaded = code.singleThreaded.value_or(false),
+      .linkLibc = flags.linkLibc,
+      .unwindTables = code.unwindTables.value_or(!target.isGpu()),
+      .positionIndependentCode = code.positionIndependentCode.value_or(needsPic || flags.linkLibc),
+      .positionIndependentExecutable = flags.positionIndependentExecutable,
+      .strip = strip,
+      .omitFramePointer = code.omitFramePointer.value_or(false),
+  };
+}
+
+Job makeJob(CompileFlags flags, Goal goal) {
+  checkModules(flags);
+  if (flags.name.find('/') != std::string::npos) {
+    throw UserError(
+        fmt::format("'--name {}' is a path; use -femit-bin=FILE to place the output", flags.name));
+  }
+  const BuiltinOptions builtin = resolveBuiltinOptions(flags, goal);
+  std::string name = flags.name;
+  if (name.empty()) name = goal == Goal::tests ? "test" : flags.modules[0].name;
+  Libraries libraries = findLibraries(flags.zigLibDir);
+  return {.flags = std::move(flags),
+          .builtin = builtin,
+          .name = std::move(name),
+          .libraries = std::move(libraries)};
+}
+
+PerArtifact<std::string> outputPaths(const Job& job, bool writesBinaryByDefault) {
+  PerArtifact<std::string> paths;
+  std::vector<std::string> taken;
+  for (const Artifact artifact : kArtifacts) {
+    const EmitFlag& flag = job.flags.emit[artifact];
+    if (!flag.isWanted.value_or(artifact == Artifact::binary && writesBinaryByDefault)) continue;
+    const std::string& path = paths[artifact] = flag.path.empty() ? defaultName(job, artifact) : flag.path;
+    if (!isDirectory(directoryOf(path))) {
+      throw UserError(fmt::format("unable to write '{}': there is no folder '{}'", path, directoryOf(path)));
+    }
+    if (isDevice(path)) continue;
+    std::string canonical = canonicalPath(path);
+    if (std::ranges::count(taken, canonical) != 0)
+      throw UserError(fmt::format("'{}' is named for two outputs", path));
+    taken.push_back(std::move(canonical));
+  }
+  return paths;
+}
+
+}  // namespace kzig::driver

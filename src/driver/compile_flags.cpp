@@ -183,7 +183,7 @@ constexpr auto kSourceFlags = std::to_array<CompileFlag>({
     {{"-M", attached_value, "NAME=FILE", "Declare a module; the first is the main one"}, addNamedModule},
     {{"--dep", value, "[IMPORT=]NAME", "Let the next module import module NAME"}, addDependency},
     {{"--zig-lib-dir", value, "DIR", "Take std and compiler_rt from another lib folder"}, store<&F::zigLibDir>},
-    {{"--cache-dir", value, "DIR", "Where results for your sources go"}, store<&F::cacheDir>},
+    {{"--cache-dir", value, "DIR", "Accepted; nothing of your sources is cached"}, ignore},
     {{"--global-cache-dir", value, "DIR", "Where results for the libraries go"}, store<&F::globalCacheDir>},
 });
 

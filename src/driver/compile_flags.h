@@ -82,7 +82,6 @@ struct CompileFlags {
   ReportOptions report = {};
 
   std::string zigLibDir = {};
-  std::string cacheDir = {};
   std::string globalCacheDir = {};
 
   std::optional<bool> isDynamic = {};

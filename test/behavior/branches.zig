@@ -4,6 +4,7 @@ const support = @import("support.zig");
 const Trace = support.Trace;
 const both = support.both;
 const expect = support.expect;
+const expectItems = support.expectItems;
 const rt = support.rt;
 
 test "an else-if chain takes the first true branch" {
@@ -168,6 +169,42 @@ test "nosuspend is a plain expression" {
     try both(struct {
         pub fn run() !void {
             try expect((nosuspend rt(u8, 4)) == 4);
+        }
+    });
+}
+
+test "a type can be chosen by orelse and a block together" {
+    const T = @as(?type, null) orelse pick: {
+        const bits = 3 * 4;
+        break :pick @Int(.signed, bits);
+    };
+    try expect(T == i12);
+}
+
+test "the address of a branch is the address of what it chose" {
+    try both(struct {
+        pub fn run() !void {
+            var row = rt([2]u8, .{ 0, 0 });
+            const slot = &switch (rt(u8, 1)) {
+                0 => row[0],
+                else => row[1],
+            };
+            slot.* = 3;
+            try expectItems(row, .{ 0, 3 });
+        }
+    });
+}
+
+test "a return may sit inside a literal" {
+    try both(struct {
+        pub fn run() !void {
+            const ops = struct {
+                fn pair(n: ?u8) ?[2]u8 {
+                    return .{ 1, n orelse return null };
+                }
+            };
+            try expect(ops.pair(rt(?u8, null)) == null);
+            try expect(ops.pair(rt(?u8, 2)).?[1] == 2);
         }
     });
 }

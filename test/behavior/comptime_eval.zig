@@ -199,3 +199,41 @@ test "the defined part of a partly undefined value can be read" {
     const pair: struct { a: u8, b: u8 } = .{ .a = undefined, .b = 2 };
     try expect(@sizeOf([pair.b]u8) == 2);
 }
+
+test "a comptime block can stand alone as a statement" {
+    comptime var row: [3]u8 = undefined;
+    comptime {
+        for (&row, 1..) |*n, i| n.* = i * 3;
+    }
+    try expectItems(row, .{ 3, 6, 9 });
+}
+
+test "a function may return from a comptime block" {
+    const ops = struct {
+        fn Wider(comptime T: type) type {
+            comptime {
+                if (T == u8) return u16;
+                return u64;
+            }
+        }
+    };
+    try expect(ops.Wider(u8) == u16 and ops.Wider(u16) == u64);
+}
+
+test "known operands fold with the rounding of their type" {
+    const tenth: f32 = 0.1;
+    try expect(tenth * 3 == rt(f32, 0.1) * 3);
+    try expect(@as(f64, tenth) != 0.1);
+}
+
+test "a pointer into a comptime var can be passed to an inline function" {
+    const ops = struct {
+        inline fn bump(comptime n: *u8) void {
+            n.* += 1;
+        }
+    };
+    comptime var n: u8 = 0;
+    ops.bump(&n);
+    ops.bump(&n);
+    try expect(n == 2);
+}

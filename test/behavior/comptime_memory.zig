@@ -259,3 +259,36 @@ test "a run-time field beside a type field loads through a run-time pointer" {
     const column: Column = .{ .T = u8, .count = 12 };
     try expect(rt(*const Column, &column).count == 12);
 }
+
+test "a union is rebuilt through a pointer to it" {
+    try both(struct {
+        pub fn run() !void {
+            var cell = rt(union(enum) { pair: [2]u8, word: u32 }, .{ .word = 1 });
+            const ptr = &cell;
+            ptr.* = .{ .pair = undefined };
+            ptr.pair[0] = 3;
+            ptr.pair[1] = 4;
+            try expectItems(cell.pair, .{ 3, 4 });
+        }
+    });
+}
+
+test "@memcpy assembles an integer from bytes" {
+    try both(struct {
+        pub fn run() !void {
+            var n: u32 = undefined;
+            @memcpy(@as(*[4]u8, @ptrCast(&n)), rt([]const u8, "\x01\x02\x03\x04"));
+            try expect(n == fromMemory(u32, .{ 1, 2, 3, 4 }));
+        }
+    });
+}
+
+test "a float is read from bytes" {
+    try both(struct {
+        pub fn run() !void {
+            const bits = rt(u64, 0x3ff8 << 48);
+            const bytes: [8]u8 = @as(*const [8]u8, @ptrCast(&bits)).*;
+            try expect(@as(*align(1) const f64, @ptrCast(&bytes)).* == 1.5);
+        }
+    });
+}

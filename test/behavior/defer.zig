@@ -268,3 +268,35 @@ test "the defers of an inline function run at its own return" {
         }
     });
 }
+
+test "a defer in a prong or branch ends with it" {
+    try both(struct {
+        pub fn run() !void {
+            var trace: Trace = .{};
+            switch (rt(u8, 1)) {
+                1 => {
+                    defer trace.add('a');
+                    if (rt(bool, true)) {
+                        defer trace.add('b');
+                    }
+                    trace.add('c');
+                },
+                else => {},
+            }
+            trace.add('d');
+            try trace.expectOrder("bcad");
+        }
+    });
+}
+
+test "a defer may handle errors of its own" {
+    try both(struct {
+        pub fn run() !void {
+            var trace: Trace = .{};
+            {
+                defer rt(anyerror!void, error.Late) catch trace.add('c');
+            }
+            try trace.expectOrder("c");
+        }
+    });
+}

@@ -205,3 +205,22 @@ test "@intFromEnum gives the tag type" {
     try expect(@intFromEnum(rt(Status, .ok)) == 200);
 }
 // zig fmt: on
+
+test "an enum may be backed by u0" {
+    try both(struct {
+        pub fn run() !void {
+            const Only = enum(u0) { one };
+            try expect(@backingInt(rt(Only, .one)) == 0);
+            try expectItems(@tagName(rt(Only, @fromBackingInt(0))), "one");
+        }
+    });
+}
+
+test "@tagName works with negative tags" {
+    try both(struct {
+        pub fn run() !void {
+            const Level = enum(i8) { below = -128, level = 0, above = 127 };
+            try expectItems(@tagName(rt(Level, .below)), "below");
+        }
+    });
+}

@@ -302,3 +302,52 @@ test "an inline function infers its set at the call" {
         }
     });
 }
+
+test "an error inside a payload is not an error of the outer union" {
+    try both(struct {
+        pub fn run() !void {
+            const Inner = Parse!u8;
+            const Wrapped = struct { result: Inner };
+            const outer = rt(error{Outer}!Wrapped, .{ .result = error.Empty });
+            try expectError(error.Empty, (try outer).result);
+        }
+    });
+}
+
+test "try works in the condition of a loop" {
+    try both(struct {
+        pub fn run() !void {
+            var at: usize = 0;
+            while (try digit(rt([]const u8, "420")[at]) != 0) at += 1;
+            try expect(at == 2);
+        }
+    });
+}
+
+test "a prong of catch and switch may leave a loop" {
+    try both(struct {
+        pub fn run() !void {
+            var sum: u8 = 0;
+            for (rt([]const u8, "1x2\x003")) |char| {
+                sum += digit(char) catch |err| switch (err) {
+                    error.NotDigit => continue,
+                    error.Empty => break,
+                };
+            }
+            try expect(sum == 3);
+        }
+    });
+}
+
+test "catch and switch pass on a narrower inferred set" {
+    const ops = struct {
+        fn orZero(char: u8) !u8 {
+            return digit(char) catch |err| switch (err) {
+                error.Empty => 0,
+                else => |rest| return rest,
+            };
+        }
+    };
+    try expect(comptime names(ErrorsOf(ops.orZero)).len == 1);
+    try expectError(error.NotDigit, ops.orZero(rt(u8, 'x')));
+}

@@ -231,3 +231,46 @@ test "a known continue skips one unrolled body and runs its defers" {
         }
     });
 }
+
+test "a loop over a field captures pointers into that field" {
+    try both(struct {
+        pub fn run() !void {
+            var box: struct { id: u8, row: [2]u8 } = .{ .id = 9, .row = .{ 1, rt(u8, 2) } };
+            for (&box.row) |*n| n.* += box.id;
+            try expectItems(box.row, .{ 10, 11 });
+        }
+    });
+}
+
+test "inline for over a known slice makes its items known" {
+    const words: []const []const u8 = &.{ "a", "bcd" };
+    var total: usize = 0;
+    inline for (words) |word| total += @sizeOf([word.len]u8);
+    try expect(total == 4);
+}
+
+test "inline for nested in a run-time loop can continue it" {
+    try both(struct {
+        pub fn run() !void {
+            var trace: Trace = .{};
+            outer: for (rt([]const u8, "bc")) |char| {
+                inline for ("ab") |known| {
+                    if (char == known) continue :outer;
+                    trace.add(known);
+                }
+            }
+            try trace.expectOrder("aab");
+        }
+    });
+}
+
+test "an empty inline for takes else" {
+    try both(struct {
+        pub fn run() !void {
+            const n = inline for (.{}) |_| {
+                break 1;
+            } else 2;
+            try expect(n == 2);
+        }
+    });
+}

@@ -281,3 +281,57 @@ test "null, undefined and enum literals pass through anytype" {
     };
     try expect(ops.kind(null) == .null and ops.kind(undefined) == .undefined and ops.kind(.x) == .enum_literal);
 }
+
+test "a generic method of a generic container sees both sets of parameters" {
+    try both(struct {
+        pub fn run() !void {
+            const ops = struct {
+                fn Pair(comptime A: type) type {
+                    return struct {
+                        a: A,
+                        fn with(pair: @This(), b: anytype) struct { A, @TypeOf(b) } {
+                            return .{ pair.a, b };
+                        }
+                    };
+                }
+            };
+            const joined = rt(ops.Pair(u8), .{ .a = 1 }).with(rt(bool, true));
+            try expect(joined[0] == 1 and joined[1]);
+        }
+    });
+}
+
+test "a calling convention may be captured" {
+    const ops = struct {
+        fn With(comptime convention: std.lang.CallingConvention) type {
+            return struct {
+                fn get(n: u8) callconv(convention) u8 {
+                    return n;
+                }
+            };
+        }
+    };
+    try expect(ops.With(.c).get(rt(u8, 2)) == ops.With(.@"inline").get(2));
+}
+
+test "a generic return type may make the call comptime" {
+    const ops = struct {
+        fn same(comptime T: type, value: T) T {
+            return value;
+        }
+    };
+    try expect(ops.same(type, u8) == u8);
+    try expect(ops.same(u8, rt(u8, 1)) == 1);
+}
+
+test "a comptime var passed by value instantiates by its current value" {
+    const ops = struct {
+        fn get(comptime n: u8) u8 {
+            return n;
+        }
+    };
+    comptime var n = 1;
+    const first = ops.get(n);
+    n += 1;
+    try expect(first == 1 and ops.get(n) == 2);
+}

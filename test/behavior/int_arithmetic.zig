@@ -1,6 +1,7 @@
 //! Integer arithmetic that neither wraps nor saturates: operators, division builtins and comparison.
 
 const support = @import("support.zig");
+const Trace = support.Trace;
 const both = support.both;
 const expect = support.expect;
 const rt = support.rt;
@@ -235,4 +236,25 @@ test "comptime_int division rounds as asked on many limbs" {
     try expect(@divFloor(n, 1 << 129) == -3);
     try expect(@divCeil(-n, 1 << 129) == 3);
     try expect(@mod(n, 1 << 129) == (1 << 129) - 1);
+}
+
+test "a known operand of zero or one does not drop the effects of the other" {
+    try both(struct {
+        pub fn run() !void {
+            var trace: Trace = .{};
+            try expect(trace.pass('a', u8, 7) * 0 == 0);
+            try expect(1 * trace.pass('b', u8, 7) + 0 == 7);
+            try trace.expectOrder("ab");
+        }
+    });
+}
+
+test "unsigned rounding divisions agree with the operator" {
+    try both(struct {
+        pub fn run() !void {
+            const n = rt(u16, 0xfff1);
+            try expect(@divFloor(n, 16) == n / 16 and @divTrunc(n, 16) == n / 16);
+            try expect(@mod(n, 16) == 1 and @rem(n, 16) == 1);
+        }
+    });
 }

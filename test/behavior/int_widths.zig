@@ -215,3 +215,25 @@ test "the C integer types compute like integers of their width" {
         }
     });
 }
+
+test "rounding divisions work above 128 bits" {
+    try both(struct {
+        pub fn run() !void {
+            const n = rt(i160, -(1 << 140) - 1);
+            const d = rt(i160, 1 << 139);
+            try expect(@divFloor(n, d) == -3 and @divCeil(n, d) == -2);
+            try expect(@mod(n, d) == (1 << 139) - 1);
+        }
+    });
+}
+
+test "bitwise operators cover every limb" {
+    try both(struct {
+        pub fn run() !void {
+            const n = rt(u190, (0xf << 186) + (0xf << 62));
+            try expect(n & (1 << 189) != 0);
+            try expect(n ^ n == 0);
+            try expect((n | 1) >> 64 == (0xf << 122) + 3);
+        }
+    });
+}

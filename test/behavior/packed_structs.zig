@@ -201,3 +201,37 @@ test "a packed struct has methods" {
         }
     });
 }
+
+test "a packed struct is passed and returned by value" {
+    try both(struct {
+        pub fn run() !void {
+            const ops = struct {
+                fn brighter(pixel: Pixel) Pixel {
+                    var out = pixel;
+                    out.red +|= 20;
+                    return out;
+                }
+            };
+            try expect(ops.brighter(rt(Pixel, .{ .blue = 1, .red = 20 })) == Pixel{ .blue = 1, .red = 31 });
+        }
+    });
+}
+
+test "an anonymous literal writes bit fields in place" {
+    try both(struct {
+        pub fn run() !void {
+            var pixel = rt(Pixel, .{ .blue = 1, .red = 2 });
+            pixel = .{ .blue = pixel.red, .red = pixel.blue };
+            try expect(pixel.blue == 2 and pixel.red == 2);
+        }
+    });
+}
+
+test "a packed struct with a float compares by bits" {
+    try both(struct {
+        pub fn run() !void {
+            const Boxed = packed struct { f: f32 };
+            try expect(rt(Boxed, .{ .f = 0.0 }) != Boxed{ .f = -0.0 });
+        }
+    });
+}

@@ -221,3 +221,45 @@ test "a slice can be cut from itself in a loop" {
         }
     });
 }
+
+test "a slice of a pointer to a slice is cut from the slice" {
+    try both(struct {
+        pub fn run() !void {
+            const text = rt([]const u8, "abcd");
+            const ref = &text;
+            try expectItems(ref.*[1..3], "bc");
+        }
+    });
+}
+
+test "the length of a slice with known bounds is comptime-known" {
+    const text = rt([]const u8, "abcd");
+    const part = text[1..4];
+    try expect(@sizeOf([part.len]u8) == 3);
+}
+
+test "a start, a length and a sentinel can be combined" {
+    try both(struct {
+        pub fn run() !void {
+            const field = rt([]const u8, "a,bc,d")[rt(usize, 2)..][0..2 :','];
+            try expect(@TypeOf(field) == *const [2:',']u8);
+            try expectItems(field, "bc");
+        }
+    });
+}
+
+test "a slice can be made from a fixed address" {
+    const window = @as([*]u16, @ptrFromInt(0x1000))[2..6];
+    try expect(@intFromPtr(window) == 0x1004 and window.len == 4);
+}
+
+test "a slice is assembled from its two fields" {
+    try both(struct {
+        pub fn run() !void {
+            var text: []const u8 = undefined;
+            text.ptr = "abcd";
+            text.len = rt(usize, 2);
+            try expectItems(text, "ab");
+        }
+    });
+}

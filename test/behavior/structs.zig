@@ -238,3 +238,40 @@ test "@This names the innermost container" {
     };
     try expect(Outer.Self == Outer and Outer.Inner.Me == Outer.Inner);
 }
+
+test "a method returns a pointer that can be assigned through" {
+    try both(struct {
+        pub fn run() !void {
+            const Cell = struct {
+                n: u8,
+                fn at(cell: *@This()) *u8 {
+                    return &cell.n;
+                }
+            };
+            var cells: [2]Cell = @splat(.{ .n = 0 });
+            cells[rt(usize, 1)].at().* += 3;
+            try expect(cells[1].n == 3 and cells[0].n == 0);
+        }
+    });
+}
+
+test "a method is called on an unwrapped payload in place" {
+    try both(struct {
+        pub fn run() !void {
+            var slot = rt(?Rect, .unit);
+            _ = slot.?.grow(4);
+            try expect(slot.?.width == 5);
+        }
+    });
+}
+
+test "a default of undefined leaves the other defaults in force" {
+    try both(struct {
+        pub fn run() !void {
+            const Scratch = struct { bytes: [8]u8 = undefined, used: u8 = 0 };
+            var scratch: Scratch = .{};
+            scratch.bytes[scratch.used] = rt(u8, 2);
+            try expect(scratch.bytes[0] == 2);
+        }
+    });
+}

@@ -282,3 +282,30 @@ test "a dense switch picks every case" {
         }
     });
 }
+
+test "functions can be switched on" {
+    try expect(switch (classify) {
+        classify => true,
+        else => false,
+    });
+}
+
+test "a switch on u0 or a single tag needs one prong" {
+    try both(struct {
+        pub fn run() !void {
+            try expect(switch (rt(u0, 0)) {
+                0 => true,
+            });
+            try expect(switch (rt(enum { only }, .only)) {
+                .only => true,
+            });
+        }
+    });
+}
+
+test "a prong with one item captures a known value" {
+    switch (rt(u8, 3)) {
+        3 => |n| try expect(@sizeOf([n]u8) == 3),
+        else => return error.TestUnexpectedResult,
+    }
+}

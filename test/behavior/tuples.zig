@@ -178,3 +178,39 @@ test "an anonymous struct passes known fields through anytype" {
     };
     try expectItems(ops.fill(.{ .len = 2, .value = rt(u8, 6) }), .{ 6, 6 });
 }
+
+test "a tuple with comptime fields coerces to one without" {
+    try both(struct {
+        pub fn run() !void {
+            const pair: struct { u8, []const u8 } = .{ 1, "a" };
+            var copy = pair;
+            copy[1] = rt([]const u8, "bc");
+            try expect(copy[1].len == 2);
+        }
+    });
+}
+
+test "a tuple coerces to a vector" {
+    try both(struct {
+        pub fn run() !void {
+            const row = .{ rt(u8, 1), 2 };
+            const v: @Vector(2, u16) = row;
+            try expectItems(v, .{ 1, 2 });
+        }
+    });
+}
+
+test "a tuple is returned inside an error union" {
+    try both(struct {
+        pub fn run() !void {
+            const ops = struct {
+                fn split(n: u8) !struct { u8, u8 } {
+                    if (n == 0) return error.Zero;
+                    return .{ n / 10, n % 10 };
+                }
+            };
+            const tens, const ones = try ops.split(rt(u8, 47));
+            try expect(tens == 4 and ones == 7);
+        }
+    });
+}

@@ -3,6 +3,7 @@
 const support = @import("support.zig");
 const both = support.both;
 const expect = support.expect;
+const expectError = support.expectError;
 const expectItems = support.expectItems;
 const rt = support.rt;
 
@@ -215,4 +216,52 @@ test "a union can hold comptime-only fields" {
 test "a field alignment applies to the payload" {
     var cell: union(enum) { line: u8 align(32), other: u16 } = .{ .line = rt(u8, 1) };
     try expect(@intFromPtr(&cell.line) % 32 == 0);
+}
+
+test "a pointer method replaces the active field" {
+    try both(struct {
+        pub fn run() !void {
+            const Door = union(enum) {
+                shut,
+                open: u8,
+                fn push(door: *@This()) void {
+                    const angle = if (door.* == .open) door.open else 0;
+                    door.* = .{ .open = angle + 10 };
+                }
+            };
+            var door = rt(Door, .shut);
+            door.push();
+            door.push();
+            try expect(door.open == 20);
+        }
+    });
+}
+
+test "a tagged union with a pointer payload can be null" {
+    try both(struct {
+        pub fn run() !void {
+            const Ref = union(enum) { ptr: *const u8 };
+            try expect(rt(?Ref, null) == null);
+            try expect(rt(?Ref, .{ .ptr = &7 }).?.ptr.* == 7);
+        }
+    });
+}
+
+test "an error union or optional payload is wrapped by the literal" {
+    try both(struct {
+        pub fn run() !void {
+            const Reply = union(enum) { maybe: ?u8, result: anyerror!u8 };
+            try expect(rt(Reply, .{ .maybe = 1 }).maybe == 1);
+            try expectError(error.No, rt(Reply, .{ .result = error.No }).result);
+        }
+    });
+}
+
+test "a union compares with a run-time tag" {
+    try both(struct {
+        pub fn run() !void {
+            try expect(rt(Token, .{ .number = 1 }) == rt(Tag, .number));
+            try expect(rt(Token, .end) != rt(Tag, .span));
+        }
+    });
 }

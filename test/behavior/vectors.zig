@@ -245,3 +245,33 @@ test "vectors are stored in structs and arrays" {
         }
     });
 }
+
+test "float lanes compare like scalars" {
+    try both(struct {
+        pub fn run() !void {
+            const v = rt(@Vector(3, f32), .{ 0.0, -0.0, 1 });
+            try expectItems(v == @as(@Vector(3, f32), @splat(0)), .{ true, true, false });
+        }
+    });
+}
+
+test "a vector of one lane is not a scalar" {
+    try both(struct {
+        pub fn run() !void {
+            const v = rt(@Vector(1, u8), .{7});
+            try expect(@TypeOf(v + v) == @Vector(1, u8));
+            try expect(@reduce(.Add, v + v) == 14);
+        }
+    });
+}
+
+test "unsigned lanes have division operators" {
+    try both(struct {
+        pub fn run() !void {
+            const v = rt(@Vector(2, u8), .{ 255, 7 });
+            const d: @Vector(2, u8) = .{ 16, 7 };
+            try expectItems(v / d, .{ 15, 1 });
+            try expectItems(v % d, .{ 15, 0 });
+        }
+    });
+}

@@ -19,8 +19,9 @@ inline fn depth() usize {
     return @errorReturnTrace().?.index;
 }
 
+/// The volatile access in `rt` stops the optimiser from merging two calls.
 noinline fn callSite() usize {
-    return @returnAddress();
+    return rt(usize, @returnAddress());
 }
 
 inline fn inlineCallSite() usize {

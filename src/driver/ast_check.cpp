@@ -2,6 +2,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "astgen/astgen.h"
 #include "driver/commands.h"
 #include "driver/report.h"
 #include "support/bug.h"
@@ -49,6 +50,9 @@ int astCheckCommand(Arguments& arguments) {
                           flags.path ? readFile(*flags.path) : readStandardInput());
   std::vector<Diagnostic> errors;
   const auto tree = syntax::parse(source, flags.isZon ? syntax::Mode::zon : syntax::Mode::zig, errors);
+  NameTable names;
+  const auto file = tree != nullptr ? astgen::lower(*tree, names, errors) : nullptr;
+  if (file != nullptr && flags.printsZir) printResult(zir::print(*file));
   report(errors, flags.report);
   return errors.empty() ? 0 : 1;
 }

@@ -4,6 +4,7 @@
 
 #include <string>
 #include <string_view>
+#include <type_traits>
 
 #include "support/name.h"
 
@@ -16,7 +17,7 @@ fmt::format_context::iterator writeText(fmt::format_context& context, std::strin
 
 /// A type opts in to `{}` by having a `toText` overload in its namespace.
 template <typename T>
-concept HasText = requires(const T& value) { std::string_view(toText(value)); };
+concept HasText = !std::is_arithmetic_v<T> && requires(const T& value) { std::string_view(toText(value)); };
 
 }  // namespace kzig
 

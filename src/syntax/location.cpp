@@ -27,6 +27,8 @@ class PartFinder {
     if (part_ == Part::capture && (kind == NodeKind::catch_expr || kind == NodeKind::prong)) {
       return captureIn(tree_.capturesAfter(node));
     }
+    if (kind == NodeKind::field_init)
+      return part_ == Part::lhs ? Piece(tree_.mainToken(node)) : tree_.operand(node);
     if (hasUnaryPayload(kind)) {
       const bool isType = kind == NodeKind::optional_type || kind == NodeKind::anyframe_type;
       return only(isType && part_ == Part::type ? Part::type : Part::lhs, tree_.operand(node));
@@ -59,7 +61,8 @@ class PartFinder {
       case NodeKind::fn_type: return in(tree_.get<Function>(node));
       case NodeKind::parameter: return only(Part::type, tree_.get<Parameter>(node).type);
       case NodeKind::field: return in(tree_.get<Field>(node));
-      case NodeKind::container: return only(Part::type, tree_.get<Container>(node).argument);
+      case NodeKind::container: return in(tree_.get<Container>(node));
+      case NodeKind::root: return tree_.mode() == Mode::zig ? in(tree_.get<Container>(node)) : Piece();
       default: return {};
     }
   }
@@ -154,7 +157,7 @@ class PartFinder {
 
   Piece in(const Variable& variable) const {
     if (part_ == Part::type) return variable.type;
-    return part_ == Part::value ? variable.value : in(variable.placement);
+    return part_ == Part::value || part_ == Part::rhs ? variable.value : in(variable.placement);
   }
 
   Piece in(const Function& function) const {
@@ -174,6 +177,15 @@ class PartFinder {
   Piece in(const Field& field) const {
     if (part_ == Part::type) return field.type;
     return part_ == Part::value ? field.value : only(Part::alignment, field.alignment);
+  }
+
+  Piece in(const Container& container) const {
+    if (part_ != Part::item) return only(Part::type, container.argument);
+    size_t position = 0;
+    for (const Node member : tree_.list(container.members)) {
+      if (tree_.kind(member) == NodeKind::field && position++ == index_) return member;
+    }
+    return {};
   }
 
   const Tree& tree_;

@@ -209,12 +209,19 @@ struct If {
   Else otherwise;
 };
 
+/// Whether a loop holds these keywords at any depth. If not, nothing can jump to it.
+struct LoopJumps {
+  bool hasBreak = false;
+  bool hasContinue = false;
+};
+
 struct While {
   Node condition;
   Token capture = Token::none;
   Node continuation = Node::none;
   Node body;
   Else otherwise;
+  LoopJumps jumps;
 };
 
 struct For {
@@ -222,6 +229,7 @@ struct For {
   Token capture;
   Node body;
   Else otherwise;
+  LoopJumps jumps;
 };
 
 struct Switch {

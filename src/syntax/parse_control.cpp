@@ -68,6 +68,7 @@ Node Parser::expectWhile(Token first, Branch branch) {
     fail(at_, "expected ':' before while continue expression");
   }
   node.body = expectBranches(branch, true, node.otherwise);
+  node.jumps = jumpsSince(keyword);
   return add(NodeKind::while_expr, first, keyword, node);
 }
 
@@ -78,6 +79,7 @@ Node Parser::expectFor(Token first, Branch branch) {
   For node{.inputs = commaList(r_paren, "for operand", [&] { return expectForInput(); })};
   node.capture = expectForCaptures(node.inputs);
   node.body = expectBranches(branch, false, node.otherwise);
+  node.jumps = jumpsSince(keyword);
   return add(NodeKind::for_expr, first, keyword, node);
 }
 
@@ -138,6 +140,7 @@ Node Parser::expectProng() {
 
 Node Parser::expectJump(NodeKind kind) {
   const Token keyword = advance();
+  (kind == NodeKind::break_expr ? lastBreak_ : lastContinue_) = keyword;
   const Token label = accept(colon) ? expect(identifier) : Token::none;
   return add(kind, keyword, keyword, Jump{label, parseExpression()});
 }

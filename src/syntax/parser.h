@@ -164,6 +164,7 @@ class Parser {
   Node expectSwitch(Token first);
   Node expectProng();
   Node expectJump(NodeKind kind);
+  LoopJumps jumpsSince(Token token) const { return {lastBreak_ > token, lastContinue_ > token}; }
   Token parseCaptures(bool mayBePointer, bool mayBePair = false);
 
   // parse_expressions.cpp
@@ -199,6 +200,8 @@ class Parser {
   std::vector<Diagnostic>& diagnostics_;
   Token at_{0};
   uint32_t depth_ = 0;
+  Token lastBreak_{0};
+  Token lastContinue_{0};
   /// The items so far of every list that is being parsed, innermost last.
   std::vector<Node> pending_;
 };

@@ -222,6 +222,10 @@ std::string_view nameOf(Op op);
 
 /// How a builtin is written, such as `@intCast`. `op` has the shape `Builtin`.
 std::string_view spellingOf(Op op);
+std::string_view spellingOf(Primitive primitive);
+
+/// `plain` for an op that is no builtin.
+BuiltinTrait traitOf(Op op);
 
 /// The text that `ast-check -t` prints.
 std::string print(const File& file);

@@ -1,0 +1,162 @@
+#pragma once
+
+/// The functions by which AstGen's topic files call one another. Each adds instructions to the current
+/// routine and returns the operand that holds the result.
+
+#include "astgen/context.h"
+
+namespace kzig::astgen {
+
+// ---- expression.cpp
+
+Ref lower(Context& cx, Node node, Want want = {});
+/// Like `lower`, but reports `user` as unreachable if the operand never finishes.
+Ref lowerOperand(Context& cx, Node node, Node user, Want want = {});
+/// Like `lower` for a value, and gives `name` to a container that the expression itself makes.
+Ref lowerNamed(Context& cx, Node node, Want want, zir::TypeName name);
+void checkReachable(Context& cx, Ref operand, Node node, Node user);
+
+/// Turns the value of an expression, or the place that `want.access()` asked for, into what is wanted.
+Ref deliver(Context& cx, Ref result, Node node, Want want);
+
+Body lowerBody(Context& cx, Node node, Want want = {});
+/// A body that Sema evaluates at compile time. Absent if `node` is.
+Body lowerComptimeBody(Context& cx, Node node, Ref type);
+/// Evaluates the expression at compile time, wherever it stands.
+Ref lowerAtComptime(Context& cx, Node node, Want want);
+
+/// False if the expression ignores its result type, so that no instruction need work one out.
+bool usesResultType(const syntax::Tree& tree, Node node);
+Node skipParentheses(const syntax::Tree& tree, Node node);
+bool isUnderscore(const Context& cx, Node node);
+
+// ---- path.cpp: expressions that may denote a place
+
+Ref lowerIdentifier(Context& cx, Node node, Access access, bool isDiscarded = false);
+Ref lowerPath(Context& cx, Node node, Want want);
+/// The base of an instruction that has this access.
+Ref lowerBase(Context& cx, Node node, Access access);
+Ref lowerSlice(Context& cx, Node node);
+
+// ---- operator.cpp
+
+Ref lowerBinary(Context& cx, Node node);
+Ref lowerShortCircuit(Context& cx, Node node, Op op);
+Ref lowerNegation(Context& cx, Node node);
+Ref lowerAddressOf(Context& cx, Node node, Want want);
+void lowerCompoundAssignment(Context& cx, Node node);
+
+// ---- literal.cpp
+
+Ref lowerNumber(Context& cx, Node node);
+Ref lowerCharacter(Context& cx, Node node);
+Ref lowerMultilineString(Context& cx, Node node);
+Ref lowerEnumLiteral(Context& cx, Node node, Want want);
+Ref lowerInit(Context& cx, Node node, Want want);
+/// Whether the node is `.{ ... }`.
+bool isAnonymousInit(const syntax::Tree& tree, Node node);
+/// Lowers `.{ ... }` with a `target` that the caller chose.
+Ref lowerInitTo(Context& cx, Node node, Ref target, zir::InitMode mode);
+/// Fails unless `.{ ... }` has one element for each target.
+void checkDestructuredInit(Context& cx, Node node, const Destructuring& destructuring);
+
+// ---- statement.cpp
+
+Ref lowerBlock(Context& cx, Node node, Want want);
+/// The body of a function or of a branch, where `@branchHint` may come first.
+Ref lowerBranch(Context& cx, Node node, Want want = {});
+/// Requires the result of a statement to be void.
+void ignore(Context& cx, Ref result, Node node);
+
+// ---- assignment.cpp
+
+void lowerLocal(Context& cx, Node node);
+void lowerAssignment(Context& cx, Node node);
+void lowerDestructure(Context& cx, Node node);
+/// The place on the left of an assignment.
+Ref lowerTarget(Context& cx, Node node);
+/// Evaluates `value` into `place`, part by part if it is `.{ ... }`. `user` is the node of the `assign`.
+void lowerInto(Context& cx, Ref place, Node value, Node user);
+
+// ---- branch.cpp
+
+/// The condition of an `if` or `while`, once evaluated.
+struct Test {
+  Node node;
+  /// The `bool` to branch on.
+  Ref holds;
+  /// The optional or error union, if there are captures.
+  Ref subject;
+  /// The `save_error_trace`, if any.
+  Ref trace;
+  syntax::Capture payload;
+  Token errorName;
+};
+
+Test lowerTest(Context& cx, Node node, Node condition, Token captures, Token errorName);
+/// Declares the payload capture, at the start of the branch where the test holds.
+void bindPayload(Context& cx, const Test& test);
+/// The other branch, with its error capture. `body` may be absent.
+Ref lowerElse(Context& cx, const Test& test, Node body, Want want);
+/// False for `_`, which must then not be captured by pointer.
+bool isNamedCapture(Context& cx, syntax::Capture capture);
+void bindCapture(Context& cx, Token name, Ref value, Node node, Role role = Role::capture);
+
+Ref lowerIf(Context& cx, Node node, Want want);
+/// `orelse` and `catch`.
+Ref lowerFallback(Context& cx, Node node, Want want);
+
+// ---- loop.cpp, switch.cpp
+
+Ref lowerWhile(Context& cx, Node node, Want want);
+Ref lowerFor(Context& cx, Node node, Want want);
+Ref lowerSwitch(Context& cx, Node node, Want want);
+
+// ---- jump.cpp
+
+/// Makes the block, loop or switch `target.node`, with its label, a target of jumps.
+void enterTarget(Context& cx, Exit target);
+/// Ends the innermost target, and returns what became of it. `what` names it if its label is unused.
+Exit leaveTarget(Context& cx, std::string_view what);
+void lowerDefer(Context& cx, Node node);
+/// Runs the `defer`s from `exits[first]` on, for a block that ends.
+void runDefers(Context& cx, size_t first);
+Ref lowerBreak(Context& cx, Node node);
+Ref lowerContinue(Context& cx, Node node);
+Ref lowerReturn(Context& cx, Node node);
+Ref lowerTry(Context& cx, Node node, Want want);
+
+// ---- call.cpp, builtin.cpp, assembly.cpp
+
+Ref lowerCall(Context& cx, Node node, Want want);
+/// Whether the node is `.name(...)`.
+bool isDeclLiteralCall(const syntax::Tree& tree, Node node);
+bool isCallOfBuiltin(const syntax::Tree& tree, Node node, std::string_view spelling);
+Ref lowerBuiltin(Context& cx, Node node, Want want, zir::TypeName name = {});
+Ref lowerAsm(Context& cx, Node node);
+
+// ---- type.cpp
+
+/// An expression that must be a type.
+Ref lowerType(Context& cx, Node node);
+Body lowerTypeBody(Context& cx, Node node);
+Ref lowerOptionalType(Context& cx, Node node);
+Ref lowerPointerType(Context& cx, Node node);
+/// `inferredLength` stands for the `_` of `[_]T`, where that is allowed.
+Ref lowerArrayType(Context& cx, Node node, Ref inferredLength = {});
+Ref lowerErrorUnionType(Context& cx, Node node);
+Ref lowerErrorSetType(Context& cx, Node node);
+
+// ---- container.cpp, declaration.cpp, function.cpp, zon.cpp
+
+zir::Container lowerRoot(Context& cx);
+Ref lowerContainer(Context& cx, Node node, zir::TypeName name = {});
+zir::Decl lowerDeclaration(Context& cx, Node node);
+/// Fills in the signature and code of a function's declaration.
+void lowerFunction(Context& cx, zir::Decl& decl);
+/// The code of a function or test.
+Body lowerCode(Context& cx, Node block);
+Ref lowerFunctionType(Context& cx, Node node);
+zir::Container lowerZonRoot(Context& cx);
+
+}  // namespace kzig::astgen

@@ -1,0 +1,77 @@
+// ZON: a file that is one literal, written in a subset of Zig's expressions.
+
+#include "astgen/lowering.h"
+#include "support/stack.h"
+
+namespace kzig::astgen {
+
+namespace {
+
+bool isWord(const syntax::Tree& tree, Node node, std::string_view word) {
+  return tree.kind(node) == NodeKind::identifier && tree.text(tree.mainToken(node)) == word;
+}
+
+void checkLiteral(Context& cx, Node node);
+
+void checkIdentifier(Context& cx, Node node) {
+  for (const std::string_view word : {"true", "false", "null", "inf", "nan"}) {
+    if (isWord(cx.tree, node, word)) return;
+  }
+  cx.errors.report(node, "invalid expression")
+      .note(node, "ZON allows identifiers 'true', 'false', 'null', 'inf', and 'nan'")
+      .note(node, "precede identifier with '.' for an enum literal");
+}
+
+void checkInit(Context& cx, Node node) {
+  const auto [type, items] = cx.tree.get<syntax::Init>(node);
+  if (type != Node::none) {
+    cx.errors.report(type, "types are not available in ZON").note(type, "replace the type with '.'");
+    return;
+  }
+  for (const Node item : cx.tree.list(items)) {
+    checkLiteral(cx, cx.tree.kind(item) == NodeKind::field_init ? cx.tree.operand(item) : item);
+  }
+}
+
+void checkLiteral(Context& cx, Node node) {
+  if (stackIsLow()) cx.errors.fail(node, "expression is nested too deeply");
+  switch (cx.tree.kind(node)) {
+    case NodeKind::number_literal:
+    case NodeKind::char_literal:
+    case NodeKind::string_literal:
+    case NodeKind::multiline_string:
+    case NodeKind::enum_literal: break;
+    case NodeKind::identifier: checkIdentifier(cx, node); break;
+    case NodeKind::struct_init:
+    case NodeKind::array_init: checkInit(cx, node); break;
+    case NodeKind::negate: {
+      const Node operand = cx.tree.operand(node);
+      if (cx.tree.kind(operand) != NodeKind::number_literal && !isWord(cx.tree, operand, "inf")) {
+        cx.errors.report(cx.tree.mainToken(node), "expected number or 'inf' after '-'");
+      }
+      break;
+    }
+    case NodeKind::address_of:
+      cx.errors.report(cx.tree.mainToken(node), "pointers are not available in ZON");
+      break;
+    default: cx.errors.report(node, "only literals are allowed in ZON");
+  }
+}
+
+}  // namespace
+
+zir::Container lowerZonRoot(Context& cx) {
+  const Node value = cx.tree.operand(Node::root);
+  const size_t earlierErrors = cx.errors.count();
+  checkLiteral(cx, value);
+  if (cx.errors.count() != earlierErrors) Errors::raise();
+
+  cx.symbols.intern("inf").primitive = cx.symbols.floatConstant(Float::infinity());
+  cx.symbols.intern("nan").primitive = cx.symbols.floatConstant(Float::nan());
+  RoutineBuilder routine(cx, value);
+  zir::Decl decl{.value = lowerBody(cx, value, Want::value(zir::Routine::kResultType)), .node = value};
+  decl.routine = routine.finish();
+  return {.decls = {cx.file.arena.make(decl), 1}, .routine = RoutineBuilder(cx, Node::root).finish()};
+}
+
+}  // namespace kzig::astgen

@@ -168,11 +168,14 @@ class Type : public Value {
   static constexpr uint32_t kErrorPart = 1;
   static constexpr uint32_t kPointerPart = 0;
   static constexpr uint32_t kLengthPart = 1;
-  /// Of a union with a `Container::tagType`.
+  /// Of a union for which `Container::storesTag`.
   static constexpr uint32_t kTagPart = UINT32_MAX;
 
  private:
+  friend class Pool;
   const TypeNode& data() const;
+  /// Of a type whose layout follows from those of its parts.
+  void deriveLayout() const;
 };
 
 struct Part {
@@ -296,7 +299,7 @@ struct Container {
   std::span<Field> fields;
   /// The integer type of an enum or a packed type. It is `noreturn` for an empty enum.
   Type backingInt;
-  /// The enum that a union stores, or none.
+  /// The enum that says which field of a union is active, or none.
   Type tagType;
   /// The union stores `tagType` for safety checks only, and programs cannot see it.
   bool hasHiddenTag = false;
@@ -306,8 +309,11 @@ struct Container {
   /// Set by `Pool::layOut`.
   bool isLaidOut = false;
   uint64_t tagOffset = 0;
+  /// Of a union in which just one field can hold a value. Its tag is known, and takes no room.
+  std::optional<uint32_t> onlyField;
 
   bool isTaggedUnion() const { return tagType && !hasHiddenTag; }
+  bool storesTag() const { return tagType && !onlyField; }
 
   /// These two are fast for any number of fields, once the type is laid out.
   std::optional<uint32_t> fieldNamed(Name wanted) const;
@@ -338,6 +344,8 @@ struct TypeNode : ValueNode {
   ErrorSet* errorSet = nullptr;
   const Signature* signature = nullptr;
   Container* container = nullptr;
+  /// The least values of an integer type, by number, which the pool finds without hashing. Filled on use.
+  mutable std::span<Value> smallValues;
 };
 
 inline Type Value::type() const { return Type(node_->type); }
@@ -363,6 +371,13 @@ inline bool Type::isSlice() const { return isPointer() && pointer().form == Poin
 inline bool Type::isCPointer() const { return isPointer() && pointer().form == PointerForm::c; }
 inline bool Type::isTuple() const { return isContainer() && container().isTuple; }
 inline bool Type::isPacked() const { return isContainer() && container().layout == ContainerLayout::packed; }
+
+inline const Layout& Type::layout() const {
+  if (!data().hasLayout) [[unlikely]] {
+    deriveLayout();
+  }
+  return data().layout;
+}
 
 /// As `@typeName` gives it.
 std::string toText(Type type);

@@ -94,8 +94,10 @@ class Value {
   /// An aggregate is stored in the first of these forms that fits. `Pool::part` reads all three.
   /// The element of an array or vector whose elements are all the same, or no value.
   Value repeated() const;
-  /// The elements of an array or vector of `u8` if all are defined, without the sentinel.
+  /// The elements of an array or vector of `u8` if all are defined, without the sentinel. One that is
+  /// `repeated` has them too, unless it is longer than `kMaxRepeatedBytes`.
   std::optional<std::string_view> bytes() const;
+  static constexpr uint64_t kMaxRepeatedBytes = 1024;
   /// Every field of a struct, comptime ones too; every element, without the sentinel; a slice's two parts.
   std::span<const Value> parts() const;
 
@@ -148,12 +150,39 @@ struct ValueNode {
   bool reachesComptimeVariable = false;
 };
 
+/// Most integers need no more than one word.
+struct IntegerNode : ValueNode {
+  enum class Range : uint8_t { u64, negative_i64, wide };
+
+  Range range = Range::u64;
+  uint64_t lowWord = 0;
+};
+
+struct WideIntegerNode : IntegerNode {
+  BigIntView value;
+};
+
+struct PointerNode : ValueNode {
+  Address address;
+};
+
 inline uint32_t Value::id() const { return node_->id; }
 inline ValueKind Value::kind() const { return node_->kind; }
 inline bool Value::hasUndefined() const { return node_->hasUndefined; }
 inline bool Value::reachesComptimeVariable() const { return node_->reachesComptimeVariable; }
+inline uint64_t Value::toU64() const { return static_cast<const IntegerNode*>(node_)->lowWord; }
+inline const Address& Value::address() const { return static_cast<const PointerNode*>(node_)->address; }
 
-/// As Zig writes values in messages and in the names of generic types; long ones are cut short.
+inline BigInt Value::toInt() const {
+  const auto& integer = *static_cast<const IntegerNode*>(node_);
+  if (integer.range == IntegerNode::Range::u64) return integer.lowWord;
+  if (integer.range == IntegerNode::Range::negative_i64) return static_cast<int64_t>(integer.lowWord);
+  return static_cast<const WideIntegerNode&>(integer).value;
+}
+
+/// As Zig writes values in messages; long and deep ones are cut short.
 std::string toText(Value value);
+/// As Zig writes the arguments in the name of a generic type, which shows only one level of nesting.
+std::string toShallowText(Value value);
 
 }  // namespace kzig

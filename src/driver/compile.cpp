@@ -5,6 +5,7 @@
 #include <cstdio>
 #include <optional>
 
+#include "air/print.h"
 #include "driver/modules.h"
 #include "pool/pool.h"
 #include "sema/analyze.h"
@@ -28,6 +29,12 @@ codegen::Options codegenOptions(const Job& job) {
       .singleThreaded = builtin.singleThreaded,
       .isRuntimeLibrary = job.isRuntimeLibrary,
   };
+}
+
+void printAir(const air::Program& program) {
+  for (const std::unique_ptr<air::Code>& code : program.code) {
+    if (code != nullptr) fmt::print(stderr, "{}\n", air::print(*code, air::Liveness(*code)));
+  }
 }
 
 }  // namespace
@@ -61,6 +68,7 @@ const std::vector<std::string>& Compilation::inputs() const { return state_->ana
 
 void Compilation::reportResults() const {
   const sema::Analysis& analysis = state_->analysis;
+  if (job_.flags.verboseAir) printAir(program());
   report(analysis.errors(), job_.flags.report);
   if (!analysis.log().empty()) fmt::print(stderr, "\nCompile Log Output:\n{}", analysis.log());
   if (!analysis.errors().empty()) throw ErrorsReported();

@@ -19,7 +19,7 @@ CASES = ROOT / "test/cases"
 MESSAGE = re.compile(r"(?:(?P<path>[^:]+)(?P<place>:\d+:\d+): |\s*)(?P<text>(?:error|note): .*)")
 UNDERLINE = re.compile(r"\s*~*\^~*")
 COMPILE_LOG = "Compile Log Output:"
-AIR_FUNCTION = r"^fn (?:\S+\.)?{name}\b.*?^}}$"
+AIR_FUNCTION = r"^fn (?:\S+\.)?{name}: .*?^}}$"
 LLVM_FUNCTION = r'^define [^\n]*@"?(?:\S+\.)?{name}"?\(.*?^}}$'
 
 

@@ -19,9 +19,8 @@ bool isNamedCapture(Context& cx, syntax::Capture capture) {
   return false;
 }
 
-void bindCapture(Context& cx, Token name, Ref value, Node node, Role role) {
-  cx.emit(Op::bind, node,
-          zir::NamedValue{cx.scopes.declareLocal({.role = role, .token = name, .ref = value}), value});
+void bindCapture(Context& cx, Node node, const Binding& capture) {
+  cx.emit(Op::bind, node, zir::NamedValue{cx.scopes.declareLocal(capture), capture.ref});
 }
 
 Test lowerTest(Context& cx, Node node, Node condition, Token captures, Token errorName) {
@@ -46,7 +45,7 @@ void bindPayload(Context& cx, const Test& test) {
   Ref value = cx.emit(testsError ? Op::error_payload : Op::optional_payload, test.node,
                       zir::Unwrap{test.subject, access, false});
   if (test.payload.byPointer) value = cx.emit(Op::address, test.node, value);
-  bindCapture(cx, test.payload.name, value, test.node);
+  bindCapture(cx, test.node, {.role = Role::capture, .token = test.payload.name, .ref = value});
 }
 
 Ref lowerElse(Context& cx, const Test& test, Node body, Want want) {
@@ -54,7 +53,11 @@ Ref lowerElse(Context& cx, const Test& test, Node body, Want want) {
 
   const Scopes::Block scope(cx.scopes);
   if (isNamedCapture(cx, {test.errorName})) {
-    bindCapture(cx, test.errorName, cx.emit(Op::error_code, test.node, test.subject), test.node);
+    bindCapture(cx, test.node,
+                {.role = Role::capture,
+                 .mayBeDiscarded = cx.tree.kind(body) == NodeKind::switch_expr,
+                 .token = test.errorName,
+                 .ref = cx.emit(Op::error_code, test.node, test.subject)});
   }
   if (test.trace)
     cx.exits.push_back({.kind = Exit::Kind::error_handler, .node = test.node, .inst = test.trace});

@@ -124,12 +124,23 @@ void checkPlacement(Context& cx, Node node, const BuiltinRow& row) {
     cx.errors.fail(node,
                    "'@branchHint' must appear as the first statement in a function or conditional branch");
   }
+  if (row.op == Op::c_va_start && !cx.here.isVariadic)
+    cx.errors.fail(node, "'@cVaStart' in a non-variadic function");
   if (row.op == Op::in_comptime && cx.here.isComptime)
     cx.errors.fail(node, "redundant '@inComptime' in comptime scope");
 }
 
 /// The float functions, whose argument's result type comes from their own.
 bool handsOnResultType(Op op) { return op >= Op::sqrt && op <= Op::round; }
+
+/// Zig lets `comptime` stand before the compile-time arguments of these, where elsewhere it is redundant.
+bool toleratesComptimeKeyword(Op op) {
+  constexpr Op kTolerant[] = {Op::type_name,          Op::reduce,        Op::atomic_load,
+                              Op::atomic_store,       Op::atomic_rmw,    Op::cmpxchg_strong,
+                              Op::cmpxchg_weak,       Op::embed_file,    Op::set_eval_branch_quota,
+                              Op::set_runtime_safety, Op::set_float_mode};
+  return std::ranges::find(kTolerant, op) != std::end(kTolerant);
+}
 
 Ref lowerRegularBuiltin(Context& cx, Node node, const BuiltinRow& row, Want want, zir::TypeName name) {
   checkPlacement(cx, node, row);
@@ -146,9 +157,12 @@ Ref lowerRegularBuiltin(Context& cx, Node node, const BuiltinRow& row, Want want
   const std::span<Body> arguments = cx.makeList<Body>(nodes.size());
   for (size_t i = 0; i < nodes.size(); ++i) {
     const char letter = i < row.arguments.size() ? row.arguments[i] : 'v';
-    const bool isTyped = letter == 't' && (want.type || !handsOnResultType(row.op));
-    arguments[i] = letter == 'c' ? lowerComptimeBody(cx, nodes[i], result)
-                                 : lowerBody(cx, nodes[i], Want::value(isTyped ? result : Ref()));
+    if (letter == 'c' && !toleratesComptimeKeyword(row.op)) {
+      arguments[i] = lowerComptimeBody(cx, nodes[i], result);
+      continue;
+    }
+    const bool isTyped = (letter == 'c' || letter == 't') && (want.type || !handsOnResultType(row.op));
+    arguments[i] = lowerBody(cx, nodes[i], Want::value(isTyped ? result : Ref()));
   }
   if (row.op == Op::as) checkReachable(cx, arguments[1].result, nodes[1], node);
   return cx.close(result, zir::Builtin{arguments, want.typeOperand(), name});

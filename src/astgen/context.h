@@ -94,6 +94,7 @@ struct Surroundings {
   size_t firstInst = 0;
   size_t firstExit = 0;
   bool inFunction = false;
+  bool isVariadic = false;
   /// Whether the syntax alone shows that the code runs at compile time.
   bool isComptime = true;
   bool inTypeOf = false;

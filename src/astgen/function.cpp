@@ -91,6 +91,7 @@ void lowerFunction(Context& cx, zir::Decl& decl) {
   }
   const Scopes::Block scope(cx.scopes);
   decl.signature = cx.file.arena.make(lowerSignature(cx, decl.node, scope, zir::Routine::kResultType));
+  cx.here.isVariadic = decl.signature->isVariadic;
   if (function.body != Node::none) decl.value = lowerCode(cx, function.body);
   scope.close();
 }

@@ -99,7 +99,7 @@ Ref lowerNumber(Context& cx, Node node) {
       return cx.symbols.bigIntegerConstant(std::move(*value));
     }
   } else if (const std::optional<Float> value =
-                 Float::parse((number.base == 16 ? "0x" : "") + number.digits)) {
+                 Float::parse((number.base == 16 ? "0x0" : "") + number.digits)) {
     return cx.symbols.floatConstant(*value);
   }
   bug("a checked number literal does not parse");

@@ -93,7 +93,10 @@ void lowerForPasses(Context& cx, Node node, const syntax::For& loop, std::span<z
   const Body body = cx.body(loop.body, [&] {
     const Scopes::Block scope(cx.scopes);
     for (size_t i = 0; i < inputs.size(); ++i) {
-      if (inputs[i].capture) bindCapture(cx, cx.tree.capture(loop.capture, i).name, inputs[i].capture, node);
+      if (!inputs[i].capture) continue;
+      bindCapture(
+          cx, node,
+          {.role = Role::capture, .token = cx.tree.capture(loop.capture, i).name, .ref = inputs[i].capture});
     }
     lowerPass(cx, loop.body, loop.jumps.hasContinue);
     scope.close();

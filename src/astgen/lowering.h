@@ -100,7 +100,7 @@ void bindPayload(Context& cx, const Test& test);
 Ref lowerElse(Context& cx, const Test& test, Node body, Want want);
 /// False for `_`, which must then not be captured by pointer.
 bool isNamedCapture(Context& cx, syntax::Capture capture);
-void bindCapture(Context& cx, Token name, Ref value, Node node, Role role = Role::capture);
+void bindCapture(Context& cx, Node node, const Binding& capture);
 
 Ref lowerIf(Context& cx, Node node, Want want);
 /// `orelse` and `catch`.

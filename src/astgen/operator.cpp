@@ -72,10 +72,12 @@ Ref lowerBinary(Context& cx, Node node) {
                    fmt::format("cannot compare strings with {}", cx.tree.kind(cx.tree.mainToken(node))));
   }
 
-  const Ref lhs = lowerOperand(cx, left, node);
-  const Ref type =
-      isShift(op) && usesResultType(cx.tree, right) ? cx.emit(Op::shift_amount_type, node, lhs) : Ref();
-  return cx.emit(op, node, lhs, lowerOperand(cx, right, node, Want::value(type)));
+  if (!isShift(op))
+    return cx.emit(op, node, zir::Binary{lowerOperand(cx, left, node), lowerOperand(cx, right, node)});
+
+  const Ref lhs = lower(cx, left);
+  const Ref type = usesResultType(cx.tree, right) ? cx.emit(Op::shift_amount_type, node, lhs) : Ref();
+  return cx.emit(op, node, lhs, lower(cx, right, Want::value(type)));
 }
 
 Ref lowerShortCircuit(Context& cx, Node node, Op op) {

@@ -33,7 +33,7 @@ void Scopes::checkUse(const Binding& local) const {
     errors_.report(local.token, fmt::format("unused {}", local.role));
     return;
   }
-  if (local.use != Token::none && local.discard != Token::none) {
+  if (local.use != Token::none && local.discard != Token::none && !local.mayBeDiscarded) {
     errors_.report(local.discard, fmt::format("pointless discard of {}", local.role))
         .note(local.use, "used here");
   }

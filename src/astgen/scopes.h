@@ -22,6 +22,8 @@ struct Binding {
   /// A variable that exists only at run time.
   bool isRuntimeVariable = false;
   bool isMutated = false;
+  /// The `e` of `catch |e| switch (e)`, which a prong may discard although the switch uses it.
+  bool mayBeDiscarded = false;
   Token token;
   /// Of a local, in the routine that declares it.
   Ref ref;

@@ -68,7 +68,7 @@ Ref lowerBlock(Context& cx, Node node, Want want) {
 
 Ref lowerBranch(Context& cx, Node node, Want want) {
   if (cx.tree.kind(node) == NodeKind::block && !statementsOf(cx.tree, node).empty()) {
-    cx.here.hintSite = statementsOf(cx.tree, node).front();
+    cx.here.hintSite = skipParentheses(cx.tree, statementsOf(cx.tree, node).front());
   }
   return lower(cx, node, want);
 }

@@ -98,8 +98,9 @@ zir::Prong lowerProng(Context& cx, Node node, Ref switchInst, Want want) {
 
   prong.body = cx.body(source.body, [&] {
     const Scopes::Block scope(cx.scopes);
-    if (prong.payload) bindCapture(cx, payload.name, prong.payload, node);
-    if (prong.tag) bindCapture(cx, tag.name, prong.tag, node, Role::tag_capture);
+    if (prong.payload)
+      bindCapture(cx, node, {.role = Role::capture, .token = payload.name, .ref = prong.payload});
+    if (prong.tag) bindCapture(cx, node, {.role = Role::tag_capture, .token = tag.name, .ref = prong.tag});
     const Ref result = lowerBranch(cx, source.body, want);
     scope.close();
     return result;

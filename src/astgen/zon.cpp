@@ -1,6 +1,7 @@
 // ZON: a file that is one literal, written in a subset of Zig's expressions.
 
 #include "astgen/lowering.h"
+#include "support/format.h"
 #include "support/stack.h"
 
 namespace kzig::astgen {
@@ -54,7 +55,22 @@ void checkLiteral(Context& cx, Node node) {
     case NodeKind::address_of:
       cx.errors.report(cx.tree.mainToken(node), "pointers are not available in ZON");
       break;
-    default: cx.errors.report(node, "only literals are allowed in ZON");
+    case NodeKind::grouped:
+      cx.errors.report(cx.tree.mainToken(node), "expression grouping is not allowed in ZON")
+          .note(cx.tree.mainToken(node), "these parentheses are always redundant");
+      break;
+    case NodeKind::builtin_call:
+      cx.errors.report(node, "builtin function calls are not allowed in ZON");
+      break;
+    case NodeKind::error_value: cx.errors.report(node, "errors are not available in ZON"); break;
+    default:
+      if (syntax::hasBinaryPayload(cx.tree.kind(node))) {
+        const Token operation = cx.tree.mainToken(node);
+        cx.errors.report(operation,
+                         fmt::format("operator '{}' is not allowed in ZON", cx.tree.kind(operation)));
+      } else {
+        cx.errors.report(node, "only literals are allowed in ZON");
+      }
   }
 }
 

@@ -106,9 +106,7 @@ class NumberReader {
     readPrefix();
     const size_t start = at_;
     const bool fits = readDigits(number_.base);
-    if (at_ == start) {
-      fail(at_ - (at_ == token_.size() ? 1 : 0), "expected a digit after base prefix");
-    }
+    if (at_ == start && peek() != '.') fail(0, "expected a digit after base prefix");
     if (at_ < token_.size()) {
       readFloatTail();
       number_.kind = NumberLiteral::Kind::floating;
@@ -171,14 +169,14 @@ class NumberReader {
     if (peek() == '+' || peek() == '-') {
       fail(at_, fmt::format("sign '{}' cannot follow digit '{}' in hex base", peek(), token_[at_ - 1]));
     }
-    if (inExponent_) fail(at_, fmt::format("invalid digit '{}' in exponent", peek()));
+
     fail(at_, fmt::format("invalid digit '{}' for {} base", peek(), baseName(base)));
   }
 
   void readFloatTail() {
     if (number_.base < 10) {
       if (peek() != '.') failBadDigit(number_.base);
-      fail(2, "invalid base for float literal");
+      fail(1, "invalid base for float literal");
     }
     if (peek() == '.') {
       ++at_;
@@ -188,7 +186,7 @@ class NumberReader {
     ++at_;
     if (peek() == '+' || peek() == '-') ++at_;
     if (at_ == token_.size()) fail(at_ - 1, fmt::format("expected digit after '{}'", token_.back()));
-    inExponent_ = true;
+
     readDigits(10);
     if (peek() == '.') fail(at_, "unexpected period after exponent");
     if (atExponent()) fail(at_, "duplicate exponent");
@@ -196,7 +194,7 @@ class NumberReader {
 
   std::string_view token_;
   size_t at_ = 0;
-  bool inExponent_ = false;
+
   NumberLiteral number_;
 };
 
@@ -212,7 +210,7 @@ void decodeString(std::string_view token, std::string& bytes) {
       const size_t start = at;
       const uint32_t codePoint = readEscape(token, at);
       if (codePoint >= 0xd800 && codePoint <= 0xdfff) {
-        fail(start + 1, "unicode escape does not correspond to a valid unicode scalar value");
+        fail(start + 2, "unicode escape does not correspond to a valid unicode scalar value");
       }
       appendUtf8(codePoint, bytes);
     }

@@ -40,8 +40,8 @@ enum class Part : uint8_t {
   /// The capture list of an `if`, `while`, `for`, `catch` or switch prong; `index` picks one name.
   capture,
   /// By `index`: an argument of a call or builtin, a value in a literal, an input of a `for`, a target of a
-  /// destructuring, an operand of an `asm` (outputs first), a function's parameter, an item of a switch prong, or
-  /// a container's field (declarations are not counted).
+  /// destructuring, an operand of an `asm` (outputs first), a function's parameter, an item of a switch
+  /// prong, or a container's field (declarations are not counted).
   item,
   /// By `index`: the field name in a struct literal.
   item_name,

@@ -64,8 +64,6 @@ Node Parser::expectWhile(Token first, Branch branch) {
     node.continuation = parseAssignment();
     if (node.continuation == Node::none) failFound("expression or assignment");
     expect(r_paren);
-  } else if (peek() == l_paren && tree_.onSameLine(at_ - 1, at_)) {
-    fail(at_, "expected ':' before while continue expression");
   }
   node.body = expectBranches(branch, true, node.otherwise);
   node.jumps = jumpsSince(keyword);
@@ -100,7 +98,7 @@ Token Parser::expectForCaptures(NodeList inputList) {
     accept(star);
     const Token name = expect(identifier);
     if (count++ == inputs.size()) report(name, "extra capture in for loop");
-    if (!accept(comma) && peek() != pipe) missingComma(pipe, "for capture");
+    if (!accept(comma) && peek() != pipe) failMissingComma(pipe, "for capture");
   } while (!accept(pipe));
   if (count < inputs.size()) report(tree_.mainToken(inputs[count]), "for input is not captured");
   return first;

@@ -9,14 +9,10 @@ using enum TokenKind;
 
 void Parser::parseRoot() {
   if (tree_.mode() == Mode::zon) {
-    add(NodeKind::root, at_, at_);
     set(Node::root, Unary{expectExpression()});
   } else {
-    add(NodeKind::root, at_, at_, Container{});
     set(Node::root, Container{.members = parseMembers()});
   }
-  // The root is added before any token is consumed, and stands for the start of the file.
-  tree_.nodes_.front().after = 0;
   if (peek() != end_of_file) failExpectedToken(end_of_file);
 }
 
@@ -25,16 +21,8 @@ NodeList Parser::parseMembers() {
 
   const size_t mark = pending_.size();
   while (peek() != end_of_file && peek() != r_brace) {
-    const size_t complete = pending_.size();
-    const Token first = at_;
-    try {
-      const Node member = expectMember();
-      pending_.push_back(member);
-    } catch (const Abandon&) {
-      pending_.resize(complete);
-      if (at_ == first) ++at_;
-      skipToNextMember();
-    }
+    const Node member = expectMember();
+    pending_.push_back(member);
   }
   checkFieldOrder(std::span(pending_).subspan(mark));
   return takeList(mark);
@@ -60,12 +48,12 @@ Node Parser::expectMember() {
       const Token keyword = advance();
       return add(NodeKind::comptime_expr, keyword, keyword, Unary{expectBlock(at_)});
     }
+    case kw_extern: return peek(1) == kw_struct || peek(1) == kw_union ? expectField() : expectDeclaration();
     case kw_pub:
     case kw_const:
     case kw_var:
     case kw_threadlocal:
     case kw_export:
-    case kw_extern:
     case kw_inline:
     case kw_noinline:
     case kw_fn: return expectDeclaration();
@@ -256,7 +244,7 @@ Node Parser::expectErrorSet() {
   while (!accept(r_brace)) {
     skipDocComments();
     expect(identifier);
-    if (!accept(comma) && peek() != r_brace) missingComma(r_brace, "field");
+    if (!accept(comma) && peek() != r_brace) failMissingComma(r_brace, "field");
   }
   return add(NodeKind::error_set, keyword, keyword);
 }

@@ -39,14 +39,8 @@ Node Parser::expectBlock(Token first) {
   const Token brace = expect(l_brace);
   const size_t mark = pending_.size();
   while (peek() != r_brace) {
-    const size_t complete = pending_.size();
-    try {
-      const Node statement = expectStatement();
-      pending_.push_back(statement);
-    } catch (const Abandon&) {
-      pending_.resize(complete);
-      skipToNextStatement();
-    }
+    const Node statement = expectStatement();
+    pending_.push_back(statement);
   }
   return add(NodeKind::block, first, brace, Block{takeList(mark), advance()});
 }
@@ -92,13 +86,17 @@ Node Parser::expectStatement() {
 }
 
 Node Parser::expectElseStatement() {
-  const Token next = peek() == kw_comptime ? at_ + 1 : at_;
-  const TokenKind kind = tree_.kind(next);
-  if (kind == kw_const || kind == kw_var || kind == kw_defer || kind == kw_errdefer) {
-    at_ = next;
-    failFound("expression or assignment");
-  }
-  return expectStatement();
+  const bool isComptimeBlock =
+      peek() == kw_comptime && (peek(1) == l_brace || (peek(1) == identifier && peek(2) == colon));
+  if (isComptimeBlock || peek() == kw_if || peek() == kw_nosuspend || peek() == kw_suspend)
+    return expectStatement();
+  const Nesting nesting(*this);
+  if (const Node labeled = parseLabeled(Branch::statement); labeled != Node::none) return labeled;
+
+  const Node assignment = parseAssignment();
+  if (assignment == Node::none) failFound("expression or assignment");
+  expectSemicolon("statement");
+  return assignment;
 }
 
 Node Parser::expectBlockOrAssignment() {

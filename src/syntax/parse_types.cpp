@@ -56,9 +56,6 @@ Node Parser::finishPointerType(Token first, PointerType::Size size, Node sentine
   PointerType pointer{.sentinel = sentinel, .size = size};
   while (parsePointerQualifier(pointer)) {
   }
-  if (size == PointerType::Size::slice && pointer.bitOffset != Node::none) {
-    report(tree_.mainToken(pointer.bitOffset), "bit range not allowed on slices and arrays");
-  }
   pointer.child = expectType();
   return add(NodeKind::pointer_type, first, first, pointer);
 }
@@ -86,6 +83,8 @@ bool Parser::parsePointerQualifier(PointerType& pointer) {
       acceptOnce(pointer.alignment != Node::none);
       expect(l_paren);
       pointer.alignment = expectExpression();
+      if (peek() == colon && pointer.size != PointerType::Size::one)
+        fail(at_, "bit range only allowed on single item pointers");
       if (accept(colon)) {
         pointer.bitOffset = expectExpression();
         expect(colon);

@@ -25,28 +25,9 @@ void blameControlCharacter(const Tree& tree, Token token, Diagnostic& error) {
   // An unclosed literal reads the same with either line ending.
   const std::string_view rest = tree.source().text().substr(offset);
   const std::string quoted = quoteString(rest.starts_with("\r\n") ? "\n" : rest.substr(0, 1));
-  error.where = {&tree.source(), tree.start(token), offset, tree.end(token)};
+  error.where = {&tree.source(), offset, offset, tree.end(token)};
   error.message =
       fmt::format("{} contains invalid byte: '{}'", intendedKind(text), quoted.substr(1, quoted.size() - 2));
-}
-
-int bracketBalance(TokenKind kind) {
-  switch (kind) {
-    case TokenKind::l_paren:
-    case TokenKind::l_bracket:
-    case TokenKind::l_brace: return 1;
-    case TokenKind::r_paren:
-    case TokenKind::r_bracket:
-    case TokenKind::r_brace: return -1;
-    default: return 0;
-  }
-}
-
-bool startsDeclaration(TokenKind kind) {
-  using enum TokenKind;
-  return kind == kw_test || kind == kw_comptime || kind == kw_pub || kind == kw_export || kind == kw_extern ||
-         kind == kw_inline || kind == kw_noinline || kind == kw_threadlocal || kind == kw_const ||
-         kind == kw_var || kind == kw_fn;
 }
 
 }  // namespace
@@ -59,6 +40,9 @@ Parser::Parser(const SourceFile& source, Mode mode, std::vector<Diagnostic>& dia
   tree_.extra_.reserve(tokenCount);
   tree_.lists_.reserve(tokenCount);
   tree_.lists_.push_back(Node{0});  // `NodeList::empty`
+  // The root stands for the start of the file. Its payload comes last.
+  tree_.nodes_.push_back({NodeKind::root, 0, 0, at_, {}});
+  tree_.extra_.resize(sizeof(Container) / sizeof(uint32_t));
 }
 
 std::unique_ptr<Tree> Parser::run() {
@@ -66,8 +50,6 @@ std::unique_ptr<Tree> Parser::run() {
   try {
     parseRoot();
   } catch (const Abandon&) {
-    return nullptr;
-  } catch (const GiveUp&) {
     return nullptr;
   }
   return diagnostics_.size() == earlierErrors ? std::move(result_) : nullptr;
@@ -85,9 +67,9 @@ NodeList Parser::takeList(size_t mark) {
 void Parser::report(Token token, std::string message) {
   Diagnostic& error = diagnostics_.emplace_back(tree_.span(token), std::move(message));
   if (peek() != TokenKind::invalid) return;
-  // Recovery cannot know which brackets the bad token swallowed, so whatever it found next would mislead.
+
   blameControlCharacter(tree_, at_, error);
-  throw GiveUp{};
+  throw Abandon{};
 }
 
 void Parser::fail(Token token, std::string message) {
@@ -102,7 +84,7 @@ void Parser::reportExpected(std::string_view what) {
     return;
   }
   SourceSpan where = tree_.span(at_ - 1);
-  where.caret = where.end;
+  where.begin = where.caret = where.end;
   diagnostics_.emplace_back(where, std::move(message));
 }
 
@@ -121,39 +103,18 @@ void Parser::failExpectedToken(TokenKind kind) {
 }
 
 void Parser::failTooDeep() {
-  report(at_, fmt::format("code is nested too deeply; the limit is {} levels", kMaxNesting));
-  throw GiveUp{};
+  fail(at_, fmt::format("code is nested too deeply; the limit is {} levels", kMaxNesting));
 }
 
-void Parser::missingComma(TokenKind closer, std::string_view item) {
-  if (peek() == TokenKind::colon || bracketBalance(peek()) < 0) failExpectedToken(closer);
-  // Most likely only the comma is missing, so the list goes on.
-  reportExpected(fmt::format("',' after {}", item));
-  if (peek() == TokenKind::semicolon || peek() == TokenKind::end_of_file) throw Abandon{};
+void Parser::failMissingComma(TokenKind closer, std::string_view item) {
+  using enum TokenKind;
+  if (peek() == colon || peek() == r_paren || peek() == r_bracket || peek() == r_brace)
+    failExpectedToken(closer);
+  failExpected(fmt::format("',' after {}", item));
 }
 
 void Parser::expectSemicolon(std::string_view after) {
   if (!accept(TokenKind::semicolon)) failExpected(fmt::format("';' after {}", after));
-}
-
-void Parser::skipToNextStatement() {
-  for (int braces = 0; peek() != TokenKind::end_of_file; ++at_) {
-    if (peek() == TokenKind::l_brace) ++braces;
-    if (peek() == TokenKind::r_brace && braces-- == 0) return;
-    if (braces == 0 && accept(TokenKind::semicolon)) return;
-  }
-  throw GiveUp{};
-}
-
-void Parser::skipToNextMember() {
-  for (int depth = 0; peek() != TokenKind::end_of_file; ++at_) {
-    if (depth == 0) {
-      if (peek() == TokenKind::r_brace || accept(TokenKind::semicolon)) return;
-      if (startsDeclaration(peek()) && !tree_.onSameLine(at_ - 1, at_)) return;
-    }
-    depth = std::max(0, depth + bracketBalance(peek()));
-  }
-  throw GiveUp{};
 }
 
 std::unique_ptr<Tree> parse(const SourceFile& source, Mode mode, std::vector<Diagnostic>& diagnostics) {

@@ -20,10 +20,8 @@ class Parser {
   std::unique_ptr<Tree> run();
 
  private:
-  /// Thrown after a diagnostic is recorded. Caught at the enclosing statement or container member.
+  /// Ends parsing, after a diagnostic is recorded. Guessing where to resume would add errors that mislead.
   struct Abandon {};
-  /// Like `Abandon`, for the whole file.
-  struct GiveUp {};
 
   /// What the branches of an `if`, `while` or `for` are made of.
   enum class Branch : uint8_t { statement, expression, type };
@@ -63,10 +61,11 @@ class Parser {
 
   // Nodes.
 
-  /// Adds a node that reaches from `first` to the last token consumed.
+  /// Adds a node that reaches from `first` to the last token consumed, not counting a closing semicolon.
   template <typename Payload = Unary>
   Node add(NodeKind kind, Token first, Token main, const Payload& payload = {}) {
-    Tree::Record record{kind, reach(first, main), reach(main, at_ - 1), main, {}};
+    const Token last = tree_.kind(at_ - 1) == TokenKind::semicolon ? at_ - 2 : at_ - 1;
+    Tree::Record record{kind, reach(first, main), reach(main, last), main, {}};
     if constexpr (!Tree::kFitsInRecord<Payload>) {
       record.words[0] = static_cast<uint32_t>(tree_.extra_.size());
       tree_.extra_.resize(tree_.extra_.size() + (sizeof(Payload) / sizeof(uint32_t)));
@@ -97,12 +96,12 @@ class Parser {
     while (!accept(closer)) {
       const Node node = expectItem();
       pending_.push_back(node);
-      if (!accept(TokenKind::comma) && peek() != closer) missingComma(closer, item);
+      if (!accept(TokenKind::comma) && peek() != closer) failMissingComma(closer, item);
     }
     return takeList(mark);
   }
 
-  // parser.cpp: errors and recovery. A `report` function returns; a `fail` function throws.
+  // parser.cpp: errors. A `report` function returns; a `fail` function throws.
 
   void report(Token token, std::string message);
   [[noreturn]] void fail(Token token, std::string message);
@@ -114,10 +113,8 @@ class Parser {
   std::string found(std::string_view what) const;
   [[noreturn]] void failExpectedToken(TokenKind kind);
   [[noreturn]] void failTooDeep();
-  void missingComma(TokenKind closer, std::string_view item);
+  [[noreturn]] void failMissingComma(TokenKind closer, std::string_view item);
   void expectSemicolon(std::string_view after);
-  void skipToNextStatement();
-  void skipToNextMember();
 
   // parse_declarations.cpp
 

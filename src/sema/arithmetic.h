@@ -10,7 +10,8 @@ namespace kzig::sema {
 /// both are known, any type that `==` takes). Gives a bool, or a vector of them.
 air::Ref compare(Block& block, air::Op op, air::Ref lhs, air::Ref rhs);
 
-/// `op` is `add_wrap`, `sub_wrap`, `mul_wrap`, `bit_and`, `bit_or` or `bit_xor`, on operands of one type.
+/// An operation that cannot fail, on operands of one type: wrapping or saturating arithmetic, `add`, `sub` or
+/// `mul` of floats, `bit_and`, `bit_or`, `bit_xor`, `min` or `max`.
 air::Ref combine(Block& block, air::Op op, air::Ref lhs, air::Ref rhs);
 
 /// `lhs + rhs` as a program would have it, with peer types, errors and safety checks.

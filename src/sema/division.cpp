@@ -69,7 +69,7 @@ Float divideFloats(const Block& block, Division division, Float a, Float b, Floa
   if (division == Division::rem) return a.rem(b, format);
   if (division == Division::mod) return a.mod(b, format);
   const Float quotient = a.div(b, format);
-  if (division == Division::exact && !quotient.isInteger()) failInexact(block);
+  if (division == Division::exact && !a.rem(b, format).isZero()) failInexact(block);
   const std::optional<FloatFunction> rounding = roundingOf(division);
   return rounding ? Float::apply(*rounding, quotient, format) : quotient;
 }

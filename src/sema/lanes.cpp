@@ -26,6 +26,7 @@ Value numberOf(Pool& pool, Type type, const BigInt& number) {
 }
 
 void checkSameShape(const Block& block, Location where, Type lhs, Location lhsAt, Type rhs, Location rhsAt) {
+  if (!lhs.isVector() && !rhs.isVector()) return;
   if (lhs.isArrayOrVector() != rhs.isArrayOrVector()) {
     const auto shape = [](Type type) { return type.isArrayOrVector() ? "vector" : "scalar"; };
     Error(block, where, "mixed scalar and vector operands: '{}' and '{}'", lhs, rhs)
@@ -33,7 +34,7 @@ void checkSameShape(const Block& block, Location where, Type lhs, Location lhsAt
         .note(rhsAt, "{} here", shape(rhs))
         .raise();
   }
-  if (lhs.isArrayOrVector() && lhs.length() != rhs.length()) {
+  if (lhs.length() != rhs.length()) {
     Error(block, where, "vector length mismatch")
         .note(lhsAt, "length {} here", lhs.length())
         .note(rhsAt, "length {} here", rhs.length())

@@ -70,7 +70,7 @@ inline Value inEachLane(Pool& pool, Type type, Value element) {
 /// The same from a number, which is wrapped or rounded to the type.
 Value numberOf(Pool& pool, Type type, const BigInt& number);
 
-/// An error at `where` unless both types are scalars, or both are vectors or arrays of one length.
+/// An error at `where` if one type is a vector, unless the other is a vector or array of its length.
 void checkSameShape(const Block& block, Location where, Type lhs, Location lhsAt, Type rhs, Location rhsAt);
 
 /// Raises an error that is about one lane, with a note at `where` that says which.

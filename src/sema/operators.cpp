@@ -19,7 +19,9 @@ Type peerTypeOf(Block& block, const Operands& operands) {
   const Type lhs = operands.lhs.type();
   const Type rhs = operands.rhs.type();
   if (lhs.isInt() && rhs.is(TypeKind::comptime_int)) return lhs;
-  checkSameShape(block, block.here(), lhs, operands.lhs.location, rhs, operands.rhs.location);
+  if (!lhs.isOptional() && !rhs.isOptional()) {
+    checkSameShape(block, block.here(), lhs, operands.lhs.location, rhs, operands.rhs.location);
+  }
   return peerType(block, std::array{operands.lhs, operands.rhs}, block.here());
 }
 

@@ -1,0 +1,9 @@
+var x: u32 = 0;
+
+pub fn main() void {
+    _ = 7 / x;
+}
+
+// panic
+//
+// division by zero

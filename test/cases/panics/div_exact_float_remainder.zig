@@ -1,0 +1,9 @@
+var x: f32 = 7;
+
+pub fn main() void {
+    _ = @divExact(x, 2);
+}
+
+// panic
+//
+// exact division produced remainder

@@ -1,0 +1,9 @@
+var x: i8 = -128;
+
+pub fn main() void {
+    _ = -x;
+}
+
+// panic
+//
+// integer overflow

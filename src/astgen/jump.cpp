@@ -148,8 +148,8 @@ Ref lowerContinue(Context& cx, Node node) {
     return cx.emit(Op::break_, node, zir::Break{target.continuation, Primitive::void_value, target.isInline});
   }
   if (operand == Node::none) cx.errors.fail(node, "cannot continue switch without operand");
-  const Want want =
-      target.operandAccess == Access::place ? Want::of(Access::place) : Want::value(target.continuation);
+  Want want = Want::of(target.operandAccess);
+  want.type = target.continuation;
   const Ref value = lowerOperand(cx, operand, node, want);
   unwindTo(cx, index, node, Ref());
   return cx.emit(Op::switch_continue, node, zir::Break{target.inst, value});

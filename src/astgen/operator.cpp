@@ -39,14 +39,12 @@ Op opOf(NodeKind kind) {
   }
 }
 
-bool isShift(Op op) { return op == Op::shl || op == Op::shr; }
+bool isShift(Op op) { return op == Op::shl || op == Op::shl_sat || op == Op::shr; }
 
-/// The result type of `y` in `x op= y`, or none. `value` was read from `place`.
-Ref compoundResultType(Context& cx, Node node, Op op, Ref place, Ref value) {
-  if (op == Op::shl_sat) return {};
-  if (isShift(op)) return cx.emit(Op::shift_amount_type, node, value);
-  return op == Op::add || op == Op::sub ? cx.emit(Op::step_type, node, value)
-                                        : cx.emit(Op::place_type, node, place);
+/// The amount of a shift, which Sema coerces itself. `shifted` is the value on its left.
+Ref lowerShiftAmount(Context& cx, Node node, Op op, Ref shifted, Node amount) {
+  const bool isTyped = op != Op::shl_sat && usesResultType(cx.tree, amount);
+  return lower(cx, amount, Want::value(isTyped ? cx.emit(Op::shift_amount_type, node, shifted) : Ref()));
 }
 
 void refuseAddressOfLocal(Context& cx, Node operand) {
@@ -76,8 +74,7 @@ Ref lowerBinary(Context& cx, Node node) {
     return cx.emit(op, node, zir::Binary{lowerOperand(cx, left, node), lowerOperand(cx, right, node)});
 
   const Ref lhs = lower(cx, left);
-  const Ref type = usesResultType(cx.tree, right) ? cx.emit(Op::shift_amount_type, node, lhs) : Ref();
-  return cx.emit(op, node, lhs, lower(cx, right, Want::value(type)));
+  return cx.emit(op, node, lhs, lowerShiftAmount(cx, node, op, lhs, right));
 }
 
 Ref lowerShortCircuit(Context& cx, Node node, Op op) {
@@ -113,8 +110,14 @@ void lowerCompoundAssignment(Context& cx, Node node) {
   const Op op = opOf(operation);
   const Ref place = lowerTarget(cx, left);
   const Ref lhs = cx.emit(Op::read, left, place);
-  const Ref type = usesResultType(cx.tree, right) ? compoundResultType(cx, node, op, place, lhs) : Ref();
-  const Ref rhs = lower(cx, right, Want::value(type));
+  Ref rhs;
+  if (isShift(op)) {
+    rhs = lowerShiftAmount(cx, node, op, lhs, right);
+  } else {
+    const Ref type = op == Op::add || op == Op::sub ? cx.emit(Op::step_type, node, lhs)
+                                                    : cx.emit(Op::place_type, node, place);
+    rhs = cx.emit(Op::coerce, right, type, lower(cx, right, Want::value(type)));
+  }
   cx.emit(Op::assign, node, place, cx.emit(op, node, lhs, rhs));
 }
 

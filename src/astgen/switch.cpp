@@ -60,7 +60,8 @@ Access checkProngs(Context& cx, std::span<const Node> prongs) {
   return access;
 }
 
-void lowerItems(Context& cx, std::span<const Node> nodes, Ref type, zir::Prong& prong) {
+/// Sema evaluates items at compile time, but Zig does not count `comptime` before one as redundant.
+void lowerItems(Context& cx, std::span<const Node> nodes, Want want, zir::Prong& prong) {
   const std::span<zir::SwitchItem> items = cx.makeList<zir::SwitchItem>(nodes.size());
   size_t count = 0;
   for (const Node node : nodes) {
@@ -68,9 +69,9 @@ void lowerItems(Context& cx, std::span<const Node> nodes, Ref type, zir::Prong& 
       prong.hasUnderscore = true;
     } else if (cx.tree.kind(node) == NodeKind::switch_range) {
       const auto [first, last] = cx.tree.get<syntax::Binary>(node);
-      items[count++] = {lowerComptimeBody(cx, first, type), lowerComptimeBody(cx, last, type)};
+      items[count++] = {lowerBody(cx, first, want), lowerBody(cx, last, want)};
     } else {
-      items[count++] = {lowerComptimeBody(cx, node, type)};
+      items[count++] = {lowerBody(cx, node, want)};
     }
   }
   prong.items = items.first(count);
@@ -83,7 +84,7 @@ zir::Prong lowerProng(Context& cx, Node node, Ref switchInst, Want want) {
   const syntax::Capture tag = cx.tree.capture(cx.tree.capturesAfter(node), 1);
   zir::Prong prong{.node = node, .byPointer = payload.byPointer, .isInline = source.isInline};
   prong.trivialBody = classifyBody(cx.tree, source.body, payload);
-  lowerItems(cx, cx.tree.list(source.items), switchInst, prong);
+  lowerItems(cx, cx.tree.list(source.items), Want::value(switchInst), prong);
 
   if (isNamedCapture(cx, payload)) {
     prong.payload = cx.emit(Op::placeholder, node);

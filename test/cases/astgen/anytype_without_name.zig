@@ -1,0 +1,6 @@
+fn f(anytype) void {}
+
+// error
+// command=ast-check
+//
+// :1:6: error: missing parameter name

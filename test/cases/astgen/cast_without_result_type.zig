@@ -1,0 +1,7 @@
+const a = @intCast(1);
+
+// error
+// command=ast-check
+//
+// :1:11: error: @intCast must have a known result type
+// :1:11: note: use @as to provide explicit result type

@@ -1,0 +1,6 @@
+const @"" = 1;
+
+// error
+// command=ast-check
+//
+// :1:7: error: identifier cannot be empty

@@ -1,0 +1,6 @@
+extern var a;
+
+// error
+// command=ast-check
+//
+// :1:8: error: unable to infer variable type

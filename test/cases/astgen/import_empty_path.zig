@@ -1,0 +1,6 @@
+const a = @import("");
+
+// error
+// command=ast-check
+//
+// :1:19: error: import path cannot be empty

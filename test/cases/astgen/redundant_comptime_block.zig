@@ -1,0 +1,8 @@
+comptime {
+    comptime {}
+}
+
+// error
+// command=ast-check
+//
+// :2:5: error: redundant comptime keyword in already comptime scope

@@ -1,0 +1,8 @@
+const T = struct {
+    comptime u8,
+};
+
+// error
+// command=ast-check
+//
+// :2:5: error: comptime field without default initialization value

@@ -1,0 +1,8 @@
+fn f() void {
+    a: {}
+}
+
+// error
+// command=ast-check
+//
+// :2:5: error: unused block label

@@ -1,0 +1,10 @@
+fn f() void {
+    a: switch (1) {
+        else => {},
+    }
+}
+
+// error
+// command=ast-check
+//
+// :2:5: error: unused switch label

@@ -1,0 +1,6 @@
+const a = ;
+
+// error
+// command=ast-check
+//
+// :1:11: error: expected expression, found ';'

@@ -1,0 +1,8 @@
+fn f() void {
+    ;
+}
+
+// error
+// command=ast-check
+//
+// :2:5: error: expected statement, found ';'

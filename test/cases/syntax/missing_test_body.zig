@@ -1,0 +1,6 @@
+test "a";
+
+// error
+// command=ast-check
+//
+// :1:9: error: expected block, found ';'

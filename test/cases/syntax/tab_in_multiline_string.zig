@@ -1,0 +1,8 @@
+const a =
+    \\b	c
+;
+
+// error
+// command=ast-check
+//
+// :2:8: error: string literal contains invalid byte: '\t'

@@ -65,6 +65,7 @@ class Join {
   Result takeRestart();
 
   Label& label() { return label_; }
+  uint32_t runtimeDepth() const { return block_.runtimeDepth; }
 
   /// For a labelled switch: its `switch_br` if it runs at run time, and what its handler wants to share.
   struct Dispatch* dispatch = nullptr;
@@ -73,9 +74,14 @@ class Join {
   struct Arrival {
     air::Inst* br;
     Operand result;
+    /// The run-time condition that leads to it.
+    Location cause;
   };
 
+  bool isReachedAtComptime(const Block& from) const;
+  Type arrivalType();
   Result finishRuntimeBlock();
+  void setOperand(air::Inst& br, air::Ref operand);
   void coerceArrival(const Arrival& arrival, Type type);
 
   Block& block_;

@@ -15,6 +15,12 @@ Type langType(Block& block, std::string_view path);
 /// The value of a declaration in lib/runtime.zig, by a path of the same kind.
 Value runtimeDecl(Block& block, std::string_view path);
 
+/// The namespace of panic handlers: `std.lang.panic`, whose default on a GPU comes from lib/.
+Value panicNamespace(Block& block);
+
+/// The target's C convention.
+const CallingConvention& cConvention(Block& block);
+
 /// Evaluates an operand whose type is an enum of `std.lang`, and gives the index of its field.
 uint32_t evaluateLangEnum(Block& block, const zir::Body& body, std::string_view path,
                           std::string_view reason);

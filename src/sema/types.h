@@ -56,6 +56,8 @@ Type makePointerType(Block& block, const PointerInfo& info, Location where);
 Type makeArrayType(Block& block, uint64_t length, Type child, Value sentinel, Location where);
 Type makeFunctionType(Block& block, const Signature& signature, Location where);
 Type makeTupleType(Block& block, std::span<const Field> fields, Location where);
+/// An error unless an error union can hold this type.
+void checkErrorUnionPayload(const Block& block, Type payload, Location where);
 /// An error unless a value of this type can be a sentinel.
 void checkSentinelType(Block& block, Type type, Location where);
 

@@ -1,0 +1,144 @@
+#include "sema/analyze.h"
+
+#include <algorithm>
+#include <optional>
+
+#include "sema/coerce.h"
+#include "sema/decls.h"
+#include "sema/files.h"
+#include "sema/function.h"
+#include "sema/lang.h"
+#include "sema/resolve.h"
+#include "sema/types.h"
+#include "sema/unit.h"
+
+namespace kzig::sema {
+
+namespace {
+
+/// Does `work(Block&)` in the frame of a declaration, or in none. A failure has been reported, and ends
+/// there.
+template <typename Work>
+void attempt(Sema& sema, const Decl* decl, const Reason* reason, const Work& work) {
+  std::optional<OwnedFrame> frame;
+  if (decl != nullptr) frame.emplace(*decl);
+  try {
+    UnitScope scope(sema, frame ? &*frame : nullptr, nullptr, "this is evaluated at comptime");
+    scope.block.unit = {.name = reason != nullptr ? reason->referrer : Name(),
+                        .reason = reason != nullptr ? reason->next : nullptr};
+    work(scope.block);
+  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): analysis goes on with the next job.
+  }
+}
+
+/// The block stands for the unit that caused the job, at `where`.
+void runJob(Block& block, const Job& job, Location where) {
+  switch (job.kind) {
+    case Job::Kind::comptime_block: runComptimeBlock(block.sema, *job.decl, job.reason); break;
+    case Job::Kind::export_decl: exportDecl(block, *job.decl); break;
+    case Job::Kind::decl_value: resolveDeclValue(block, *job.decl, where); break;
+    case Job::Kind::function_body: analyzeBody(block.sema, *job.function->function); break;
+    case Job::Kind::defaults: resolveDefaults(block, job.scope->type, where); break;
+    case Job::Kind::test:
+      resolveDeclValue(block, *job.decl, where);
+      queueBody(block, job.decl->value.function(), where);
+      break;
+  }
+}
+
+void runJobs(Sema& sema) {
+  while (!sema.jobs.empty()) {
+    const Job job = sema.jobs.front();
+    sema.jobs.pop_front();
+    attempt(sema, job.decl, job.reason, [&](Block& block) {
+      runJob(block, job, job.reason != nullptr ? job.reason->where : Location());
+    });
+  }
+}
+
+/// Makes the tests that analysis found the initial value of `builtin.test_functions`.
+void listTests(Block& block, Decl& list) {
+  Pool& pool = block.pool;
+  const Location where = locationOf(list);
+  resolveDeclValue(block, list, where);
+
+  std::vector<Value> entries;
+  for (const Decl* test : block.sema.tests) {
+    entries.push_back(
+        structValue(block, list.type.child(),
+                    {{"name", pool.stringSlice(pool.stringType, test->name.text())}, {"func", test->value}}));
+  }
+  const Type arrayType = pool.arrayType(entries.size(), list.type.child());
+  const Value array =
+      pool.pointer(pool.pointerType({.child = arrayType, .isConst = true}),
+                   {.base = Address::Base::constant, .constant = pool.aggregate(arrayType, entries)});
+  addressOfDecl(block, list, where).address().global->initial =
+      coerce(block, {array, where}, list.type).value();
+}
+
+void analyzeProgram(Sema& sema) {
+  const Options& options = sema.options;
+  loadModule(sema, *options.root);
+  if (options.tested != nullptr) loadModule(sema, *options.tested);
+  if (!sema.errors.empty()) return;
+
+  Decl* testList = nullptr;
+  attempt(sema, nullptr, nullptr, [&](Block& block) {
+    // On a CPU, std's own `comptime` block brings in the code that calls `main`.
+    if (!sema.pool.target.isGpu()) moduleType(block, *options.standard, {});
+    moduleType(block, *options.root, {});
+    if (options.tested == nullptr) return;
+    moduleType(block, *options.tested, {});
+    testList = findDecl(block, moduleType(block, *options.builtin, {}), sema.pool.name("test_functions"));
+  });
+  runJobs(sema);
+  if (testList == nullptr || !sema.errors.empty()) return;
+  attempt(sema, testList, nullptr, [&](Block& block) { listTests(block, *testList); });
+  runJobs(sema);
+}
+
+void reportCompileLog(Sema& sema) {
+  Diagnostic error{sema.logSites.front().span(), "found compile log statement"};
+  for (const Location& site : sema.logSites) {
+    const SourceSpan span = site.span();
+    const auto isAt = [&](const SourceSpan& other) {
+      return other.file == span.file && other.caret == span.caret;
+    };
+    if (!isAt(error.where) && std::ranges::none_of(error.notes, isAt, &Note::where)) {
+      error.notes.push_back({span, "also here"});
+    }
+  }
+  sema.errors.push_back(std::move(error));
+}
+
+/// Sorts the errors, and drops those that instances of one function repeat.
+void tidyErrors(std::vector<Diagnostic>& errors) {
+  const auto position = [](const Diagnostic& error) {
+    return std::pair(error.where.file != nullptr ? std::string_view(error.where.file->path()) : "",
+                     error.where.caret);
+  };
+  std::ranges::stable_sort(errors, {}, position);
+  const auto isRepeat = [&](const Diagnostic& a, const Diagnostic& b) {
+    return position(a) == position(b) && a.message == b.message;
+  };
+  errors.erase(std::unique(errors.begin(), errors.end(), isRepeat), errors.end());
+}
+
+}  // namespace
+
+ComptimeMemory& memoryOf(const Block& block) { return block.sema.memory; }
+
+Analysis::Analysis(Pool& pool, const Options& options) : sema_(std::make_unique<Sema>(pool, options)) {
+  analyzeProgram(*sema_);
+  if (sema_->errors.empty() && !sema_->logSites.empty()) reportCompileLog(*sema_);
+  tidyErrors(sema_->errors);
+}
+
+Analysis::~Analysis() = default;
+
+const air::Program& Analysis::program() const { return sema_->program; }
+const std::vector<Diagnostic>& Analysis::errors() const { return sema_->errors; }
+const std::string& Analysis::log() const { return sema_->log; }
+const std::vector<std::string>& Analysis::inputs() const { return sema_->inputs; }
+
+}  // namespace kzig::sema

@@ -1,0 +1,45 @@
+#pragma once
+
+/// Functions: their types, their instances and their bodies.
+
+#include <span>
+
+#include "sema/block.h"
+
+namespace kzig::sema {
+
+struct Decl;
+
+/// Whether only a call can settle what is passed and returned at run time. Lays out the signature's types.
+bool isGeneric(Block& block, const Signature& signature, Location where);
+
+/// The type of the signature of a `fn` type or declaration. `owner` is the declared function, or null.
+Type evaluateSignature(Block& block, const zir::Signature& signature, Function* owner);
+
+/// A new function, with Sema's state for it. `decl` is null for one that `@extern` names.
+Function& newFunction(Sema& sema, Decl* decl);
+
+/// The value of a function or test declaration, in the block of that declaration.
+Value declareFunction(Block& block, Decl& decl);
+
+/// An error unless the function's calling convention can pass its parameters and result.
+void checkFunctionDefinition(Block& block, const Function& function);
+
+/// The instance of `generic` with these comptime arguments (no value for the others) and run-time signature.
+/// If the function infers its errors, `signature.result` is just the payload.
+Function& instanceOf(Block& block, const Function& generic, std::span<const Value> comptimeArguments,
+                     const Signature& signature);
+
+/// Has the body analysed at some point, unless the function is extern, generic or inline.
+void queueBody(Block& block, const Function& function, Location where);
+
+/// Analyses the body now, unless that is done or under way. Throws `Failure` if it has errors.
+void analyzeBody(Sema& sema, const Function& function);
+
+/// Walks the code of the function in the block's frame, whose parameters are set, up to its last return.
+void walkFunctionCode(Block& block);
+
+/// `return`, from a function at run time or to the site of an inline or comptime call.
+Result returnFromFunction(Block& block, const Operand& result);
+
+}  // namespace kzig::sema

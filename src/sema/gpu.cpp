@@ -1,0 +1,50 @@
+#include "sema/gpu.h"
+
+#include "sema/emit.h"
+#include "sema/error.h"
+#include "sema/evaluate.h"
+#include "sema/handlers.h"
+
+namespace kzig::sema {
+
+namespace {
+
+constexpr uint64_t kDimensions = 3;
+
+void requireGpu(const Block& block) {
+  const Target& target = block.pool.target;
+  if (target.isGpu()) return;
+  fail(block, block.here(), "builtin only available on GPU targets; targeted architecture is {}",
+       target.archName());
+}
+
+}  // namespace
+
+Result analyzeWorkItem(Block& block, const zir::Builtin& inst) {
+  requireGpu(block);
+  Pool& pool = block.pool;
+  const uint64_t dimension =
+      evaluateDefined(block, inst.arguments[0], pool.u32, "work group dimension index must be comptime-known")
+          .toU64();
+  requireRuntime(block, {});
+
+  air::Op op = air::Op::work_item_id;
+  if (block.op() == zir::Op::work_group_size) op = air::Op::work_group_size;
+  if (block.op() == zir::Op::work_group_id) op = air::Op::work_group_id;
+  if (dimension >= kDimensions) return pool.integer(pool.u32, op == air::Op::work_group_size ? 1 : 0);
+  return emit(block, op, pool.u32, {}, {.number = dimension});
+}
+
+bool isGpuPrimitive(const Function& function) { return function.external.name.text().starts_with("kzig."); }
+
+Result emitGpuPrimitive(Block& block, const Function& function, std::span<const Operand> /*arguments*/) {
+  requireGpu(block);
+  fail(block, block.here(), "kzig has no primitive named '{}'", function.external.name);
+}
+
+air::Ref emitGpuRoutine(Block& /*block*/, air::Op /*op*/, Type /*type*/,
+                        std::span<const air::Ref> /*operands*/) {
+  return {};
+}
+
+}  // namespace kzig::sema

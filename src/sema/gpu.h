@@ -1,0 +1,20 @@
+#pragma once
+
+/// What Sema does differently for a GPU.
+
+#include <span>
+
+#include "sema/block.h"
+
+namespace kzig::sema {
+
+/// Whether the function is an `extern fn @"kzig.*"`, which stands for an AIR instruction.
+bool isGpuPrimitive(const Function& function);
+
+/// The instruction for a call of one.
+Result emitGpuPrimitive(Block& block, const Function& function, std::span<const Operand> arguments);
+
+/// If the GPU has no instruction for the operation, a call of the routine in lib/ that does it. Else nothing.
+air::Ref emitGpuRoutine(Block& block, air::Op op, Type type, std::span<const air::Ref> operands);
+
+}  // namespace kzig::sema

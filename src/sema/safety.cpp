@@ -1,0 +1,114 @@
+#include "sema/safety.h"
+
+#include <array>
+#include <vector>
+
+#include "sema/call.h"
+#include "sema/emit.h"
+#include "sema/evaluate.h"
+#include "sema/handlers.h"
+#include "sema/join.h"
+#include "sema/lang.h"
+#include "sema/memory.h"
+#include "sema/unit.h"
+
+namespace kzig::sema {
+
+namespace {
+
+/// In the order of `Panic`.
+constexpr std::array<std::string_view, 28> kHandlerNames = {
+    "call",
+    "sentinelMismatch",
+    "unwrapError",
+    "outOfBounds",
+    "startGreaterThanEnd",
+    "inactiveUnionField",
+    "sliceCastLenRemainder",
+    "reachedUnreachable",
+    "unwrapNull",
+    "castToNull",
+    "incorrectAlignment",
+    "invalidErrorCode",
+    "unexpectedErrorCode",
+    "integerOutOfBounds",
+    "integerOverflow",
+    "shlOverflow",
+    "shrOverflow",
+    "divideByZero",
+    "exactDivisionRemainder",
+    "integerPartOutOfBounds",
+    "corruptSwitch",
+    "shiftRhsTooBig",
+    "invalidEnumValue",
+    "forLenMismatch",
+    "copyLenMismatch",
+    "memcpyAlias",
+    "noreturnReturned",
+    "loadUninstantiableType",
+};
+static_assert(kHandlerNames.size() == static_cast<size_t>(Panic::load_uninstantiable_type) + 1);
+
+Value handlerOf(Block& block, Panic panic) {
+  const auto index = static_cast<size_t>(panic);
+  std::vector<Value>& handlers = block.sema.panicHandlers;
+  handlers.resize(kHandlerNames.size());
+  if (!handlers[index]) {
+    const Result handler = member(block, panicNamespace(block), block.pool.name(kHandlerNames[index]),
+                                  zir::Access::value, block.here());
+    handlers[index] =
+        requireKnown(block, {handler.ref(), block.here()}, "a panic handler must be a constant");
+  }
+  return handlers[index];
+}
+
+Result emitPanic(Block& block, Panic panic, std::initializer_list<air::Ref> arguments) {
+  const bool isNaked =
+      block.air.code().function != nullptr &&
+      block.air.code().function->type.signature().convention.kind == CallingConvention::Kind::naked;
+  if (isNaked || block.isTypeOf) return emitExit(block, air::Op::trap);
+
+  if (block.hint != nullptr && *block.hint == air::BranchHint::none) *block.hint = air::BranchHint::cold;
+
+  std::vector<Operand> operands;
+  for (const air::Ref argument : arguments) operands.push_back({argument, block.here()});
+
+  // An inline handler is not the program's doing, so it must not use up the program's quota.
+  const uint32_t branches = std::exchange(block.unit.branches, 0);
+  const Result result = callFunction(block, {handlerOf(block, panic), block.here()}, operands);
+  block.unit.branches = branches;
+  return result.isExit() ? result : emitExit(block, air::Op::unreachable);
+}
+
+}  // namespace
+
+air::Body panicBody(Block& block, Panic panic, std::initializer_list<air::Ref> arguments) {
+  requireRuntime(block, {});
+  Branch failure(block, block.here());
+  emitPanic(failure.block, panic, arguments);
+  return failure.take(air::BranchHint::cold);
+}
+
+void check(Block& block, air::Ref ok, Panic panic, std::initializer_list<air::Ref> arguments) {
+  const Value known = ok.value();
+  if (known && (known.type().isVector() ? known.repeated() : known) == block.pool.trueValue) return;
+  if (ok.type().isVector()) {
+    if (ok.type().length() == 0) return;
+    ok = emit(block, air::Op::reduce, block.pool.boolType, {ok}, {.reduction = air::Reduction::bit_and});
+  }
+  const air::Body failure = panicBody(block, panic, arguments);
+  emit(block, air::Op::guard, block.pool.voidType, {ok}, {}, {&failure, 1});
+}
+
+Result emitIllegal(Block& block, Panic panic, std::initializer_list<air::Ref> arguments) {
+  if (!block.isSafe()) return emitExit(block, air::Op::unreachable);
+  return emitPanic(block, panic, arguments);
+}
+
+Result analyzePanic(Block& block, const zir::Builtin& inst) {
+  const Operand message = evaluateAs(block, inst.arguments[0], block.pool.stringType);
+  if (block.isComptime()) fail(block, block.here(), "encountered @panic at comptime");
+  return emitPanic(block, Panic::call, {message.ref, block.pool.nullLiteral});
+}
+
+}  // namespace kzig::sema

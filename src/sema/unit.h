@@ -1,0 +1,88 @@
+#pragma once
+
+/// Units of analysis. A declaration's type, its value, a function's body, a container's layout, a struct's
+/// defaults and a `comptime` block are each analysed once, with their own quota, and fail on their own.
+
+#include <string>
+#include <vector>
+
+#include "sema/error.h"
+#include "sema/state.h"
+
+namespace kzig::sema {
+
+struct Unit {
+  static constexpr uint32_t kDefaultQuota = 1000;
+
+  /// For reference traces.
+  Name name;
+  const Reason* reason = nullptr;
+  uint32_t branches = 0;
+  uint32_t quota = kDefaultQuota;
+  /// The most that `@setEvalBranchQuota` has asked for during the innermost call at compile time.
+  uint32_t requestedQuota = 0;
+  /// Whether that call has done something that remembering its result would lose.
+  bool hasEffects = false;
+};
+
+/// A frame with its slots.
+class OwnedFrame : public Frame {
+ public:
+  OwnedFrame(Namespace& holder, const zir::Routine& routine, Name qualifiedName);
+  explicit OwnedFrame(const Decl& owner);
+  OwnedFrame(const OwnedFrame&) = delete;
+
+ private:
+  std::vector<Result> storage_;
+};
+
+/// Everything that one unit is analysed with. It starts at compile time, and outside any frame.
+class UnitScope {
+ public:
+  /// The AIR goes to `code`; without one, it is dropped.
+  UnitScope(Sema& sema, Frame* frame, const Reason* reason, std::string_view whyComptime,
+            air::Code* code = nullptr);
+  UnitScope(const UnitScope&) = delete;
+
+ private:
+  Unit unit_;
+  air::Code scratch_;
+  air::Builder builder_;
+  ComptimeReason comptime_;
+
+ public:
+  Block block;
+};
+
+/// "struct", "union", "enum" or "opaque".
+std::string_view keywordOf(TypeKind container);
+
+/// The reason for a unit that `block` needs at `where`.
+const Reason* reasonAt(const Block& block, Location where);
+
+/// An error if analysis has nested so deeply that the stack is nearly gone.
+void checkStack(const Block& block, Location where);
+
+/// Does `work()` if the unit has not been analysed. One that failed before fails its user without a message.
+/// If the unit is under way, `failLoop()` reports that and does not return.
+template <typename Work, typename FailLoop>
+void resolveOnce(Progress& progress, const Work& work, const FailLoop& failLoop) {
+  switch (progress) {
+    case Progress::done: return;
+    case Progress::failed: throw Failure();
+    case Progress::running: failLoop(); return;
+    case Progress::untouched: break;
+  }
+  // A guard, where a catch and rethrow would unwind a deep chain of units once for each.
+  struct FailUnlessDone {
+    Progress& progress;
+    ~FailUnlessDone() {
+      if (progress == Progress::running) progress = Progress::failed;
+    }
+  } guard{progress};
+  progress = Progress::running;
+  work();
+  progress = Progress::done;
+}
+
+}  // namespace kzig::sema

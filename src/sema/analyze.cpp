@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <tuple>
 
 #include "sema/coerce.h"
 #include "sema/decls.h"
@@ -113,15 +114,13 @@ void reportCompileLog(Sema& sema) {
 
 /// Sorts the errors, and drops those that instances of one function repeat.
 void tidyErrors(std::vector<Diagnostic>& errors) {
-  const auto position = [](const Diagnostic& error) {
-    return std::pair(error.where.file != nullptr ? std::string_view(error.where.file->path()) : "",
-                     error.where.caret);
+  const auto key = [](const Diagnostic& error) {
+    const std::string_view path =
+        error.where.file != nullptr ? std::string_view(error.where.file->path()) : "";
+    return std::tuple(path, error.where.caret, std::string_view(error.message));
   };
-  std::ranges::stable_sort(errors, {}, position);
-  const auto isRepeat = [&](const Diagnostic& a, const Diagnostic& b) {
-    return position(a) == position(b) && a.message == b.message;
-  };
-  errors.erase(std::unique(errors.begin(), errors.end(), isRepeat), errors.end());
+  std::ranges::sort(errors, {}, key);
+  errors.erase(std::ranges::unique(errors, {}, key).begin(), errors.end());
 }
 
 }  // namespace

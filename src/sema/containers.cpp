@@ -35,7 +35,7 @@ std::string nameOfCall(const Frame& frame) {
   for (const zir::Parameter& parameter : frame.decl->signature->parameters) {
     const Value argument = frame.slots[parameter.slot.index()].ref().value();
     if (!argument) return {};
-    name.append(separator).append(toText(argument));
+    name.append(separator).append(toShallowText(argument));
     separator = ",";
   }
   return name + ")";

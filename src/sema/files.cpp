@@ -56,7 +56,7 @@ File& loadFile(Sema& sema, const Module& module, const std::string& relativePath
 
   const size_t errorCount = sema.errors.size();
   file.tree = syntax::parse(*file.source, isZon(path) ? syntax::Mode::zon : syntax::Mode::zig, sema.errors);
-  if (file.tree && !isZon(path)) file.zir = astgen::lower(*file.tree, sema.pool.names, sema.errors);
+  if (file.tree) file.zir = astgen::lower(*file.tree, sema.pool.names, sema.errors);
   file.hasErrors = sema.errors.size() != errorCount;
   if (file.zir) file.constants.resize(file.zir->constants.size());
   return file;
@@ -140,7 +140,7 @@ Result analyzeImport(Block& block, const zir::NameWithType& inst) {
     fail(block, where, "no module named '{}' available within module '{}'", inst.name,
          block.frame->file->module->name);
   }
-  if (file->hasErrors || file->zir) return typeOfFile(block, *file);
+  if (file->hasErrors || !isZon(file->relativePath)) return typeOfFile(block, *file);
   return lowerZon(block, *file->tree, typeOperand(block, inst.type), where);
 }
 

@@ -39,7 +39,7 @@ struct File {
   /// From the module's folder.
   std::string relativePath;
   std::unique_ptr<SourceFile> source;
-  /// Null if the file has syntax errors. A ZON file has no ZIR.
+  /// Null if the file has syntax errors.
   std::unique_ptr<syntax::Tree> tree;
   std::unique_ptr<zir::File> zir;
   bool hasErrors = false;

@@ -2,9 +2,22 @@ add_library(catch_main OBJECT EXCLUDE_FROM_ALL unit/main.cpp)
 # Catch2's own code is slow to optimise and takes no time to run.
 target_compile_options(catch_main PRIVATE -O0)
 
+# The project headers that `file` includes, itself or through a fixture in unit/.
+function(includes_of file result)
+  file(STRINGS ${file} includes REGEX "^#include \"")
+  foreach(line IN LISTS includes)
+    string(REGEX REPLACE "^#include \"(unit/)?([^\"]+)\".*" "${CMAKE_CURRENT_SOURCE_DIR}/unit/\\2" fixture ${line})
+    if(EXISTS ${fixture})
+      includes_of(${fixture} indirect)
+      list(APPEND includes ${indirect})
+    endif()
+  endforeach()
+  set(${result} ${includes} PARENT_SCOPE)
+endfunction()
+
 # The highest layer whose headers `file` includes.
 function(layer_under_test file result)
-  file(STRINGS ${file} includes REGEX "^#include \"")
+  includes_of(${file} includes)
   set(highest support)
   foreach(layer IN LISTS layers)
     if(includes MATCHES "\"${layer}/")

@@ -1,0 +1,9 @@
+var address: [*c]u8 = null;
+
+pub fn main() void {
+    _ = @as(*u8, address);
+}
+
+// panic
+//
+// cast causes pointer to be null

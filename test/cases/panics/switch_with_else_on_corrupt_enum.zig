@@ -1,0 +1,13 @@
+const Color = enum(u8) { red, green };
+var byte: u8 = 7;
+
+pub fn main() void {
+    switch (@as(*Color, @ptrCast(&byte)).*) {
+        .red => {},
+        else => {},
+    }
+}
+
+// panic
+//
+// switch on corrupt value

@@ -34,6 +34,12 @@ air::Ref packFields(Block& block, Type type, std::span<const air::Ref> parts) {
   return host;
 }
 
+/// The tag of a union in which just one field can be active; no value for any other.
+Value onlyTag(Type type) {
+  const std::optional<uint32_t> field = type.container().onlyField;
+  return field ? type.fields()[*field].value : Value();
+}
+
 Value partOfKnownUnion(Block& block, Value whole, uint64_t index) {
   const Type type = whole.type();
   if (index == Type::kTagPart) return type.fields()[whole.activeField()].value;
@@ -140,6 +146,7 @@ air::Ref extractPart(Block& block, air::Ref whole, uint64_t index) {
     return type.fields()[index].value;
   }
   if (type.isArray() && index == type.length()) return type.sentinel();
+  if (type.is(TypeKind::union_) && index == Type::kTagPart && onlyTag(type)) return onlyTag(type);
   if (const Value known = whole.value()) return partOfKnown(block, known, index);
 
   if (type.isPacked()) {
@@ -186,6 +193,8 @@ air::Ref errorOf(Block& block, Result errorUnion, Location where) {
 }
 
 air::Ref tagOf(Block& block, Result tagged, Location where) {
+  resolveLayout(block, tagged.type(), where);
+  if (const Value tag = onlyTag(tagged.type())) return tag;
   return discriminantOf(block, tagged, Type::kTagPart, where);
 }
 

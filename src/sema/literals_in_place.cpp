@@ -24,7 +24,7 @@ Operand activate(Block& block, const Operand& pointer, uint32_t index) {
   } else if (!type.is(TypeKind::union_)) {
     requireRuntime(block, pointer.location);
     emit(block, air::Op::mark_payload, block.pool.voidType, {pointer.ref});
-  } else if (type.container().tagType) {
+  } else if (type.container().storesTag()) {
     store(block, pointer.with(partPointer(block, pointer, Type::kTagPart)),
           pointer.with(type.fields()[index].value));
   }

@@ -28,8 +28,10 @@ LineColumn SourceFile::lineColumn(uint32_t offset) const {
 }
 
 std::string_view SourceFile::lineAt(uint32_t offset) const {
-  std::string_view line = text().substr(offset - (lineColumn(offset).column - 1));
-  line = line.substr(0, line.find('\n'));
+  const uint32_t number = lineColumn(offset).line;
+  const size_t start = lineStarts_[number - 1];
+  const size_t end = number < lineStarts_.size() ? lineStarts_[number] - 1 : text_.size();
+  std::string_view line = text().substr(start, end - start);
   if (line.ends_with('\r')) line.remove_suffix(1);
   return line;
 }

@@ -14,20 +14,30 @@ std::string_view intendedKind(std::string_view text) {
   return text.starts_with('/') ? "comment" : "";
 }
 
-/// If an invalid token is a literal or comment that holds a control character, makes `error` say so.
-void blameControlCharacter(const Tree& tree, Token token, Diagnostic& error) {
-  const std::string_view text = tree.text(token);
-  const auto* const bad = std::ranges::find_if(text, isControl);
-  if (intendedKind(text).empty()) return;
+std::string quoteByte(char byte) {
+  const std::string quoted = quoteString({&byte, 1});
+  return "'" + quoted.substr(1, quoted.size() - 2) + "'";
+}
 
-  const uint32_t offset = tree.start(token) + static_cast<uint32_t>(bad - text.begin());
-  if (offset == tree.source().text().size()) return;
-  // An unclosed literal reads the same with either line ending.
+/// Makes `error`, which arose at an invalid token, name the byte that is to blame.
+void explainInvalidToken(const Tree& tree, Token token, Diagnostic& error) {
+  const std::string_view text = tree.text(token);
+  if (token == Token{0} && (text.starts_with("\xff\xfe") || text.starts_with("\xfe\xff"))) {
+    error.message = "file is encoded as UTF-16, but Zig source must be UTF-8";
+    return;
+  }
+  if (intendedKind(text).empty()) {
+    error.notes.emplace_back(tree.span(token), "invalid byte: " + quoteByte(text.front()));
+    return;
+  }
+
+  const uint32_t offset =
+      tree.start(token) + static_cast<uint32_t>(std::ranges::find_if(text, isControl) - text.begin());
   const std::string_view rest = tree.source().text().substr(offset);
-  const std::string quoted = quoteString(rest.starts_with("\r\n") ? "\n" : rest.substr(0, 1));
+  // An unclosed literal reads the same with either line ending, or with none.
+  const char byte = rest.empty() || rest.starts_with("\r\n") ? '\n' : rest.front();
   error.where = {&tree.source(), offset, offset, tree.end(token)};
-  error.message =
-      fmt::format("{} contains invalid byte: '{}'", intendedKind(text), quoted.substr(1, quoted.size() - 2));
+  error.message = fmt::format("{} contains invalid byte: {}", intendedKind(text), quoteByte(byte));
 }
 
 }  // namespace
@@ -68,7 +78,7 @@ void Parser::report(Token token, std::string message) {
   Diagnostic& error = diagnostics_.emplace_back(tree_.span(token), std::move(message));
   if (peek() != TokenKind::invalid) return;
 
-  blameControlCharacter(tree_, at_, error);
+  explainInvalidToken(tree_, at_, error);
   throw Abandon{};
 }
 

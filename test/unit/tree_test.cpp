@@ -71,6 +71,13 @@ TEST_CASE("nesting has a limit") {
   });
 }
 
+TEST_CASE("a wrong encoding is named") {
+  CHECK(Expression(std::string("\xff\xfe"
+                               "1\0",
+                               4))
+            .firstError() == "file is encoded as UTF-16, but Zig source must be UTF-8");
+}
+
 TEST_CASE("a file may end anywhere") {
   const std::string text =
       R"(struct { a: u8 = 'x', pub fn f(b: anytype) !void { l: for (b) |*c| { defer c.* += "d"; } } })";

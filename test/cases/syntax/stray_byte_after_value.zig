@@ -4,3 +4,4 @@ const a = 1 $;
 // command=ast-check
 //
 // :1:13: error: expected ';' after declaration
+// :1:13: note: invalid byte: '$'

@@ -177,6 +177,8 @@ struct Sema {
   /// By `Panic`.
   std::vector<Value> panicHandlers;
   CallingConvention cConvention;
+  /// What `@typeInfo` has given, by type.
+  std::unordered_map<Value, Value, Value::Hash> typeInfos;
   /// What `@extern` has made, by its options as a tuple with the type.
   std::unordered_map<Value, Value, Value::Hash> externs;
   std::unordered_map<Name, size_t, Name::Hash> exportsByName;

@@ -69,7 +69,7 @@ void checkSameShape(Block& block, const CastRequest& cast) {
   checkElements(block, from, to);
   checkBitRange(block, "host size", from.pointer().hostSize, to.pointer().hostSize);
   checkBitRange(block, "bit offset", from.pointer().bitOffset, to.pointer().bitOffset);
-  if (!allowsNull(cast.operand.type()) || allowsNull(cast.result) || from.isCPointer()) return;
+  if (!allowsNull(cast.operand.type()) || allowsNull(cast.result)) return;
   Error(block, block.here(), "'{}' could have null values which are illegal in type '{}'",
         cast.operand.type(), cast.result)
       .note(block.here(), "use @ptrCast to assert the pointer is not null")

@@ -111,8 +111,11 @@ LengthRatio lengthRatio(Block& block, const CastRequest& cast) {
     fail(block, where, "cannot infer length of slice of zero-bit '{}' from '{}'", element,
          cast.operand.type());
   }
-  const uint64_t common = std::gcd(unit.size(), element.size());
-  const LengthRatio ratio = {element.size() / common, unit.size() / common};
+  // The sentinel of an array that is pointed to stays out of the slice.
+  const uint64_t unitSize =
+      !from.isSlice() && unit.isArray() ? unit.length() * unit.child().size() : unit.size();
+  const uint64_t common = std::gcd(unitSize, element.size());
+  const LengthRatio ratio = {element.size() / common, unitSize / common};
   if (!from.isSlice() && ratio.from != 1) {
     fail(block, where, "type '{}' does not divide exactly into destination elements", unit);
   }

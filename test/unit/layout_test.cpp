@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "pool/pool.h"
 #include "unit/pool_fixture.h"
 
 namespace kzig {

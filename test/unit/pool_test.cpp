@@ -1,6 +1,7 @@
 #include <array>
 #include <catch2/catch.hpp>
 
+#include "pool/pool.h"
 #include "unit/pool_fixture.h"
 
 namespace kzig {

@@ -24,7 +24,8 @@ bool canStandFor(const CallingConvention& to, const CallingConvention& from) {
          (to.tag == from.tag && from.stackAlignment != 0 && to.stackAlignment > from.stackAlignment);
 }
 
-bool isGeneric(const Signature& signature) {
+/// Unlike `isGeneric`, this lays out no type, which comparing two function types must not do.
+bool isWrittenGeneric(const Signature& signature) {
   const Type result = signature.result.isErrorUnion() ? signature.result.child() : signature.result;
   return result.isUnknown() || std::ranges::any_of(signature.parameters, [](const Parameter& parameter) {
            return parameter.isComptime || parameter.type.isUnknown();
@@ -139,7 +140,7 @@ class Matcher {
 
   bool functions(const Signature& to, const Signature& from, bool isMutable) {
     if (!functionTrait(to.isVariadic, from.isVariadic, "variadic")) return false;
-    if (!functionTrait(isGeneric(to), isGeneric(from), "generic")) return false;
+    if (!functionTrait(isWrittenGeneric(to), isWrittenGeneric(from), "generic")) return false;
     if (!canStandFor(to.convention, from.convention)) {
       return reasons_.refuse("calling convention '{}' cannot cast into calling convention '{}'",
                              nameOf(from.convention), nameOf(to.convention));

@@ -2,7 +2,7 @@
 
 #include "sema/coerce.h"
 #include "sema/error.h"
-#include "sema/types.h"
+#include "sema/representation.h"
 
 namespace kzig::sema {
 namespace {
@@ -40,10 +40,12 @@ void checkElements(Block& block, Type from, Type to) {
   const Location where = block.here();
   const Type sequence = decaysToElements(from, to) ? from.child() : from;
   if (!isSameRepresentation(block, to.child(), sequence.child(), !to.pointer().isConst, where)) {
-    Error(block, where, "pointer element type '{}' cannot coerce into element type '{}'", sequence.child(),
-          to.child())
-        .note(where, "use @ptrCast to cast pointer element type")
-        .raise();
+    Reasons reasons(true);
+    matchRepresentation(block, to.child(), sequence.child(), !to.pointer().isConst, where, reasons);
+    Error error(block, where, "pointer element type '{}' cannot coerce into element type '{}'",
+                sequence.child(), to.child());
+    for (const std::string& reason : reasons.notes()) error.note(where, "{}", reason);
+    error.note(where, "use @ptrCast to cast pointer element type").raise();
   }
   const Value wanted = to.sentinel();
   const Value found = sequence.sentinel();
@@ -124,9 +126,7 @@ void expectPointer(const Block& block, Type type, Location where) {
 }
 
 uint32_t alignmentOfPointer(Block& block, Type type, Location where) {
-  const Type pointer = pointerIn(type);
-  if (pointer.pointer().alignment == 0) resolveLayout(block, pointer.child(), where);
-  return pointer.pointeeAlignment();
+  return resolveAlignment(block, pointerIn(type).pointer(), where);
 }
 
 void checkPointerCast(Block& block, const CastRequest& cast) {

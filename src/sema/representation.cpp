@@ -51,7 +51,9 @@ class Matcher {
     switch (to.kind()) {
       case TypeKind::int_: return integers(to, from);
       case TypeKind::float_: return to.bits() == from.bits();
-      case TypeKind::optional: return children(to, from, isMutable, "optional type child");
+      case TypeKind::optional:
+        return children(to, from, isMutable, "optional type child") &&
+               to.optionalHasFlag() == from.optionalHasFlag();
       case TypeKind::error_set: return errorSets(to, from) && (!isMutable || errorSets(from, to));
       case TypeKind::error_union:
         return children(to, from, isMutable, "error union payload") &&

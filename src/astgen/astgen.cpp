@@ -11,7 +11,11 @@ std::unique_ptr<zir::File> lower(const syntax::Tree& tree, NameTable& names,
   file->tree = &tree;
   Context cx(tree, names, *file, diagnostics);
   try {
-    file->root = file->arena.make(tree.mode() == syntax::Mode::zon ? lowerZonRoot(cx) : lowerRoot(cx));
+    if (tree.mode() == syntax::Mode::zon) {
+      checkZon(cx);
+    } else {
+      file->root = file->arena.make(lowerRoot(cx));
+    }
   } catch (const Abandon&) {
     return nullptr;
   }

@@ -13,7 +13,7 @@ namespace kzig::astgen {
 /// Lowers a whole file and checks every rule that needs no types. Returns null, and adds to `diagnostics`, if
 /// one is broken. `tree` and `names` must outlive the result.
 ///
-/// A ZON file becomes a root with one nameless constant, whose value takes `Routine::kResultType`.
+/// A ZON file is only checked: the result has no `root`.
 std::unique_ptr<zir::File> lower(const syntax::Tree& tree, NameTable& names,
                                  std::vector<Diagnostic>& diagnostics);
 

@@ -18,8 +18,6 @@ class Errors {
   Errors(const syntax::Tree& tree, std::vector<Diagnostic>& diagnostics)
       : tree_(tree), diagnostics_(diagnostics) {}
 
-  size_t count() const { return diagnostics_.size(); }
-
   /// Lowering goes on afterwards, unless `raise` follows.
   template <typename Where>
   Errors& report(Where where, std::string message) {

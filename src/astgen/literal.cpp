@@ -34,19 +34,7 @@ Body lowerPart(Context& cx, Node value, Node entry, Ref literal, Ref target, Ini
 
 Ref lowerStructInit(Context& cx, Node node, Ref target, InitMode mode) {
   const std::span<const Node> entries = cx.tree.list(cx.tree.get<syntax::Init>(node).items);
-  std::vector<Spelling> names;
-  names.reserve(entries.size());
-  for (const Node entry : entries) {
-    const Token token = cx.tree.mainToken(entry);
-    names.push_back({&cx.symbols.identifier(token), token});
-  }
-  for (const std::vector<Spelling>& group : cx.symbols.findDuplicates(names)) {
-    cx.errors.report(group.front().token, "duplicate struct field name");
-    for (const Spelling& again : std::span(group).subspan(1))
-      cx.errors.note(again.token, "duplicate name here");
-    cx.errors.note(node, "struct declared here");
-  }
-
+  const std::vector<Spelling> names = checkedFieldNames(cx, node);
   const Ref literal = cx.open(Op::struct_init, node);
   const std::span<zir::FieldInit> fields = cx.makeList<zir::FieldInit>(entries.size());
   for (size_t i = 0; i < entries.size(); ++i) {
@@ -123,6 +111,23 @@ Ref lowerEnumLiteral(Context& cx, Node node, Want want) {
   Symbol& tag = cx.symbols.identifier(cx.tree.mainToken(node));
   if (!want.type) return cx.symbols.enumConstant(tag);
   return cx.emit(Op::decl_literal, node, zir::NameWithType{tag.name, want.type});
+}
+
+std::vector<Spelling> checkedFieldNames(Context& cx, Node node) {
+  const std::span<const Node> entries = cx.tree.list(cx.tree.get<syntax::Init>(node).items);
+  std::vector<Spelling> names;
+  names.reserve(entries.size());
+  for (const Node entry : entries) {
+    const Token token = cx.tree.mainToken(entry);
+    names.push_back({&cx.symbols.identifier(token), token});
+  }
+  for (const std::vector<Spelling>& group : cx.symbols.findDuplicates(names)) {
+    cx.errors.report(group.front().token, "duplicate struct field name");
+    for (const Spelling& again : std::span(group).subspan(1))
+      cx.errors.note(again.token, "duplicate name here");
+    cx.errors.note(node, "struct declared here");
+  }
+  return names;
 }
 
 bool isAnonymousInit(const syntax::Tree& tree, Node node) {

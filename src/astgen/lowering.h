@@ -53,6 +53,8 @@ Ref lowerCharacter(Context& cx, Node node);
 Ref lowerMultilineString(Context& cx, Node node);
 Ref lowerEnumLiteral(Context& cx, Node node, Want want);
 Ref lowerInit(Context& cx, Node node, Want want);
+/// The names in a struct literal. Reports those that are repeated.
+std::vector<Spelling> checkedFieldNames(Context& cx, Node node);
 /// Whether the node is `.{ ... }`.
 bool isAnonymousInit(const syntax::Tree& tree, Node node);
 /// Lowers `.{ ... }` with a `target` that the caller chose.
@@ -157,6 +159,6 @@ void lowerFunction(Context& cx, zir::Decl& decl);
 /// The code of a function or test.
 Body lowerCode(Context& cx, Node block);
 Ref lowerFunctionType(Context& cx, Node node);
-zir::Container lowerZonRoot(Context& cx);
+void checkZon(Context& cx);
 
 }  // namespace kzig::astgen

@@ -1,4 +1,5 @@
-// ZON: a file that is one literal, written in a subset of Zig's expressions.
+// ZON: a file that is one literal, written in a subset of Zig's expressions. Sema reads it from the tree, so
+// its scalars are lowered here only to find malformed ones.
 
 #include "astgen/lowering.h"
 #include "support/format.h"
@@ -29,6 +30,7 @@ void checkInit(Context& cx, Node node) {
     cx.errors.report(type, "types are not available in ZON").note(type, "replace the type with '.'");
     return;
   }
+  if (cx.tree.kind(node) == NodeKind::struct_init) checkedFieldNames(cx, node);
   for (const Node item : cx.tree.list(items)) {
     checkLiteral(cx, cx.tree.kind(item) == NodeKind::field_init ? cx.tree.operand(item) : item);
   }
@@ -41,13 +43,15 @@ void checkLiteral(Context& cx, Node node) {
     case NodeKind::char_literal:
     case NodeKind::string_literal:
     case NodeKind::multiline_string:
-    case NodeKind::enum_literal: break;
+    case NodeKind::enum_literal: lower(cx, node); break;
     case NodeKind::identifier: checkIdentifier(cx, node); break;
     case NodeKind::struct_init:
     case NodeKind::array_init: checkInit(cx, node); break;
     case NodeKind::negate: {
       const Node operand = cx.tree.operand(node);
-      if (cx.tree.kind(operand) != NodeKind::number_literal && !isWord(cx.tree, operand, "inf")) {
+      if (cx.tree.kind(operand) == NodeKind::number_literal) {
+        lower(cx, node);
+      } else if (!isWord(cx.tree, operand, "inf")) {
         cx.errors.report(cx.tree.mainToken(node), "expected number or 'inf' after '-'");
       }
       break;
@@ -76,18 +80,6 @@ void checkLiteral(Context& cx, Node node) {
 
 }  // namespace
 
-zir::Container lowerZonRoot(Context& cx) {
-  const Node value = cx.tree.operand(Node::root);
-  const size_t earlierErrors = cx.errors.count();
-  checkLiteral(cx, value);
-  if (cx.errors.count() != earlierErrors) Errors::raise();
-
-  cx.symbols.intern("inf").primitive = cx.symbols.floatConstant(Float::infinity());
-  cx.symbols.intern("nan").primitive = cx.symbols.floatConstant(Float::nan());
-  RoutineBuilder routine(cx, value);
-  zir::Decl decl{.value = lowerBody(cx, value, Want::value(zir::Routine::kResultType)), .node = value};
-  decl.routine = routine.finish();
-  return {.decls = {cx.file.arena.make(decl), 1}, .routine = RoutineBuilder(cx, Node::root).finish()};
-}
+void checkZon(Context& cx) { checkLiteral(cx, cx.tree.operand(Node::root)); }
 
 }  // namespace kzig::astgen

@@ -6,32 +6,38 @@
 namespace kzig::astgen {
 namespace {
 
-/// The ZIR of a ZON file, or its first error.
-std::string lowerZon(std::string text) {
+/// The first error in a ZON file, if any.
+std::string firstError(std::string text) {
   const SourceFile source("test.zon", std::move(text));
   std::vector<Diagnostic> errors;
   NameTable names;
   const auto tree = syntax::parse(source, syntax::Mode::zon, errors);
   const auto file = tree != nullptr ? lower(*tree, names, errors) : nullptr;
-  return file != nullptr ? zir::print(*file) : errors.front().message;
+  return file != nullptr ? "" : errors.front().message;
 }
 
-TEST_CASE("a ZON file is one constant that takes the result type") {
-  CHECK_THAT(lowerZon(".{ 1, inf, null }"),
-             Catch::Contains("array_init(elements: [1, float(inf), null], target: %0"));
+TEST_CASE("ZON has scalars, structs and tuples") {
+  CHECK(firstError(R"(.{ .a = .{ -1, -inf, nan, 'b', "c" }, .d = .e, .f = null })").empty());
+}
+
+TEST_CASE("ZON literals must be well formed") {
+  CHECK(firstError(".{1__0}") == "repeated digit separator");
+  CHECK(firstError("-0") == "integer literal '-0' is ambiguous");
+  CHECK(firstError(R"(.{ .@"\q" = 1 })") == "invalid escape character: 'q'");
+  CHECK(firstError(".{ .a = 1, .a = 2 }") == "duplicate struct field name");
 }
 
 TEST_CASE("ZON allows only literals") {
-  CHECK(lowerZon(".{ .a = undefined }") == "invalid expression");
-  CHECK(lowerZon("u8{}") == "types are not available in ZON");
-  CHECK(lowerZon("-nan") == "expected number or 'inf' after '-'");
-  CHECK(lowerZon("&.{}") == "pointers are not available in ZON");
-  CHECK(lowerZon("(1)") == "expression grouping is not allowed in ZON");
-  CHECK(lowerZon("@import(\"a\")") == "builtin function calls are not allowed in ZON");
-  CHECK(lowerZon("error.A") == "errors are not available in ZON");
-  CHECK(lowerZon(".{1 + 2}") == "operator '+' is not allowed in ZON");
-  CHECK(lowerZon("f()") == "only literals are allowed in ZON");
-  CHECK(lowerZon("1;") == "expected 'EOF', found ';'");
+  CHECK(firstError(".{ .a = undefined }") == "invalid expression");
+  CHECK(firstError("u8{}") == "types are not available in ZON");
+  CHECK(firstError("-nan") == "expected number or 'inf' after '-'");
+  CHECK(firstError("&.{}") == "pointers are not available in ZON");
+  CHECK(firstError("(1)") == "expression grouping is not allowed in ZON");
+  CHECK(firstError("@import(\"a\")") == "builtin function calls are not allowed in ZON");
+  CHECK(firstError("error.A") == "errors are not available in ZON");
+  CHECK(firstError(".{1 + 2}") == "operator '+' is not allowed in ZON");
+  CHECK(firstError("f()") == "only literals are allowed in ZON");
+  CHECK(firstError("1;") == "expected 'EOF', found ';'");
 }
 
 }  // namespace

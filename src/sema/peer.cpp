@@ -194,9 +194,8 @@ Peer fieldPeer(Pool& pool, const Peer& tuple, size_t index) {
   return {field.type, tuple.value ? pool.part(tuple.value, index) : Value(), tuple.location};
 }
 
-/// The value of `type` that all the peers are known to have, or no value.
+/// The value of `type` that all the peers, which are known, have; or no value.
 Value sharedValue(Block& block, std::span<const Peer> peers, Type type) {
-  if (!std::ranges::all_of(peers, [](const Peer& peer) { return static_cast<bool>(peer.value); })) return {};
   const auto coerced = [&](const Peer& peer) {
     return coerce(block, {peer.value, peer.location}, type).value();
   };
@@ -217,7 +216,8 @@ Type peerOfTuples(PeerSearch& search, std::span<const Peer> peers, const Peer& l
       search.conflict.fields.insert(search.conflict.fields.begin(), leader.type.fields()[index].name);
       return {};
     }
-    field.value = sharedValue(search.block, parts, field.type);
+    const auto isComptime = [&](const Peer& peer) { return peer.type.fields()[index].isComptime; };
+    if (std::ranges::all_of(peers, isComptime)) field.value = sharedValue(search.block, parts, field.type);
   }
   return search.block.pool.tupleType(fields);
 }

@@ -70,7 +70,10 @@ Type peerOfRuns(PeerSearch& search, std::span<const Peer> peers, std::span<const
                 PointerInfo common) {
   Pool& pool = search.block.pool;
   const auto refuseAt = [&](size_t index) {
-    return search.refuse(peers[0], peers[std::max<size_t>(index, 1)]);
+    const auto differs = [&](const PointerInfo& other) {
+      return other.child != pointers[index].child || other.form != pointers[index].form;
+    };
+    return search.refuse(peers[index], peers[std::ranges::find_if(pointers, differs) - pointers.begin()]);
   };
   Type element;
   std::vector<Value> sentinels;

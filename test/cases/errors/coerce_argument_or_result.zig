@@ -24,7 +24,7 @@ export fn failure() void {
 //
 // :4:12: error: expected type 'u8', found 'bool'
 // :3:16: note: function return type declared here
-// :8:18: error: expected type 'u8', found 'error{Failed}'
+// :8:12: error: expected type 'u8', found 'error{Failed}'
 // :7:17: note: function cannot return an error
 // :12:15: error: expected type 'u8', found 'bool'
 // :1:17: note: parameter type declared here

@@ -57,6 +57,7 @@ export fn foreignTag(from: *const Tagged) void {
 // :2:16: note: union declared here
 // :29:22: error: expected type 'coerce_enum_or_union.Bare', found 'coerce_enum_or_union.Tag'
 // :29:22: note: cannot coerce enum to untagged union
+// :1:13: note: enum declared here
 // :7:14: note: union declared here
 // :33:29: error: runtime coercion to union 'coerce_enum_or_union.OpenTagged' from non-exhaustive enum
 // :8:14: note: enum declared here

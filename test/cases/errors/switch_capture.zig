@@ -39,13 +39,13 @@ export fn widensByPointer(x: *Value) void {
 // :12:25: error: cannot capture tag of packed union
 // :2:21: note: union declared here
 // :2:21: note: consider using a tagged union
-// :18:18: error: error set cannot be captured by reference
+// :18:19: error: error set cannot be captured by reference
 // :24:26: error: capture group with incompatible types
 // :24:26: note: incompatible types: 'u8' and 'bool'
 // :24:10: note: type 'u8' here
 // :24:17: note: type 'bool' here
-// :31:26: error: capture group with incompatible types
-// :31:26: note: incompatible types: '*u8' and '*u16'
+// :31:27: error: capture group with incompatible types
+// :31:27: note: incompatible types: '*u8' and '*u16'
 // :31:10: note: type '*u8' here
 // :31:17: note: type '*u16' here
-// :31:26: note: this coercion is only possible when capturing by value
+// :31:27: note: this coercion is only possible when capturing by value

@@ -51,7 +51,7 @@ export fn continueWithConstant(x: *u8) void {
 // :22:20: error: operand of switch loop has comptime-only type 'type'
 // :22:20: note: switch loops are evaluated at runtime outside of comptime scopes
 // :22:20: note: types are not available at runtime
-// :29:14: error: evaluation exceeded 1000 backwards branches
-// :29:14: note: use @setEvalBranchQuota() to raise the branch limit from 1000
+// :29:21: error: evaluation exceeded 1000 backwards branches
+// :29:21: note: use @setEvalBranchQuota() to raise the branch limit from 1000
 // :38:29: error: expected type '*u8', found '*const u8'
 // :38:29: note: cast discards const qualifier

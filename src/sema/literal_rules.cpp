@@ -51,7 +51,7 @@ void checkArrayLiteral(Block& block, Type type, size_t count) {
 
 std::vector<uint32_t> checkStructLiteral(Block& block, Type type, std::span<const zir::FieldInit> fields) {
   const Location where = block.here();
-  if (type.isArray()) fail(block, block.here(Piece::type), "initializing array with struct syntax");
+
   if (!type.is(TypeKind::struct_) && !type.is(TypeKind::union_)) {
     fail(block, where, "type '{}' does not support struct initialization syntax", type);
   }

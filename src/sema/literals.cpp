@@ -27,8 +27,8 @@ Type expectedPointer(const Block& block, Type resultType) {
 
 /// What `x` should be for `&x` to be such a pointer to one item. `*anyopaque` takes anything.
 Type expectedPointee(const Block& block, Type pointer) {
-  const bool isToOne = pointer.isSinglePointer() || pointer.isCPointer();
-  return isToOne && pointer.child() != block.pool.anyopaque ? pointer.child() : block.pool.unknownType;
+  return pointer.isSinglePointer() && pointer.child() != block.pool.anyopaque ? pointer.child()
+                                                                              : block.pool.unknownType;
 }
 
 /// The type that a literal should end up with, which may be unknown. `length` is absent if it has named
@@ -39,6 +39,7 @@ Type wantedType(Block& block, zir::Ref target, zir::InitMode mode, std::optional
   if (mode == zir::InitMode::hinted) return unwrapped(type);
 
   const Type pointer = expectedPointer(block, type);
+  if (pointer.isCPointer()) return pointer.child();
   if (!pointer.isSlice() && !pointer.isManyPointer()) return expectedPointee(block, pointer);
   return length ? block.pool.arrayType(*length, pointer.child(), pointer.sentinel()) : pointer.child();
 }

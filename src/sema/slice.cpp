@@ -188,7 +188,7 @@ air::Ref makeSubrange(Block& block, const Source& source, const Range& range, Va
   Pool& pool = block.pool;
   const air::Ref first = advance(block, source.pointer, range.start.ref, PointerForm::many);
   const Value length = range.length.value();
-  if (first.value() && first.value().isUndefined() && length != pool.usizeValue(0)) {
+  if (length && length.toU64() != 0 && first.value() && first.value().isUndefined()) {
     fail(block, block.here(), "non-zero length slice of undefined pointer");
   }
 

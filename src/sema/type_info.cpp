@@ -9,6 +9,7 @@
 #include "sema/evaluate.h"
 #include "sema/handlers.h"
 #include "sema/lang.h"
+#include "sema/state.h"
 #include "sema/types.h"
 #include "support/bug.h"
 
@@ -241,7 +242,11 @@ NamedValue describe(Block& block, Type type) {
 
 Result analyzeTypeInfo(Block& block, const zir::Builtin& inst) {
   const Type type = evaluateType(block, inst.arguments[0]);
-  return unionValue(block, langType(block, "Type"), describe(block, type));
+  if (const auto known = block.sema.typeInfos.find(type); known != block.sema.typeInfos.end())
+    return known->second;
+  const Value info = unionValue(block, langType(block, "Type"), describe(block, type));
+  block.sema.typeInfos.emplace(type, info);
+  return info;
 }
 
 }  // namespace kzig::sema

@@ -251,13 +251,13 @@ air::Ref areOptionalsEqual(Block& block, air::Ref lhs, air::Ref rhs) {
 }
 
 air::Ref comparePeers(Block& block, const Comparison& comparison, const Operands& written) {
-  const Operands operands = unify(block, written);
-  const Type type = operands.lhs.type();
+  const Type type = peerTypeOf(block, written);
   if (!isComparable(type, comparison.isEquality())) {
     Error(block, block.here(), "operator {} not allowed for type '{}'", comparison.spelling, type)
         .noteDeclaration(type)
         .raise();
   }
+  const Operands operands = coerce(block, written, type);
   if (type.is(TypeKind::type)) {
     rejectUndefinedLanes(block, operands.lhs);
     rejectUndefinedLanes(block, operands.rhs);

@@ -1,6 +1,7 @@
 #include "sema/lanes.h"
 
 #include "sema/error.h"
+#include "sema/evaluate.h"
 
 namespace kzig::sema {
 
@@ -23,6 +24,15 @@ Value numberOf(Pool& pool, Type type, const BigInt& number) {
   const bool hasWidth = !scalar.is(TypeKind::comptime_int);
   return inEachLane(pool, type,
                     pool.integer(scalar, hasWidth ? number.wrap(scalar.bits(), scalar.isSigned()) : number));
+}
+
+Type evaluateLaneType(Block& block, const zir::Body& argument) {
+  const Type type = evaluateType(block, argument);
+  if (type.isInt() || type.isFloat() || type.isBool() || type.isAddress()) return type;
+  Error(block, block.at(argument.node),
+        "expected integer, float, bool, or pointer for the vector element type; found '{}'", type)
+      .noteDeclaration(type)
+      .raise();
 }
 
 void checkSameShape(const Block& block, Location where, Type lhs, Location lhsAt, Type rhs, Location rhsAt) {

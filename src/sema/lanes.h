@@ -70,6 +70,9 @@ inline Value inEachLane(Pool& pool, Type type, Value element) {
 /// The same from a number, which is wrapped or rounded to the type.
 Value numberOf(Pool& pool, Type type, const BigInt& number);
 
+/// Evaluates the type of a vector's elements.
+Type evaluateLaneType(Block& block, const zir::Body& argument);
+
 /// An error at `where` if one type is a vector, unless the other is a vector or array of its length.
 void checkSameShape(const Block& block, Location where, Type lhs, Location lhsAt, Type rhs, Location rhsAt);
 

@@ -15,16 +15,6 @@ namespace {
 
 using air::Op;
 
-Type peerTypeOf(Block& block, const Operands& operands) {
-  const Type lhs = operands.lhs.type();
-  const Type rhs = operands.rhs.type();
-  if (lhs.isInt() && rhs.is(TypeKind::comptime_int)) return lhs;
-  if (!lhs.isOptional() && !rhs.isOptional()) {
-    checkSameShape(block, block.here(), lhs, operands.lhs.location, rhs, operands.rhs.location);
-  }
-  return peerType(block, std::array{operands.lhs, operands.rhs}, block.here());
-}
-
 Float combineFloats(Op op, Float a, Float b, FloatFormat format) {
   switch (op) {
     case Op::add: return a.add(b, format);
@@ -88,9 +78,17 @@ Operands operandsOf(Block& block, const zir::Builtin& inst) {
   return {evaluate(block, inst.arguments[0]), evaluate(block, inst.arguments[1])};
 }
 
-Operands unify(Block& block, const Operands& operands) {
-  if (operands.lhs.type() == operands.rhs.type()) return operands;
-  const Type type = peerTypeOf(block, operands);
+Type peerTypeOf(Block& block, const Operands& operands) {
+  const Type lhs = operands.lhs.type();
+  const Type rhs = operands.rhs.type();
+  if (lhs == rhs || (lhs.isInt() && rhs.is(TypeKind::comptime_int))) return lhs;
+  if (!lhs.isOptional() && !rhs.isOptional()) {
+    checkSameShape(block, block.here(), lhs, operands.lhs.location, rhs, operands.rhs.location);
+  }
+  return peerType(block, std::array{operands.lhs, operands.rhs}, block.here());
+}
+
+Operands coerce(Block& block, const Operands& operands, Type type) {
   return {coerce(block, operands.lhs, type), coerce(block, operands.rhs, type)};
 }
 

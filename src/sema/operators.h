@@ -24,8 +24,15 @@ Operands operandsOf(const Block& block, const zir::Binary& inst);
 /// Evaluates a builtin's two arguments, with no result type.
 Operands operandsOf(Block& block, const zir::Builtin& inst);
 
-/// Both sides, coerced to their peer type. They must be scalars, or have as many lanes.
-Operands unify(Block& block, const Operands& operands);
+/// The sides must be scalars, or have as many lanes.
+Type peerTypeOf(Block& block, const Operands& operands);
+Operands coerce(Block& block, const Operands& operands, Type type);
+
+/// Both sides, coerced to their peer type.
+inline Operands unify(Block& block, const Operands& operands) {
+  if (operands.lhs.type() == operands.rhs.type()) return operands;
+  return coerce(block, operands, peerTypeOf(block, operands));
+}
 
 /// An error at compile time, which blames the first side that is not known.
 void requireRuntime(const Block& block, const Operands& operands);

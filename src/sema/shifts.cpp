@@ -57,8 +57,7 @@ void checkKnownAmount(const Block& block, const Operands& operands, bool isBound
 /// `number << count` in full.
 BigInt raise(const Block& block, const BigInt& number, uint64_t count) {
   if (number.isZero()) return number;
-  if (count > kMaxKnownBits / 2 || !number.fits(64, true))
-    checkKnownBits(block, BigInt(count) + number.bitsNeeded(true));
+  checkKnownBits(block, BigInt(count) + number.bitsNeeded(true));
   return number << count;
 }
 

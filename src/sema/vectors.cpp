@@ -32,15 +32,6 @@ constexpr std::array kReducers = {
     Reducer{"Mul", Op::mul_wrap, Op::mul, false},
 };
 
-Type evaluateLaneType(Block& block, const zir::Body& argument) {
-  const Type type = evaluateType(block, argument);
-  if (type.isInt() || type.isFloat() || type.isBool() || type.isAddress()) return type;
-  Error(block, block.at(argument.node),
-        "expected integer, float, bool, or pointer for the vector element type; found '{}'", type)
-      .noteDeclaration(type)
-      .raise();
-}
-
 /// An array or vector, as a vector of `element`.
 Operand asVector(Block& block, const Operand& operand, Type element) {
   const Type type = operand.type();

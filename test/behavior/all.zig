@@ -13,6 +13,7 @@ comptime {
     _ = @import("c_abi.zig");
     _ = @import("c_pointers.zig");
     _ = @import("coercion.zig");
+    _ = @import("coercion_layouts.zig");
     _ = @import("comptime_eval.zig");
     _ = @import("comptime_memory.zig");
     _ = @import("decl_literals.zig");
@@ -54,6 +55,7 @@ comptime {
     _ = @import("structs.zig");
     _ = @import("switch.zig");
     _ = @import("switch_captures.zig");
+    _ = @import("switch_keys.zig");
     _ = @import("switch_labelled.zig");
     _ = @import("threadlocal.zig");
     _ = @import("tuples.zig");

@@ -17,6 +17,13 @@ enum class Form : uint8_t {
   plain,
 };
 
+/// Whether the node is an identifier such as `null` or `u8`, which is a literal and not a name.
+bool isPrimitive(Context& cx, Node node) {
+  if (cx.tree.kind(node) != NodeKind::identifier) return false;
+  const Token token = cx.tree.mainToken(node);
+  return !cx.symbols.isQuoted(token) && cx.symbols.identifier(token).primitive;
+}
+
 Form formOf(const syntax::Tree& tree, Node node) {
   switch (tree.kind(node)) {
     case NodeKind::identifier:
@@ -117,6 +124,7 @@ Ref lowerPlain(Context& cx, Node node, Want want) {
     case NodeKind::compound_assign: lowerCompoundAssignment(cx, node); return Primitive::void_value;
     case NodeKind::destructure: lowerDestructure(cx, node); return Primitive::void_value;
 
+    case NodeKind::identifier: return lowerIdentifier(cx, node, Access::value);
     case NodeKind::unreachable_literal: return cx.emit(Op::unreachable, node);
     case NodeKind::break_expr: return lowerBreak(cx, node);
     case NodeKind::continue_expr: return lowerContinue(cx, node);
@@ -152,7 +160,7 @@ Ref lowerPointee(Context& cx, Node node, Ref pointerType) {
 Ref lower(Context& cx, Node node, Want want) {
   if (stackIsLow()) cx.errors.fail(node, "expression is nested too deeply");
   node = skipParentheses(cx.tree, node);
-  switch (formOf(cx.tree, node)) {
+  switch (isPrimitive(cx, node) ? Form::plain : formOf(cx.tree, node)) {
     case Form::path: return deliver(cx, lowerPath(cx, node, want), node, want);
     case Form::branching:
       if (want.kind == Want::Kind::place) {

@@ -213,3 +213,10 @@ test "@prefetch changes nothing" {
     @prefetch(&n, .{ .rw = .write, .locality = 0, .cache = .data });
     try expect(n == 8);
 }
+
+test "the address of a primitive takes its pointee from the result type" {
+    const none: *const ?u32 = &null;
+    const yes: *const ?bool = &true;
+    try expect(none.* == null);
+    try expect(yes.*.?);
+}

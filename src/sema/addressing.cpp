@@ -13,11 +13,6 @@ namespace kzig::sema {
 
 namespace {
 
-Block atRuntime(Block block) {
-  block.comptime = nullptr;
-  return block;
-}
-
 /// What is left of an alignment after moving by `offset` bytes.
 uint32_t alignmentAt(uint32_t alignment, uint64_t offset) {
   return offset == 0 ? alignment : static_cast<uint32_t>(std::min<uint64_t>(alignment, offset & -offset));
@@ -78,16 +73,15 @@ Value comptimeFieldPointer(Block& block, const Operand& pointer, uint64_t index)
 
 }  // namespace
 
+Block atRuntime(Block block) {
+  block.comptime = nullptr;
+  return block;
+}
+
 air::Ref emitSelection(const Block& block, air::Op op, Type type, std::initializer_list<air::Ref> operands,
                        air::Detail detail) {
   Block runtime = atRuntime(block);
   return emit(runtime, op, type, operands, detail);
-}
-
-Operand readBasePointer(Block& block, Result base, Location where) {
-  if (base.ref().value()) return read(block, base, where);
-  Block runtime = atRuntime(block);
-  return read(runtime, base, where);
 }
 
 Value constantPointer(Pool& pool, Value value, uint32_t alignment) {

@@ -8,13 +8,13 @@
 
 namespace kzig::sema {
 
-/// Emits an instruction that only selects from its operands. Unlike others it may stand in comptime code,
-/// which can ask for the type or length of a part of a run-time value, as in `[self.bytes.len]u8`.
+/// The block, with leave to emit. Comptime code may name and select from run-time values as long as nothing
+/// depends on what they hold, as in `[self.bytes.len]u8` or `_ = global`.
+Block atRuntime(Block block);
+
+/// Emits, with that leave, an instruction that only selects from its operands.
 air::Ref emitSelection(const Block& block, air::Op op, Type type, std::initializer_list<air::Ref> operands,
                        air::Detail detail = {});
-
-/// Reads the pointer that is about to be indexed or to have a field selected, with the same licence.
-Operand readBasePointer(Block& block, Result base, Location where);
 
 /// A pointer to an unnamed copy of a value, with a written `alignment` unless that is 0.
 Value constantPointer(Pool& pool, Value value, uint32_t alignment = 0);

@@ -17,6 +17,10 @@ namespace {
 
 bool hasFixedLength(Type type) { return type.isArrayOrVector() || type.isTuple(); }
 
+bool isComptimeVariable(Result result) {
+  return result.isPlace() && result.ref().value() && result.ref().value().reachesComptimeVariable();
+}
+
 void checkIndexable(const Block& block, Type type, Location where) {
   if (type.isSinglePointer() ? hasFixedLength(type.child()) : type.isPointer() || hasFixedLength(type))
     return;
@@ -90,10 +94,7 @@ Result indexArray(Block& block, Result whole, const Operand& index, zir::Access 
 
   if (type.isVector()) return indexVectorAtRuntime(block, whole, index, access);
   checkRuntimeIndex(block, type.child(), index);
-  const Value known = whole.ref().value();
-  // The program cannot see a comptime variable, but it can read a copy of what that holds now.
-  if (access != zir::Access::place && known && known.reachesComptimeVariable())
-    whole = read(block, whole, where);
+
   if (access == zir::Access::value) return elementValue(block, {whole.ref(), where}, index.ref);
   return elementOf(block, addressOf(block, whole, where), index.ref, access);
 }
@@ -117,9 +118,12 @@ Result analyzeIndex(Block& block, const zir::Index& inst) {
   definedValue(block, index);
 
   if (base.type().isPointer()) {
-    const Operand pointer = readBasePointer(block, base, where);
+    const Operand pointer = read(block, base, where);
     if (!pointer.type().isSinglePointer()) return indexPointer(block, pointer, index, inst.access);
     base = Result::place(pointer.ref);
+  } else if (!index.value() && inst.access == zir::Access::value && isComptimeVariable(base)) {
+    // The program cannot see the variable, but it can read a copy of what that holds now.
+    base = read(block, base, where);
   }
   return base.type().isTuple() ? indexTuple(block, base, index, inst.access)
                                : indexArray(block, base, index, inst.access);

@@ -131,7 +131,7 @@ Result member(Block& block, Result base, Name name, zir::Access access, Location
   // The length of an array is in its type, so not even the pointer is read.
   if (type.isArray() && name == "len") return block.pool.usizeValue(type.length());
 
-  const Result whole = isBehindPointer ? Result::place(readBasePointer(block, base, where).ref) : base;
+  const Result whole = isBehindPointer ? Result::place(read(block, base, where).ref) : base;
   if (type.is(TypeKind::type)) {
     return memberOfType(block, definedValue(block, read(block, whole, where)).asType(), request);
   }

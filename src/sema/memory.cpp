@@ -51,16 +51,6 @@ void emitStore(Block& block, air::Ref pointer, air::Ref value) {
                 : emit(block, air::Op::insert_lane, host.type(), {host, value}, {.number = info.lane}));
 }
 
-/// The pointee if the compiler can know it. A volatile read is left to the program wherever it can be.
-Value foldLoad(Block& block, const Operand& pointer) {
-  const Value known = definedValue(block, pointer);
-  if (!known) return {};
-  const bool staysVolatile = known.type().pointer().isVolatile && !block.isComptime() &&
-                             !known.reachesComptimeVariable() && !isComptimeMutable(known) &&
-                             !known.type().child().isComptimeOnly();
-  return staysVolatile ? Value() : loadKnown(block, known, pointer.location);
-}
-
 /// An element of a constant array, read without interning a pointer to it. No value in any other case.
 Value constantElement(Pool& pool, Value sequence, uint64_t index) {
   const Value start = sequence.type().isSlice() ? pool.part(sequence, Type::kPointerPart) : sequence;
@@ -113,16 +103,19 @@ air::Ref load(Block& block, const Operand& pointer) {
     leave();
   }
 
-  if (const Value folded = foldLoad(block, pointer)) return folded;
+  if (const Value known = definedValue(block, pointer)) {
+    if (const Value folded = loadKnown(block, known, where)) return folded;
+  }
   if (const air::Ref held = heldValue(block, pointer.ref)) return held;
-  if (block.isComptime())
-    Error(block, where, "unable to resolve comptime value").noteComptimeReason().raise();
+
   if (type.isComptimeOnly()) {
     Error(block, where, "cannot load comptime-only type '{}'", type)
         .note(where, "pointer of type '{}' is runtime-known", pointer.type())
         .raise();
   }
-  return emitLoad(block, pointer.ref);
+  if (pointer.type().pointer().isVolatile) requireRuntime(block, where);
+  Block runtime = atRuntime(block);
+  return emitLoad(runtime, pointer.ref);
 }
 
 void store(Block& block, const Operand& pointer, const Operand& value) {
@@ -158,12 +151,11 @@ air::Ref elementValue(Block& block, const Operand& sequence, air::Ref index) {
 
   const Value known = sequence.value();
   const bool pointsToElements = !type.isSinglePointer() || type.child().isArray();
-  if (known && position && pointsToElements && !type.pointer().isVolatile) {
+  if (known && position && pointsToElements) {
     if (const Value element = constantElement(block.pool, known, position.toU64())) return element;
   }
-  // Neither a comptime variable nor a lane has an address that the program could compute.
-  if (!position && type.isSinglePointer() &&
-      (!pointsToElements || (known && known.reachesComptimeVariable()))) {
+  // A lane has no address that the program could compute.
+  if (!position && !pointsToElements) {
     return elementAtRuntimeIndex(block, sequence.with(load(block, sequence)), index);
   }
   return load(block, sequence.with(elementPointer(block, sequence, index)));

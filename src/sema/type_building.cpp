@@ -8,6 +8,7 @@
 #include "sema/error.h"
 #include "sema/evaluate.h"
 #include "sema/handlers.h"
+#include "sema/lanes.h"
 #include "sema/lang.h"
 #include "sema/memory.h"
 #include "sema/types.h"
@@ -185,14 +186,8 @@ Result analyzeMakeInt(Block& block, const zir::Builtin& inst) {
 Result analyzeMakeVector(Block& block, const zir::Builtin& inst) {
   const Value length =
       evaluateDefined(block, inst.arguments[0], block.pool.u32, "vector length must be comptime-known");
-  const Type element = evaluateType(block, inst.arguments[1]);
-  if (!element.isInt() && !element.isFloat() && !element.isBool() && !element.isAddress()) {
-    Error(block, block.here(Piece::item, 1),
-          "expected integer, float, bool, or pointer for the vector element type; found '{}'", element)
-        .noteDeclaration(element)
-        .raise();
-  }
-  return block.pool.vectorType(static_cast<uint32_t>(length.toU64()), element);
+  return block.pool.vectorType(static_cast<uint32_t>(length.toU64()),
+                               evaluateLaneType(block, inst.arguments[1]));
 }
 
 Result analyzeMakeTuple(Block& block, const zir::Builtin& inst) {

@@ -28,9 +28,14 @@ air::Ref alignedConstant(Block& block, Name name, PointerInfo info, const Operan
   return repoint(block, pointer, block.pool.pointerType(info));
 }
 
+/// What a local of comptime code starts with.
+Value knownAtComptime(const Block& block, const Operand& initial) {
+  if (const Value known = initial.value()) return known;
+  Error(block, initial.location, "unable to resolve comptime value").noteComptimeReason().raise();
+}
+
 Value comptimeVariable(Block& block, const PointerInfo& info, const Operand& initial) {
-  const Value known = initial.ref ? initial.value() : block.pool.undefined(info.child);
-  if (!known) fail(block, initial.location, "cannot store runtime value in compile time variable");
+  const Value known = initial.ref ? knownAtComptime(block, initial) : block.pool.undefined(info.child);
   return newComptimeVariable(block, block.pool.pointerType(info), known, block.here());
 }
 
@@ -61,7 +66,8 @@ Result analyzeLocal(Block& block, const zir::Local& inst) {
 
 Result analyzeBind(Block& block, const zir::NamedValue& inst) {
   const air::Ref value = resultOf(block, inst.value).ref();
-  if (value.inst() != nullptr && !block.isComptime() && keepsDebugInfo(block)) {
+  if (block.isComptime()) knownAtComptime(block, {value, block.here(Piece::value)});
+  if (!value.value() && keepsDebugInfo(block)) {
     emit(block, air::Op::debug_value, block.pool.voidType, {value}, {.name = inst.name});
   }
   return block.pool.voidValue;

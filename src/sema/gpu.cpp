@@ -37,9 +37,27 @@ Result analyzeWorkItem(Block& block, const zir::Builtin& inst) {
 
 bool isGpuPrimitive(const Function& function) { return function.external.name.text().starts_with("kzig."); }
 
-Result emitGpuPrimitive(Block& block, const Function& function, std::span<const Operand> /*arguments*/) {
+Result emitGpuPrimitive(Block& block, const Function& function, std::span<const Operand> arguments) {
   requireGpu(block);
-  fail(block, block.here(), "kzig has no primitive named '{}'", function.external.name);
+  Pool& pool = block.pool;
+  const Name name = function.external.name;
+  const auto constant = [&](size_t index) {
+    return requireKnown(block, arguments[index], "this argument of a primitive must be comptime-known")
+        .toU64();
+  };
+  if (name == "kzig.barrier") return emit(block, air::Op::barrier, pool.voidType);
+  if (name == "kzig.wave_size") return emit(block, air::Op::wave_size, pool.u32);
+  if (name == "kzig.wave_id") return emit(block, air::Op::wave_id, pool.u32);
+  if (name == "kzig.lane_id") return emit(block, air::Op::lane_id, pool.u32);
+  if (name == "kzig.ballot") return emit(block, air::Op::ballot, pool.u64, {arguments[0].ref});
+  if (name == "kzig.work_group_count") {
+    return emit(block, air::Op::work_group_count, pool.u32, {}, {.number = constant(0)});
+  }
+  if (name == "kzig.wave_shuffle") {
+    return emit(block, air::Op::wave_shuffle, pool.u32, {arguments[1].ref, arguments[2].ref},
+                {.laneChoice = static_cast<air::LaneChoice>(constant(0))});
+  }
+  fail(block, block.here(), "kzig has no primitive named '{}'", name);
 }
 
 air::Ref emitGpuRoutine(Block& /*block*/, air::Op /*op*/, Type /*type*/,

@@ -22,6 +22,8 @@ struct Options {
   bool strip = false;
   /// `-ffp-contract=fast`.
   bool contractFloats = false;
+  /// Check the generated code, so that a fault of the compiler is reported as one.
+  bool verify = true;
 
   // The rest are for CPUs.
 

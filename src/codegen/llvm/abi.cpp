@@ -1,0 +1,139 @@
+#include "codegen/llvm/abi.h"
+
+#include "codegen/llvm/unit.h"
+
+namespace kzig::codegen {
+namespace {
+
+/// Back ends disagree with themselves about arguments of odd vectors and of odd, wide integers.
+IrType pieceTypeOf(const Leaf& leaf) {
+  const bool isPlain = !leaf.type.isVector() && leaf.type.size() <= 8;
+  return isPlain ? leaf.inRegister : leaf.inMemory;
+}
+
+FunctionAbi internalAbi(Unit& unit, Type result, std::span<const Type> arguments) {
+  FunctionAbi abi = {passInternally(unit, result)};
+  // LLVM's fast instruction selector gives up on a block that returns several values.
+  if (abi.result.pieces.size() > 1 && !unit.optimizes() && !unit.target.isGpu()) {
+    abi.result = passAddress(result, Passing::Kind::reference, unit.ir.pointerType());
+  }
+  for (const Type argument : arguments) abi.parameters.push_back(passInternally(unit, argument));
+  return abi;
+}
+
+IrType functionTypeOf(const Builder& ir, const FunctionAbi& abi, const Signature& signature) {
+  std::vector<IrType> results;
+  std::vector<IrType> parameters;
+  for (const Piece& piece : abi.result.pieces) {
+    (abi.result.isAddress() ? parameters : results).push_back(piece.type);
+  }
+  for (const Passing& passing : std::span(abi.parameters).first(signature.parameters.size())) {
+    for (const Piece& piece : passing.pieces) parameters.push_back(piece.type);
+  }
+  return LLVMFunctionType(ir.tupleType(results), parameters.data(), parameters.size(),
+                          signature.isVariadic ? 1 : 0);
+}
+
+/// Adds attributes to the result, or to one parameter, of a function or a call.
+class Slot {
+ public:
+  Slot(Unit& unit, IrValue owner, unsigned index) : unit_(unit), owner_(owner), index_(index) {}
+
+  void describeResultAddress(Type type) const {
+    addWithBytesOf("sret", type);
+    if (isHinted()) add("noalias");
+  }
+
+  /// Of the first piece.
+  void describe(const Passing& passing) const {
+    switch (passing.kind) {
+      case Passing::Kind::leaves: return describeLeaf(passing);
+      case Passing::Kind::bytes:
+      case Passing::Kind::scratch_reference: return;
+      case Passing::Kind::reference: return describeReference(passing.type);
+      case Passing::Kind::stack_copy: return addWithBytesOf("byval", passing.type);
+      case Passing::Kind::argument_block: return addWithBytesOf("byref", passing.type);
+    }
+  }
+
+ private:
+  /// Hints are of use only to the optimiser, which reads them from the callee.
+  bool isHinted() const { return unit_.optimizes() && LLVMIsAFunction(owner_) != nullptr; }
+
+  void add(LLVMAttributeRef attribute) const {
+    (LLVMIsAFunction(owner_) != nullptr ? LLVMAddAttributeAtIndex : LLVMAddCallSiteAttribute)(owner_, index_,
+                                                                                              attribute);
+  }
+  void add(std::string_view name, uint64_t value = 0) const { add(unit_.ir.attribute(name, value)); }
+
+  void addWithBytesOf(std::string_view name, Type type) const {
+    add(unit_.ir.typeAttribute(name, unit_.ir.bytesType(type.size())));
+    add("align", type.alignment());
+  }
+
+  void describeLeaf(const Passing& passing) const {
+    if (passing.isExtended) add(isSignedScalar(passing.type) ? "signext" : "zeroext");
+    const bool startsWithPointer = LLVMGetTypeKind(passing.pieces[0].type) == LLVMPointerTypeKind;
+    if (passing.isNoalias && startsWithPointer && isHinted()) add("noalias");
+  }
+
+  void describeReference(Type type) const {
+    if (!isHinted()) return;
+    add("noalias");
+    add("readonly");
+    add("align", type.alignment());
+    add("dereferenceable", type.size());
+  }
+
+  Unit& unit_;
+  IrValue owner_;
+  unsigned index_;
+};
+
+}  // namespace
+
+Passing passInternally(Unit& unit, Type type) {
+  const Shape& shape = unit.shapes.of(type);
+  if (shape.isInMemory()) return passAddress(type, Passing::Kind::reference, unit.ir.pointerType());
+  Passing passing = {type};
+  for (const Leaf& leaf : shape.leaves()) passing.pieces.push_back({pieceTypeOf(leaf)});
+  return passing;
+}
+
+Passing passAddress(Type type, Passing::Kind kind, IrType pointerType) {
+  return {type, kind, {{pointerType}}};
+}
+
+FunctionAbi abiOf(Unit& unit, const Signature& signature, std::span<const Type> extraArguments) {
+  std::vector<Type> arguments;
+  for (const Parameter& parameter : signature.parameters) arguments.push_back(parameter.type);
+  arguments.insert(arguments.end(), extraArguments.begin(), extraArguments.end());
+
+  const CallingConvention& convention = signature.convention;
+  const bool isKzigs = convention.isInternal() || convention.kind == CallingConvention::Kind::naked;
+  FunctionAbi abi = isKzigs ? internalAbi(unit, signature.result, arguments)
+                            : unit.platform.externalAbi(unit, signature, arguments);
+  for (size_t index = 0; index < signature.parameters.size(); ++index) {
+    abi.parameters[index].isNoalias = signature.parameters[index].isNoalias;
+  }
+  abi.type = functionTypeOf(unit.ir, abi, signature);
+  return abi;
+}
+
+void applyAbi(Unit& unit, const FunctionAbi& abi, IrValue functionOrCall) {
+  const bool isFunction = LLVMIsAFunction(functionOrCall) != nullptr;
+  (isFunction ? LLVMSetFunctionCallConv : LLVMSetInstructionCallConv)(functionOrCall, abi.convention);
+
+  unsigned index = 1;
+  if (abi.result.isAddress()) {
+    Slot(unit, functionOrCall, index++).describeResultAddress(abi.result.type);
+  } else if (abi.result.isExtended) {
+    Slot(unit, functionOrCall, LLVMAttributeReturnIndex).describe(abi.result);
+  }
+  for (const Passing& passing : abi.parameters) {
+    if (!passing.pieces.empty()) Slot(unit, functionOrCall, index).describe(passing);
+    index += passing.pieces.size();
+  }
+}
+
+}  // namespace kzig::codegen

@@ -1,0 +1,67 @@
+#pragma once
+
+/// How arguments and results cross a call. A platform decides; `calls.cpp` obeys, on both sides.
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "codegen/llvm/shapes.h"
+
+namespace kzig::codegen {
+
+/// One LLVM parameter, or one member of an LLVM result.
+struct Piece {
+  IrType type = nullptr;
+  /// For `Passing::Kind::bytes`.
+  uint64_t offset = 0;
+};
+
+struct Passing {
+  enum class Kind : uint8_t {
+    /// A piece for each leaf, in either of its types, or as a pointer in another address space.
+    leaves,
+    /// Pieces that are read from the value's bytes.
+    bytes,
+    /// The address of the value, which the callee leaves as it is. For a result, where to put it.
+    reference,
+    /// The address of a copy that the callee may change.
+    scratch_reference,
+    /// The bytes themselves, among the arguments. In IR that is an address with the attribute `byval`.
+    stack_copy,
+    /// The same in a kernel's argument block, with the attribute `byref`.
+    argument_block,
+  };
+
+  Type type;
+  Kind kind = Kind::leaves;
+  /// For the kinds that pass an address, that address.
+  std::vector<Piece> pieces = {};
+  /// The only piece is an integer that C widens to `int`.
+  bool isExtended = false;
+  bool isNoalias = false;
+
+  bool isAddress() const { return kind >= Kind::reference; }
+};
+
+struct FunctionAbi {
+  Passing result;
+  /// One for each argument, those for a variadic function's `...` too.
+  std::vector<Passing> parameters;
+  unsigned convention = LLVMCCallConv;
+  IrType type = nullptr;
+};
+
+struct Unit;
+
+/// `extraArguments` are the types of a call's arguments for `...`.
+FunctionAbi abiOf(Unit& unit, const Signature& signature, std::span<const Type> extraArguments = {});
+
+/// kzig's own convention: leaves where the type has them, and else a reference.
+Passing passInternally(Unit& unit, Type type);
+Passing passAddress(Type type, Passing::Kind kind, IrType pointerType);
+
+/// Adds what `abi` says of parameters and result to a function or to a call.
+void applyAbi(Unit& unit, const FunctionAbi& abi, IrValue functionOrCall);
+
+}  // namespace kzig::codegen

@@ -1,0 +1,58 @@
+#include "codegen/llvm/cxx_api.h"
+
+#include <llvm/IR/DiagnosticInfo.h>
+#include <llvm/IR/DiagnosticPrinter.h>
+#include <llvm/IR/InlineAsm.h>
+#include <llvm/IR/Intrinsics.h>
+#include <llvm/IR/Module.h>
+#include <llvm/Support/Error.h>
+#include <llvm/Support/raw_ostream.h>
+
+namespace kzig::codegen {
+
+LlvmMessage readDiagnostic(LLVMDiagnosticInfoRef info) {
+  const llvm::DiagnosticInfo* diagnostic = llvm::unwrap(info);
+  if (const auto* parsing = llvm::dyn_cast<llvm::DiagnosticInfoSrcMgr>(diagnostic)) {
+    return {parsing->getSMDiag().getMessage().str(), parsing->getLocCookie()};
+  }
+  if (const auto* operands = llvm::dyn_cast<llvm::DiagnosticInfoInlineAsm>(diagnostic)) {
+    return {operands->getMsgStr().str(), operands->getLocCookie()};
+  }
+  if (const auto* unsupported = llvm::dyn_cast<llvm::DiagnosticInfoUnsupported>(diagnostic)) {
+    return {unsupported->getMessage().str(), 0, unsupported->getFunction().getName().str()};
+  }
+  LlvmMessage message;
+  llvm::raw_string_ostream stream(message.text);
+  llvm::DiagnosticPrinterRawOStream printer(stream);
+  diagnostic->print(printer);
+  if (const auto* limit = llvm::dyn_cast<llvm::DiagnosticInfoResourceLimit>(diagnostic)) {
+    message.function = limit->getFunction().getName().str();
+  }
+  return message;
+}
+
+LLVMValueRef declareIntrinsicOfType(LLVMModuleRef module, unsigned id, LLVMTypeRef functionType) {
+  llvm::SmallVector<llvm::Type*> overloads;
+  if (!llvm::Intrinsic::getIntrinsicSignature(id, llvm::unwrap<llvm::FunctionType>(functionType),
+                                              overloads)) {
+    return nullptr;
+  }
+  return llvm::wrap(llvm::Intrinsic::getOrInsertDeclaration(llvm::unwrap(module), id, overloads));
+}
+
+bool isTargetIntrinsic(unsigned id) { return llvm::Intrinsic::isTargetIntrinsic(id); }
+
+std::optional<std::string> checkConstraints(LLVMTypeRef functionType, std::string_view constraints) {
+  llvm::Error error = llvm::InlineAsm::verify(llvm::unwrap<llvm::FunctionType>(functionType), constraints);
+  if (!error) return std::nullopt;
+  return llvm::toString(std::move(error));
+}
+
+void markDsoLocal(LLVMValueRef symbol) { llvm::unwrap<llvm::GlobalValue>(symbol)->setDSOLocal(true); }
+
+void copyThreadLocality(LLVMValueRef alias, LLVMValueRef aliased) {
+  llvm::unwrap<llvm::GlobalValue>(alias)->setThreadLocal(
+      llvm::unwrap<llvm::GlobalValue>(aliased)->isThreadLocal());
+}
+
+}  // namespace kzig::codegen

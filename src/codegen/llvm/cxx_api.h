@@ -1,0 +1,38 @@
+#pragma once
+
+/// The few things that only LLVM's C++ API can do. Its headers are slow to compile, so one file has them all.
+
+#include <llvm-c/Types.h>
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <string_view>
+
+namespace kzig::codegen {
+
+struct LlvmMessage {
+  std::string text;
+  /// The `srcloc` of the inline assembly that it is about, or 0.
+  uint64_t assembly = 0;
+  /// The function that it is about, if LLVM says.
+  std::string function = {};
+};
+
+LlvmMessage readDiagnostic(LLVMDiagnosticInfoRef info);
+
+/// The declaration of the intrinsic with this type; null if the intrinsic cannot have that type.
+LLVMValueRef declareIntrinsicOfType(LLVMModuleRef module, unsigned id, LLVMTypeRef functionType);
+
+bool isTargetIntrinsic(unsigned id);
+
+/// What is wrong with these constraints for inline assembly of this type, if anything.
+std::optional<std::string> checkConstraints(LLVMTypeRef functionType, std::string_view constraints);
+
+/// Promises that no other module overrides the symbol, so that code can reach it directly.
+void markDsoLocal(LLVMValueRef symbol);
+
+/// Makes an alias thread-local if what it stands for is.
+void copyThreadLocality(LLVMValueRef alias, LLVMValueRef aliased);
+
+}  // namespace kzig::codegen

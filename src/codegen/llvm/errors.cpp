@@ -1,0 +1,106 @@
+#include "codegen/llvm/errors.h"
+
+#include <llvm-c/Core.h>
+#include <llvm-c/ErrorHandling.h>
+
+#include <csetjmp>
+
+#include "codegen/llvm/cxx_api.h"
+#include "codegen/options.h"
+#include "support/format.h"
+
+namespace kzig::codegen {
+namespace {
+
+struct Guard {
+  const Blame& blame;
+  std::vector<Diagnostic> errors = {};
+  std::jmp_buf escape = {};
+};
+
+/// LLVM passes its fatal error handler nothing but the message.
+thread_local Guard* activeGuard = nullptr;
+
+void onDiagnostic(LLVMDiagnosticInfoRef info, void* guardAddress) {
+  if (LLVMGetDiagInfoSeverity(info) != LLVMDSError) return;
+  Guard& guard = *static_cast<Guard*>(guardAddress);
+  const LlvmMessage message = readDiagnostic(info);
+  guard.errors.push_back(guard.blame.diagnose(message.text, message.assembly, message.function));
+}
+
+/// The word that follows `marker` in `text`; empty if there is none.
+std::string_view wordAfter(std::string_view text, std::string_view marker, std::string_view terminators) {
+  const size_t start = text.find(marker);
+  if (start == std::string_view::npos) return {};
+  text.remove_prefix(start + marker.size());
+  return text.substr(0, text.find_first_of(terminators));
+}
+
+/// LLVM exits if this returns, and is not built to be unwound by an exception.
+[[noreturn]] void onFatalError(const char* reason) {
+  Guard& guard = *activeGuard;
+  guard.errors.push_back(guard.blame.diagnose(reason, 0, wordAfter(reason, "In function: ", "\n")));
+  std::longjmp(guard.escape, 1);  // NOLINT(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
+}
+
+void runOrEscape(Guard& guard, void (*work)(void*), void* argument) {
+  if (setjmp(guard.escape) == 0) work(argument);  // NOLINT(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
+}
+
+}  // namespace
+
+Diagnostic diagnosticAt(const air::Origin& origin, std::string message) {
+  Diagnostic error = {origin.location.span(), std::move(message)};
+  for (const air::InlineCall* call = origin.inlinedBy; call != nullptr; call = call->site.inlinedBy) {
+    error.notes.push_back({call->site.location.span(), "called inline here"});
+  }
+  return error;
+}
+
+void failAt(syntax::Location location, std::string message) {
+  throw Failure({diagnosticAt({location}, std::move(message))});
+}
+
+void Blame::claim(std::string_view symbol, const air::Origin& origin) {
+  if (symbols_.empty()) firstClaim_ = origin;
+  symbols_.emplace(symbol, origin);
+}
+
+uint64_t Blame::numberAssembly(const air::Origin& origin) {
+  assembly_.push_back(origin);
+  return assembly_.size();
+}
+
+const air::Origin* Blame::originOf(std::string_view symbol) const {
+  const auto found = symbols_.find(std::string(symbol));
+  return found == symbols_.end() ? nullptr : &found->second;
+}
+
+Diagnostic Blame::diagnose(std::string_view message, uint64_t assembly, std::string_view function) const {
+  const std::string_view summary = message.substr(0, message.find('\n'));
+  if (assembly != 0 && assembly <= assembly_.size()) {
+    return diagnosticAt(assembly_[assembly - 1], fmt::format("invalid assembly: {}", summary));
+  }
+  const std::string_view intrinsic = wordAfter(message, "intrinsic %", " \n");
+  if (const air::Origin* origin = originOf(intrinsic)) {
+    return diagnosticAt(*origin, fmt::format("the target's chip has no instruction for '{}'", intrinsic));
+  }
+  const air::Origin* origin = originOf(function);
+  return diagnosticAt(origin != nullptr ? *origin : firstClaim_,
+                      fmt::format("LLVM cannot compile this for the target: {}", summary));
+}
+
+void errors_detail::runGuarded(LLVMContextRef context, const Blame& blame, void (*work)(void*),
+                               void* argument) {
+  Guard guard = {blame};
+  activeGuard = &guard;
+  LLVMContextSetDiagnosticHandler(context, onDiagnostic, &guard);
+  LLVMInstallFatalErrorHandler(onFatalError);
+  runOrEscape(guard, work, argument);
+  LLVMResetFatalErrorHandler();
+  LLVMContextSetDiagnosticHandler(context, nullptr, nullptr);
+  activeGuard = nullptr;
+  if (!guard.errors.empty()) throw Failure(std::move(guard.errors));
+}
+
+}  // namespace kzig::codegen

@@ -1,0 +1,62 @@
+#pragma once
+
+/// How the LLVM back end fails, and how LLVM's own failures become errors at source lines.
+
+#include <llvm-c/Types.h>
+
+#include <cstdint>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <unordered_map>
+#include <vector>
+
+#include "air/air.h"
+#include "support/diagnostic.h"
+
+namespace kzig::codegen {
+
+/// Something that the target cannot do. Whoever catches it knows which source line asked for it.
+class Refusal : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+/// An error at `origin`, with a note for each inline call that leads there.
+Diagnostic diagnosticAt(const air::Origin& origin, std::string message);
+
+/// Throws a `Failure`.
+[[noreturn]] void failAt(syntax::Location location, std::string message);
+
+/// Finds source lines for LLVM's messages, which know only of symbols and numbered assembly statements.
+class Blame {
+ public:
+  /// Messages that name the function or intrinsic `symbol` belong to `origin`. The first claim holds.
+  void claim(std::string_view symbol, const air::Origin& origin);
+  /// The number, never 0, by which LLVM will speak of this statement.
+  uint64_t numberAssembly(const air::Origin& origin);
+
+  /// `assembly` is such a number, or 0; `function` may be empty.
+  Diagnostic diagnose(std::string_view message, uint64_t assembly, std::string_view function) const;
+
+ private:
+  const air::Origin* originOf(std::string_view symbol) const;
+
+  std::unordered_map<std::string, air::Origin> symbols_;
+  std::vector<air::Origin> assembly_;
+  air::Origin firstClaim_;
+};
+
+namespace errors_detail {
+void runGuarded(LLVMContextRef context, const Blame& blame, void (*work)(void*), void* argument);
+}
+
+/// Calls `work()`, and throws a `Failure` if LLVM reports errors meanwhile. A fatal one abandons `work`
+/// without running destructors, so it should hold nothing but calls of LLVM, and `context` must then never be
+/// used again or disposed of.
+template <typename Work>
+void runGuarded(LLVMContextRef context, const Blame& blame, Work work) {
+  errors_detail::runGuarded(context, blame, [](void* argument) { (*static_cast<Work*>(argument))(); }, &work);
+}
+
+}  // namespace kzig::codegen

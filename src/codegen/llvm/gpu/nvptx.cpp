@@ -1,0 +1,146 @@
+#include <algorithm>
+
+#include "codegen/llvm/gpu/platform.h"
+#include "support/bug.h"
+#include "support/format.h"
+
+namespace kzig::codegen {
+namespace {
+
+using air::LaneChoice;
+using air::Op;
+
+/// LLVM's `DebugDirectivesOnly`, which the C API does not name. With more than that, ptxas will not optimise.
+constexpr auto kLineDirectivesOnly = static_cast<LLVMDWARFEmissionKind>(3);
+
+/// Constants go in global memory: the constant bank is small, and slow when lanes read different addresses.
+constexpr PlatformTraits kTraits = {
+    .widestFloat = 64,
+    .variableHome = AddressSpace::global,
+    .constantHome = AddressSpace::global,
+    .aliasesFunctions = false,
+    .aliasesGlobals = false,
+    .hasPlainSymbols = true,
+    .intrinsicPrefix = "llvm.nvvm.",
+    .debugDetail = kLineDirectivesOnly,
+};
+
+/// Lanes that a partial wave lacks count as having exited, so no one waits for them.
+constexpr uint32_t kAllLanes = UINT32_MAX;
+
+/// The first generation whose loads and stores can have an order and a scope.
+constexpr uint32_t kVolta = 70;
+
+std::string_view shuffleMode(LaneChoice choice) {
+  switch (choice) {
+    case LaneChoice::index: return "idx";
+    case LaneChoice::bit_xor: return "bfly";
+    case LaneChoice::up: return "up";
+    case LaneChoice::down: return "down";
+  }
+  bug("unknown choice of lane");
+}
+
+class NvptxPlatform final : public GpuPlatform {
+ public:
+  explicit NvptxPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
+
+  void describeExport(Unit& /*unit*/, IrValue /*symbol*/) const override {}
+
+  std::string_view syncScope(air::Scope scope) const override {
+    if (scope == air::Scope::system) return {};
+    return scope == air::Scope::device ? "device" : "block";
+  }
+
+  /// LLVM writes every `atomicrmw` as a relaxed `atom`.
+  bool ordersAtomic(Op op) const override { return op != Op::atomic_rmw && target.generation() >= kVolta; }
+
+ private:
+  static IrValue readRegister(Builder& ir, std::string_view name, uint32_t dimension) {
+    return ir.intrinsic(fmt::format("llvm.nvvm.read.ptx.sreg.{}.{}", name, axisName(dimension)), {}, {});
+  }
+
+  IrValue readItemId(Builder& ir, uint32_t dimension) const override {
+    return readRegister(ir, "tid", dimension);
+  }
+
+  IrValue readGroupSize(Builder& ir, uint32_t dimension) const override {
+    return withRange(ir, readRegister(ir, "ntid", dimension), 1, kMostGroupItems + 1);
+  }
+
+  static uint32_t mostGroups(uint32_t dimension) { return dimension == 0 ? INT32_MAX : UINT16_MAX; }
+
+  IrValue readGroupId(Builder& ir, uint32_t dimension) const override {
+    return withRange(ir, readRegister(ir, "ctaid", dimension), 0, mostGroups(dimension));
+  }
+
+  IrValue readGroupCount(Frame& frame, uint32_t dimension) const override {
+    return withRange(frame.ir, readRegister(frame.ir, "nctaid", dimension), 1, mostGroups(dimension) + 1);
+  }
+
+  IrValue laneId(Builder& ir) const override {
+    return ir.intrinsic("llvm.nvvm.read.ptx.sreg.laneid", {}, {});
+  }
+
+  /// `%warpid` says where the wave runs just now, not which it is.
+  IrValue waveId(Frame& frame) const override {
+    return frame.ir.binary(LLVMUDiv, localIndex(frame), target.waveSize());
+  }
+
+  void barrier(Frame& frame) const override {
+    frame.ir.intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", {}, {frame.ir.i32(0)});
+  }
+
+  IrValue ballot(Builder& ir, IrValue condition) const override {
+    return ir.intrinsic("llvm.nvvm.vote.ballot.sync", {}, {ir.i32(kAllLanes), condition});
+  }
+
+  IrValue shuffle(Frame& frame, LaneChoice choice, IrValue value, IrValue operand) const override {
+    Builder& ir = frame.ir;
+    // A lane whose source is past this bound keeps its value. For `up` it is the least source.
+    IrValue bound = choice == LaneChoice::up ? ir.i32(0) : ir.binary(LLVMSub, liveLanes(frame), 1);
+    IrValue moved = ir.intrinsic(fmt::format("llvm.nvvm.shfl.sync.{}.i32", shuffleMode(choice)), {},
+                                 {ir.i32(kAllLanes), value, operand, bound});
+    // The instruction reads only the operand's low five bits.
+    return ir.select(ir.compare(LLVMIntULT, operand, target.waveSize()), moved, value);
+  }
+
+  IrValue approximateLog2(Frame& frame, const air::Inst& /*inst*/, IrValue value) const override {
+    return frame.ir.intrinsic("llvm.nvvm.lg2.approx.f", {}, {value});
+  }
+
+  unsigned kernelConvention() const override { return LLVMPTXKernelCallConv; }
+
+  Passing passKernelBytes(Unit& unit, Type type) const override {
+    return passAddress(type, Passing::Kind::stack_copy, unit.ir.pointerType());
+  }
+
+  /// A struct is a `.param` array of its size and alignment, both ways.
+  FunctionAbi deviceAbi(Unit& unit, Type result, std::span<const Type> arguments) const override {
+    const auto isAggregate = [](Type type) { return type.hasRuntimeBits() && !isScalar(type); };
+    FunctionAbi abi = {passInternally(unit, result)};
+    if (isAggregate(result)) {
+      const uint32_t word = std::min(result.alignment(), 16U);
+      abi.result = {
+          result, Passing::Kind::bytes, {{LLVMArrayType2(unit.ir.intType(8 * word), result.size() / word)}}};
+    }
+    for (const Type type : arguments) {
+      abi.parameters.push_back(isAggregate(type) ? passKernelBytes(unit, type) : passInternally(unit, type));
+    }
+    return abi;
+  }
+
+  void describeKernel(Unit& unit, IrValue kernel, const std::optional<GroupSize>& size) const override {
+    if (!size) return;
+    unit.ir.addFunctionAttribute(kernel, "nvvm.reqntid",
+                                 fmt::format("{},{},{}", (*size)[0], (*size)[1], (*size)[2]));
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Platform> makeNvptxPlatform(const Target& target) {
+  return std::make_unique<NvptxPlatform>(target);
+}
+
+}  // namespace kzig::codegen

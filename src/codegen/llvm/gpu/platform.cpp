@@ -1,0 +1,187 @@
+#include "codegen/llvm/gpu/platform.h"
+
+#include <numbers>
+
+#include "codegen/llvm/instructions.h"
+#include "support/bug.h"
+#include "support/format.h"
+
+namespace kzig::codegen {
+namespace {
+
+using air::Inst;
+using air::Op;
+
+std::optional<std::array<uint32_t, 3>> fixedSizeOf(const CallingConvention& convention) {
+  const bool isFixed = convention.kind == CallingConvention::Kind::kernel && convention.groupSize[0] != 0;
+  return isFixed ? std::optional(convention.groupSize) : std::nullopt;
+}
+
+}  // namespace
+
+/// Both vendors number them alike.
+unsigned GpuPlatform::addressSpace(AddressSpace space) const {
+  switch (space) {
+    case AddressSpace::generic: return 0;
+    case AddressSpace::global: return 1;
+    case AddressSpace::shared: return 3;
+    case AddressSpace::constant: return 4;
+    case AddressSpace::local: return 5;
+    case AddressSpace::param: return 101;
+    default: bug("the GPU has no such address space");
+  }
+}
+
+Passing GpuPlatform::passToKernel(Unit& unit, Type type) const {
+  if (!type.hasRuntimeBits()) return {type};
+  const Type payload = type.isOptional() && !type.optionalHasFlag() ? type.child() : type;
+  const bool isPlainScalar = isScalar(type) && !type.isVector() && type.size() <= 8;
+  if (!isPlainScalar && !payload.isSlice()) return passKernelBytes(unit, type);
+
+  // The host has only global memory to point to.
+  IrType genericPointer = unit.ir.pointerType();
+  IrType globalPointer = unit.ir.pointerType(addressSpace(AddressSpace::global));
+  Passing passing = {type};
+  for (const Leaf& leaf : unit.shapes.of(type).leaves()) {
+    passing.pieces.push_back({leaf.inMemory == genericPointer ? globalPointer : leaf.inMemory});
+  }
+  return passing;
+}
+
+FunctionAbi GpuPlatform::externalAbi(Unit& unit, const Signature& signature,
+                                     std::span<const Type> arguments) const {
+  const CallingConvention& convention = signature.convention;
+  if (convention.kind == CallingConvention::Kind::other) {
+    throw Refusal(fmt::format("calling convention '{}' is not supported", convention.tag));
+  }
+  if (signature.isVariadic) throw Refusal(fmt::format("{} has no variadic functions", target.arch));
+  if (convention.kind == CallingConvention::Kind::c) return deviceAbi(unit, signature.result, arguments);
+
+  if (signature.result.hasRuntimeBits()) throw Refusal("a kernel cannot return a value");
+  FunctionAbi abi = {.result = {signature.result}, .convention = kernelConvention()};
+  for (const Type type : arguments) abi.parameters.push_back(passToKernel(unit, type));
+  return abi;
+}
+
+void GpuPlatform::describeFunction(Unit& unit, const Function& function, IrValue symbol) const {
+  // The optimiser takes this off functions that reach no barrier or wave operation.
+  unit.ir.addFunctionAttribute(symbol, "convergent");
+  if (function.isExtern()) return;
+  unit.ir.addFunctionAttribute(symbol, "target-cpu", target.llvmCpu());
+  const CallingConvention& convention = function.type.signature().convention;
+  if (convention.kind != CallingConvention::Kind::kernel) return;
+
+  const std::optional<GroupSize> size = fixedSizeOf(convention);
+  if (size && BigInt((*size)[0]) * (*size)[1] * (*size)[2] > BigInt(kMostGroupItems)) {
+    failAt(function.location,
+           fmt::format("a group has at most {} items on {}", kMostGroupItems, target.arch));
+  }
+  describeKernel(unit, symbol, size);
+}
+
+void GpuPlatform::describeOpaqueCall(Unit& unit, IrValue call) const {
+  LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, unit.ir.attribute("convergent"));
+}
+
+void GpuPlatform::finishModule(Unit& unit) const { checkSharedMemory(unit); }
+
+IrValue GpuPlatform::approximate(Frame& frame, const Inst& inst, IrValue value) const {
+  Builder& ir = frame.ir;
+  const auto apply = [&](std::string_view name, IrValue x) {
+    return inFloatMode(frame, inst, ir.overloaded(name, {x}));
+  };
+  const auto scale = [&](IrValue x, double factor) {
+    return inFloatMode(frame, inst, ir.binary(LLVMFMul, x, floatConstant(LLVMTypeOf(x), factor)));
+  };
+  switch (inst.op) {
+    case Op::sin: return apply("llvm.sin", value);
+    case Op::cos: return apply("llvm.cos", value);
+    case Op::tan: {
+      IrValue sine = apply("llvm.sin", value);
+      return inFloatMode(frame, inst, ir.binary(LLVMFDiv, sine, apply("llvm.cos", value)));
+    }
+    case Op::exp2: return apply("llvm.exp2", value);
+    case Op::exp: return apply("llvm.exp2", scale(value, std::numbers::log2e));
+    case Op::log2: return approximateLog2(frame, inst, value);
+    case Op::log: return scale(approximateLog2(frame, inst, value), std::numbers::ln2);
+    case Op::log10: return scale(approximateLog2(frame, inst, value), std::numbers::ln2 / std::numbers::ln10);
+    default: bug("not a transcendental function");
+  }
+}
+
+IrValue GpuPlatform::transcendental(Frame& frame, const Inst& inst) const {
+  if (!inst.isFastMath || inst.type.scalar().bits() != 32) {
+    throw Refusal(
+        fmt::format("{} has no accurate instruction for this function of '{}'", target.arch, inst.type));
+  }
+  return frame.ir.mapLanes(scalarOf(frame, inst.operands[0]),
+                           [&](IrValue lane) { return approximate(frame, inst, lane); });
+}
+
+IrValue GpuPlatform::withRange(const Builder& ir, IrValue call, uint32_t least, uint32_t end) {
+  constexpr std::string_view kName = "range";
+  const uint64_t lower = least;
+  const uint64_t upper = end;
+  const unsigned kind = LLVMGetEnumAttributeKindForName(kName.data(), kName.size());
+  LLVMAddCallSiteAttribute(call, LLVMAttributeReturnIndex,
+                           LLVMCreateConstantRangeAttribute(ir.context(), kind, 32, &lower, &upper));
+  return call;
+}
+
+IrValue GpuPlatform::itemId(Frame& frame, uint32_t dimension) const {
+  const std::optional<GroupSize> fixed = fixedSizeOf(frame.convention());
+  return withRange(frame.ir, readItemId(frame.ir, dimension), 0,
+                   fixed ? (*fixed)[dimension] : kMostGroupItems);
+}
+
+IrValue GpuPlatform::groupSize(Frame& frame, uint32_t dimension) const {
+  const std::optional<GroupSize> fixed = fixedSizeOf(frame.convention());
+  return fixed ? frame.ir.i32((*fixed)[dimension]) : readGroupSize(frame.ir, dimension);
+}
+
+IrValue GpuPlatform::localIndex(Frame& frame) const {
+  IrValue index = itemId(frame, 2);
+  for (const uint32_t dimension : {1, 0}) {
+    IrValue before = LLVMBuildNUWMul(frame.ir.get(), index, groupSize(frame, dimension), "");
+    index = LLVMBuildNUWAdd(frame.ir.get(), before, itemId(frame, dimension), "");
+  }
+  return index;
+}
+
+IrValue GpuPlatform::liveLanes(Frame& frame) const {
+  Builder& ir = frame.ir;
+  const uint32_t waveSize = target.waveSize();
+  IrValue items = groupSize(frame, 0);
+  for (const uint32_t dimension : {1, 2})
+    items = LLVMBuildNUWMul(ir.get(), items, groupSize(frame, dimension), "");
+  // Put this way, the answer folds as soon as the size is known to be whole waves.
+  IrValue remainder = ir.binary(LLVMAnd, items, waveSize - 1);
+  IrValue isPartial = ir.compare(LLVMIntNE, remainder, 0);
+  IrValue wholeWaves = ir.binary(LLVMSub, items, remainder);
+  IrValue isLast = ir.compare(LLVMIntUGE, localIndex(frame), wholeWaves);
+  return ir.select(ir.binary(LLVMAnd, isPartial, isLast), remainder, ir.i32(waveSize));
+}
+
+Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
+  Builder& ir = frame.ir;
+  const auto scalar = [&](size_t position) { return scalarOf(frame, inst.operands[position]); };
+  switch (inst.op) {
+    case Op::work_item_id: return itemId(frame, inst.detail.number);
+    case Op::work_group_size: return groupSize(frame, inst.detail.number);
+    case Op::work_group_id: return readGroupId(ir, inst.detail.number);
+    case Op::work_group_count: return readGroupCount(frame, inst.detail.number);
+    case Op::wave_size: return ir.i32(target.waveSize());
+    case Op::wave_id: return waveId(frame);
+    case Op::lane_id: return withRange(ir, laneId(ir), 0, target.waveSize());
+    case Op::barrier: barrier(frame); return {};
+    case Op::ballot: return ir.resize(ballot(ir, scalar(0)), ir.intType(64));
+    case Op::wave_shuffle: return shuffle(frame, inst.detail.laneChoice, scalar(0), scalar(1));
+    case Op::prefetch: return {};
+    // There is no stack to walk.
+    case Op::return_address:
+    case Op::frame_address: return LLVMConstNull(frame.unit.shapes.scalarType(inst.type));
+    default: throw Refusal(fmt::format("{} has no variadic functions", target.arch));
+  }
+}
+
+}  // namespace kzig::codegen

@@ -1,0 +1,74 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+
+#include "codegen/llvm/frame.h"
+
+namespace kzig::codegen {
+
+/// The most items in a group, on every chip.
+inline constexpr uint32_t kMostGroupItems = 1024;
+
+/// What nvptx and amdgcn have in common, built on a few primitives that each supplies.
+class GpuPlatform : public Platform {
+ public:
+  using Platform::Platform;
+
+  unsigned addressSpace(AddressSpace space) const override;
+  std::string passes(OptimizeMode mode) const override;
+  FunctionAbi externalAbi(Unit& unit, const Signature& signature,
+                          std::span<const Type> arguments) const override;
+  void describeFunction(Unit& unit, const Function& function, IrValue symbol) const override;
+  void describeOpaqueCall(Unit& unit, IrValue call) const override;
+  void finishModule(Unit& unit) const override;
+  IrValue transcendental(Frame& frame, const air::Inst& inst) const override;
+  Lowered machineInstruction(Frame& frame, const air::Inst& inst) const override;
+
+ protected:
+  using GroupSize = std::array<uint32_t, 3>;
+
+  /// The hardware's registers. `dimension` is 0, 1 or 2.
+  virtual IrValue readItemId(Builder& ir, uint32_t dimension) const = 0;
+  virtual IrValue readGroupSize(Builder& ir, uint32_t dimension) const = 0;
+  virtual IrValue readGroupId(Builder& ir, uint32_t dimension) const = 0;
+  virtual IrValue readGroupCount(Frame& frame, uint32_t dimension) const = 0;
+  virtual IrValue laneId(Builder& ir) const = 0;
+  virtual IrValue waveId(Frame& frame) const = 0;
+
+  virtual void barrier(Frame& frame) const = 0;
+  /// Gives an integer with a bit for each lane.
+  virtual IrValue ballot(Builder& ir, IrValue condition) const = 0;
+  virtual IrValue shuffle(Frame& frame, air::LaneChoice choice, IrValue value, IrValue operand) const = 0;
+  /// The hardware's approximation, of one `f32`.
+  virtual IrValue approximateLog2(Frame& frame, const air::Inst& inst, IrValue value) const = 0;
+
+  virtual unsigned kernelConvention() const = 0;
+  /// For an argument of a kernel that is passed as its bytes.
+  virtual Passing passKernelBytes(Unit& unit, Type type) const = 0;
+  /// For the C convention of functions that are not kernels.
+  virtual FunctionAbi deviceAbi(Unit& unit, Type result, std::span<const Type> arguments) const = 0;
+  virtual void describeKernel(Unit& unit, IrValue kernel, const std::optional<GroupSize>& size) const = 0;
+
+  /// These two use the kernel's fixed size where they can.
+  IrValue itemId(Frame& frame, uint32_t dimension) const;
+  IrValue groupSize(Frame& frame, uint32_t dimension) const;
+  /// The item's number in its group, which waves divide in order.
+  IrValue localIndex(Frame& frame) const;
+  /// The wave's size, or less in the last wave of a group that does not fill it.
+  IrValue liveLanes(Frame& frame) const;
+
+  /// Promises that what a call returns is at least `least` and below `end`.
+  static IrValue withRange(const Builder& ir, IrValue call, uint32_t least, uint32_t end);
+  static char axisName(uint32_t dimension) { return "xyz"[dimension]; }
+
+ private:
+  Passing passToKernel(Unit& unit, Type type) const;
+  IrValue approximate(Frame& frame, const air::Inst& inst, IrValue value) const;
+};
+
+/// Fails if some kernel reaches more shared variables than the chip has room for.
+void checkSharedMemory(Unit& unit);
+
+}  // namespace kzig::codegen

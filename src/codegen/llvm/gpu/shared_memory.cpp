@@ -1,0 +1,66 @@
+/// The limit on shared memory, which LLVM or the driver would otherwise report with no source line.
+
+#include <unordered_map>
+#include <unordered_set>
+#include <vector>
+
+#include "codegen/llvm/gpu/platform.h"
+#include "support/format.h"
+
+namespace kzig::codegen {
+namespace {
+
+/// The functions and globals from which a chain of references leads to `symbol`.
+std::unordered_set<IrValue> reachersOf(IrValue symbol) {
+  std::unordered_set<IrValue> found;
+  std::vector<IrValue> pending = {symbol};
+  while (!pending.empty()) {
+    IrValue used = pending.back();
+    pending.pop_back();
+    for (LLVMUseRef use = LLVMGetFirstUse(used); use != nullptr; use = LLVMGetNextUse(use)) {
+      IrValue user = LLVMGetUser(use);
+      if (LLVMIsAInstruction(user) != nullptr) user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+      if (found.insert(user).second) pending.push_back(user);
+    }
+  }
+  return found;
+}
+
+struct Demand {
+  uint64_t bytes = 0;
+  std::vector<Note> variables;
+};
+
+}  // namespace
+
+void checkSharedMemory(Unit& unit) {
+  std::unordered_map<IrValue, Demand> demands;
+  for (const auto& [global, symbol] : unit.symbols.variables()) {
+    if (global->space != AddressSpace::shared || global->isExtern()) continue;
+    const uint64_t alignment = LLVMGetAlignment(symbol);
+    const uint64_t size = global->type.size();
+    for (IrValue reacher : reachersOf(symbol)) {
+      if (LLVMIsAFunction(reacher) == nullptr) continue;
+      Demand& demand = demands[reacher];
+      demand.bytes = (demand.bytes + alignment - 1) / alignment * alignment + size;
+      demand.variables.push_back(
+          {global->location.span(), fmt::format("this variable takes {} bytes", size)});
+    }
+  }
+
+  const uint32_t limit = unit.target.sharedMemoryLimit();
+  std::vector<Diagnostic> errors;
+  for (const auto& [function, symbol] : unit.symbols.functions()) {
+    Demand& demand = demands[symbol];
+    if (demand.bytes <= limit ||
+        function->type.signature().convention.kind != CallingConvention::Kind::kernel)
+      continue;
+    errors.push_back({function->location.span(),
+                      fmt::format("kernel needs {} bytes of shared memory, but {} allows {}", demand.bytes,
+                                  unit.target.chip, limit),
+                      std::move(demand.variables)});
+  }
+  if (!errors.empty()) throw Failure(std::move(errors));
+}
+
+}  // namespace kzig::codegen

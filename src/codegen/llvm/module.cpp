@@ -1,0 +1,185 @@
+#include "codegen/llvm/module.h"
+
+#include <llvm-c/Analysis.h>
+#include <llvm-c/BitWriter.h>
+#include <llvm-c/Target.h>
+#include <llvm-c/TargetMachine.h>
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include <utility>
+
+#include "codegen/llvm/unit.h"
+#include "support/bug.h"
+#include "support/format.h"
+
+namespace kzig::codegen {
+namespace {
+
+std::string takeMessage(char* message) {
+  std::string text = message != nullptr ? message : "";
+  LLVMDisposeMessage(message);
+  return text;
+}
+
+std::string takeBuffer(LLVMMemoryBufferRef buffer) {
+  std::string bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
+  LLVMDisposeMemoryBuffer(buffer);
+  return bytes;
+}
+
+std::unique_ptr<Platform> makePlatform(const Target& target) {
+  switch (target.arch) {
+    case Arch::x86_64: return makeX86Platform(target);
+    case Arch::nvptx64: return makeNvptxPlatform(target);
+    case Arch::amdgcn: return makeAmdgcnPlatform(target);
+  }
+  bug("unknown architecture");
+}
+
+LLVMTargetMachineRef makeMachine(const Platform& platform, const Options& options) {
+  const Target& target = platform.target;
+  initializeLlvmTarget(target.arch);
+  const std::string triple = platform.triple();
+  LLVMTargetRef backEnd = nullptr;
+  char* error = nullptr;
+  if (LLVMGetTargetFromTriple(triple.c_str(), &backEnd, &error) != 0) bug(takeMessage(error));
+  const bool isRelocatable = options.positionIndependentCode || target.isGpu();
+  return LLVMCreateTargetMachine(
+      backEnd, triple.c_str(), target.llvmCpu().c_str(), target.llvmFeatures().c_str(),
+      options.optimize == OptimizeMode::debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
+      isRelocatable ? LLVMRelocPIC : LLVMRelocStatic, LLVMCodeModelDefault);
+}
+
+void verify(LLVMModuleRef module) {
+  char* message = nullptr;
+  const bool isBroken = LLVMVerifyModule(module, LLVMReturnStatusAction, &message) != 0;
+  const std::string faults = takeMessage(message);
+  constexpr size_t kLongestReport = 2000;
+  if (isBroken) bug(fmt::format("invalid LLVM IR: {}", faults.substr(0, kLongestReport)));
+}
+
+}  // namespace
+
+struct LlvmModule::State {
+  State(const Target& target, Options itsOptions)
+      : options(std::move(itsOptions)),
+        platform(makePlatform(target)),
+        machine(makeMachine(*platform, options)),
+        context(LLVMContextCreate()),
+        module(LLVMModuleCreateWithNameInContext(options.name.c_str(), context)) {
+    LLVMSetTarget(module, platform->triple().c_str());
+    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
+    LLVMSetModuleDataLayout(module, layout);
+    LLVMDisposeTargetData(layout);
+  }
+  State(const State&) = delete;
+  State& operator=(const State&) = delete;
+
+  ~State() {
+    if (isMidway) return;
+    if (context != nullptr) LLVMContextDispose(context);
+    LLVMDisposeTargetMachine(machine);
+  }
+
+  /// Runs `step` and, if it throws, leaves LLVM's half-changed structures alone from then on.
+  template <typename Step>
+  void run(Step step) {
+    invariant(!isMidway && context != nullptr, "the module is used after its end");
+    isMidway = true;
+    step();
+    isMidway = false;
+  }
+
+  std::string emit(LLVMCodeGenFileType kind, Use use) {
+    LLVMMemoryBufferRef output = nullptr;
+    char* error = nullptr;
+    run([&] {
+      runGuarded(context, blame, [&] {
+        // The context owns the copy.
+        LLVMModuleRef source = use == Use::preserve ? LLVMCloneModule(module) : module;
+        LLVMTargetMachineEmitToMemoryBuffer(machine, source, kind, &error, &output);
+      });
+    });
+    if (error != nullptr) bug(takeMessage(error));
+    return takeBuffer(output);
+  }
+
+  const Options options;
+  const std::unique_ptr<Platform> platform;
+  LLVMTargetMachineRef machine;
+  LLVMContextRef context;
+  LLVMModuleRef module;
+  Blame blame;
+  bool isMidway = false;
+};
+
+void initializeLlvmTarget(Arch arch) {
+  switch (arch) {
+    case Arch::x86_64:
+      LLVMInitializeX86TargetInfo();
+      LLVMInitializeX86Target();
+      LLVMInitializeX86TargetMC();
+      LLVMInitializeX86AsmPrinter();
+      return LLVMInitializeX86AsmParser();
+    case Arch::nvptx64:
+      LLVMInitializeNVPTXTargetInfo();
+      LLVMInitializeNVPTXTarget();
+      LLVMInitializeNVPTXTargetMC();
+      return LLVMInitializeNVPTXAsmPrinter();
+    case Arch::amdgcn:
+      LLVMInitializeAMDGPUTargetInfo();
+      LLVMInitializeAMDGPUTarget();
+      LLVMInitializeAMDGPUTargetMC();
+      LLVMInitializeAMDGPUAsmPrinter();
+      return LLVMInitializeAMDGPUAsmParser();
+  }
+}
+
+LlvmModule::LlvmModule(const air::Program& program, Pool& pool, const Options& options)
+    : state_(std::make_unique<State>(pool.target, options)) {
+  State& state = *state_;
+  state.run([&] {
+    Unit unit(program, pool, state.options, *state.platform, state.module, state.blame);
+    lowerProgram(unit);
+    if (options.verify) verify(state.module);
+  });
+}
+
+LlvmModule::~LlvmModule() = default;
+
+void LlvmModule::optimize() {
+  State& state = *state_;
+  const std::string passes = state.platform->passes(state.options.optimize);
+  if (passes.empty()) return;
+  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
+  const LLVMBool wantsSpeed = state.options.optimize != OptimizeMode::small ? 1 : 0;
+  LLVMPassBuilderOptionsSetLoopUnrolling(settings, wantsSpeed);
+  LLVMPassBuilderOptionsSetLoopVectorization(settings, wantsSpeed);
+  LLVMPassBuilderOptionsSetSLPVectorization(settings, wantsSpeed);
+  LLVMErrorRef error = nullptr;
+  state.run([&] {
+    runGuarded(state.context, state.blame,
+               [&] { error = LLVMRunPasses(state.module, passes.c_str(), state.machine, settings); });
+  });
+  LLVMDisposePassBuilderOptions(settings);
+  if (error != nullptr) bug(LLVMGetErrorMessage(error));
+}
+
+std::string LlvmModule::irText() const { return takeMessage(LLVMPrintModuleToString(state_->module)); }
+
+std::string LlvmModule::bitcode() const { return takeBuffer(LLVMWriteBitcodeToMemoryBuffer(state_->module)); }
+
+std::string LlvmModule::assembly(Use use) { return state_->emit(LLVMAssemblyFile, use); }
+
+std::string LlvmModule::object(Use use) {
+  return state_->emit(state_->platform->target.arch == Arch::nvptx64 ? LLVMAssemblyFile : LLVMObjectFile,
+                      use);
+}
+
+LLVMModuleRef LlvmModule::get() const { return state_->module; }
+
+LlvmModule::Released LlvmModule::release() {
+  return {std::exchange(state_->context, nullptr), std::exchange(state_->module, nullptr)};
+}
+
+}  // namespace kzig::codegen

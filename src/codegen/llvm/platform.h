@@ -1,0 +1,90 @@
+#pragma once
+
+/// All that differs between targets.
+
+#include <llvm-c/DebugInfo.h>
+
+#include <cstdint>
+#include <memory>
+#include <span>
+#include <string>
+#include <string_view>
+
+#include "air/air.h"
+#include "codegen/llvm/abi.h"
+#include "codegen/options.h"
+
+namespace kzig::codegen {
+
+struct Frame;
+struct Unit;
+
+struct PlatformTraits {
+  /// Wider floats are only moved about: Sema has replaced their arithmetic with calls.
+  uint32_t widestFloat = 128;
+  /// LLVM's address space for `alloca`.
+  unsigned stackSpace = 0;
+  /// Where globals and constants live if the program calls their address space `generic`.
+  AddressSpace variableHome = AddressSpace::generic;
+  AddressSpace constantHome = AddressSpace::generic;
+  /// Whether a second exported name can be an alias. If not, it is a second definition.
+  bool aliasesFunctions = true;
+  bool aliasesGlobals = true;
+  /// Whether symbols are limited to letters, digits, `_` and `$`.
+  bool hasPlainSymbols = false;
+  /// Starts the names of the target's own intrinsics.
+  std::string_view intrinsicPrefix;
+  /// Constraints that all inline assembly gets.
+  std::string_view implicitClobbers = {};
+  LLVMDWARFEmissionKind debugDetail = LLVMDWARFEmissionFull;
+};
+
+class Platform {
+ public:
+  Platform(const Target& forTarget, const PlatformTraits& itsTraits) : target(forTarget), traits(itsTraits) {}
+  Platform(const Platform&) = delete;
+  Platform& operator=(const Platform&) = delete;
+  virtual ~Platform() = default;
+
+  const Target& target;
+  const PlatformTraits traits;
+
+  virtual std::string triple() const { return target.llvmTriple(); }
+  /// LLVM's number for an address space that the target has.
+  virtual unsigned addressSpace(AddressSpace space) const = 0;
+  /// In the syntax of `LLVMRunPasses`; empty for none.
+  virtual std::string passes(OptimizeMode mode) const = 0;
+
+  // ---- Symbols
+
+  /// For any convention but kzig's own. Leaves `FunctionAbi::type` unset.
+  virtual FunctionAbi externalAbi(Unit& unit, const Signature& signature,
+                                  std::span<const Type> arguments) const = 0;
+  /// Adds the target's attributes to a function that the module defines or declares.
+  virtual void describeFunction(Unit& unit, const Function& function, IrValue symbol) const = 0;
+  /// The same for an indirect call, or one of inline assembly.
+  virtual void describeOpaqueCall(Unit& /*unit*/, IrValue /*call*/) const {}
+  virtual void describeExport(Unit& unit, IrValue symbol) const = 0;
+  /// Adds module flags, and makes the checks that need the whole module.
+  virtual void finishModule(Unit& unit) const = 0;
+
+  // ---- Instructions
+
+  /// LLVM's name for the scope; empty for the whole system.
+  virtual std::string_view syncScope(air::Scope /*scope*/) const { return {}; }
+  /// Whether LLVM honours the order of this kind of atomic instruction. If not, fences go around it.
+  virtual bool ordersAtomic(air::Op /*op*/) const { return true; }
+  virtual void describeAtomic(Unit& /*unit*/, const air::Inst& /*inst*/, IrValue /*access*/) const {}
+
+  /// `sin` to `log10`. Null if LLVM's intrinsic of that name will do.
+  virtual IrValue transcendental(Frame& /*frame*/, const air::Inst& /*inst*/) const { return nullptr; }
+
+  /// `prefetch`, `return_address`, `frame_address`, those for variadics, and those for GPUs.
+  virtual Lowered machineInstruction(Frame& frame, const air::Inst& inst) const = 0;
+};
+
+std::unique_ptr<Platform> makeX86Platform(const Target& target);
+std::unique_ptr<Platform> makeNvptxPlatform(const Target& target);
+std::unique_ptr<Platform> makeAmdgcnPlatform(const Target& target);
+
+}  // namespace kzig::codegen

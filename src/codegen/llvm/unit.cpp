@@ -1,0 +1,43 @@
+#include "codegen/llvm/unit.h"
+
+#include "codegen/llvm/debug_info.h"
+#include "codegen/llvm/frame.h"
+
+namespace kzig::codegen {
+
+Unit::Unit(const air::Program& source, Pool& itsPool, const Options& itsOptions, const Platform& itsPlatform,
+           LLVMModuleRef module, Blame& itsBlame)
+    : program(source),
+      pool(itsPool),
+      target(itsPool.target),
+      options(itsOptions),
+      platform(itsPlatform),
+      blame(itsBlame),
+      ir(module),
+      shapes(ir, itsPlatform),
+      symbols(*this),
+      debug(itsOptions.strip ? nullptr : std::make_unique<DebugInfo>(*this)) {}
+
+Unit::~Unit() = default;
+
+void lowerProgram(Unit& unit) {
+  unit.symbols.declareExports();
+
+  std::vector<Diagnostic> errors;
+  while (const std::optional<Symbols::Definition> next = unit.symbols.nextToDefine()) {
+    try {
+      lowerFunction(unit, *next->function, next->symbol);
+    } catch (const Failure& failure) {
+      errors.insert(errors.end(), failure.diagnostics.begin(), failure.diagnostics.end());
+    }
+  }
+  if (!errors.empty()) throw Failure(std::move(errors));
+
+  for (const std::string& text : unit.program.assembly) {
+    LLVMAppendModuleInlineAsm(unit.ir.module(), text.data(), text.size());
+  }
+  if (unit.debug) unit.debug->finish();
+  unit.platform.finishModule(unit);
+}
+
+}  // namespace kzig::codegen

@@ -1,0 +1,50 @@
+#pragma once
+
+#include <memory>
+#include <unordered_map>
+
+#include "air/program.h"
+#include "codegen/llvm/builder.h"
+#include "codegen/llvm/errors.h"
+#include "codegen/llvm/platform.h"
+#include "codegen/llvm/shapes.h"
+#include "codegen/llvm/symbols.h"
+#include "codegen/options.h"
+#include "pool/pool.h"
+
+namespace kzig::codegen {
+
+class DebugInfo;
+
+/// The state of lowering one program into one module.
+struct Unit {
+  Unit(const air::Program& source, Pool& itsPool, const Options& itsOptions, const Platform& itsPlatform,
+       LLVMModuleRef module, Blame& itsBlame);
+  ~Unit();
+
+  const air::Program& program;
+  Pool& pool;
+  const Target& target;
+  const Options& options;
+  const Platform& platform;
+  Blame& blame;
+
+  Builder ir;
+  Shapes shapes;
+  Symbols symbols;
+  /// Null if the module is stripped.
+  std::unique_ptr<DebugInfo> debug;
+
+  /// For `names.cpp`: the tables of names by enum or `anyerror`, and functions that give an enum's index.
+  std::unordered_map<Value, Place, Value::Hash> nameTables;
+  std::unordered_map<Value, IrValue, Value::Hash> tagIndexers;
+
+  bool optimizes() const { return options.optimize != OptimizeMode::debug; }
+  /// Whether debug information has variables and types, besides functions and lines.
+  bool describesVariables() const { return !options.strip && !optimizes() && !target.isGpu(); }
+};
+
+/// Fills the module with the program's exports and all that they reach.
+void lowerProgram(Unit& unit);
+
+}  // namespace kzig::codegen

@@ -1,0 +1,115 @@
+#include "link/link.h"
+
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+
+#include "link/lld.h"
+#include "support/bug.h"
+#include "support/files.h"
+#include "support/format.h"
+#include "target/builtin_module.h"
+
+namespace kzig::link {
+namespace {
+
+/// `std.start` asks the kernel for the stack that the executable's header names.
+constexpr uint64_t kStackSize = uint64_t{16} << 20;
+
+/// The folder with the C library's start-up code.
+std::string findLibc(const Target& target) {
+  if (target.abi == Abi::musl) {
+    throw UserError("kzig links only this machine's glibc; use the target 'x86_64-linux-gnu' with '-lc'");
+  }
+  const std::array<std::string, 3> candidates = {fmt::format("/usr/lib/{}-linux-gnu", target.arch),
+                                                 "/usr/lib64", "/usr/lib"};
+  const auto* found = std::ranges::find_if(
+      candidates, [](const std::string& folder) { return isFile(joinPath(folder, "crt1.o")); });
+  if (found == candidates.end()) {
+    throw UserError(
+        "cannot find the C library's development files; on Debian they are in the package 'libc6-dev'");
+  }
+  return *found;
+}
+
+class Command {
+ public:
+  explicit Command(const Job& job) : job_(job) {}
+
+  std::string run() {
+    const std::string output = scratch_.file("output");
+    add({"-o", output, "--threads=1", "--no-mmap-output-file", "--error-limit=10"});
+    if (job_.strip && !job_.target.isGpu()) add({"--strip-all"});
+    job_.target.isGpu() ? describeCodeObject() : describeProgram();
+    runLld(arguments_);
+    return readFile(output, UINT64_MAX);
+  }
+
+ private:
+  void add(std::initializer_list<std::string> arguments) { arguments_.insert(arguments_.end(), arguments); }
+
+  void addInputs(std::span<const Input> inputs) {
+    for (const Input& input : inputs) {
+      const std::string path = scratch_.file(fmt::format("{}-{}", arguments_.size(), fileNameOf(input.name)));
+      writeFile(path, input.bytes);
+      add({path});
+    }
+  }
+
+  void addUserInputs() {
+    addInputs(job_.objects);
+    // Made absolute, so that no name reads as an option or as a file of them.
+    for (const std::string& path : job_.paths) add({canonicalPath(path)});
+    for (const std::string& directory : job_.libraryDirectories) add({"--library-path=" + directory});
+    for (const std::string& library : job_.libraries) add({"--library=" + library});
+  }
+
+  /// A driver has nothing to resolve a symbol against.
+  void describeCodeObject() {
+    add({"--shared", "--no-undefined"});
+    addUserInputs();
+  }
+
+  void describeProduct() {
+    if (job_.product == Product::shared_library) {
+      add({"--shared"});
+      if (!job_.soname.empty()) add({"--soname=" + job_.soname});
+      return;
+    }
+    add({"-z", fmt::format("stack-size={}", kStackSize)});
+    if (job_.isPositionIndependent) add({"--pie"});
+    const bool usesLibraries = job_.linkLibc || !job_.libraries.empty() ||
+                               std::ranges::any_of(job_.paths, [](const std::string& path) {
+                                 return path.ends_with(".so") || path.find(".so.") != std::string::npos;
+                               });
+    if (!usesLibraries) return add({"--static", "--no-dynamic-linker"});
+    add({fmt::format("--dynamic-linker={}", dynamicLinkerPath(job_.target))});
+  }
+
+  void describeProgram() {
+    describeProduct();
+    add({"--gc-sections", "--eh-frame-hdr", "-z", "now"});
+    const std::string libc = job_.linkLibc ? findLibc(job_.target) : "";
+    if (job_.linkLibc) {
+      if (job_.product == Product::executable)
+        add({joinPath(libc, job_.isPositionIndependent ? "Scrt1.o" : "crt1.o")});
+      add({joinPath(libc, "crti.o")});
+    }
+    addUserInputs();
+    if (job_.linkLibc) add({"--library-path=" + libc, "--as-needed", "-lm", "--no-as-needed", "-lc"});
+    add({"--start-lib"});
+    addInputs(job_.runtime);
+    add({"--end-lib"});
+    if (job_.linkLibc) add({joinPath(libc, "crtn.o")});
+  }
+
+  const Job& job_;
+  TemporaryDirectory scratch_;
+  std::vector<std::string> arguments_;
+};
+
+}  // namespace
+
+std::string link(const Job& job) { return Command(job).run(); }
+
+}  // namespace kzig::link

@@ -60,9 +60,4 @@ Result emitGpuPrimitive(Block& block, const Function& function, std::span<const 
   fail(block, block.here(), "kzig has no primitive named '{}'", name);
 }
 
-air::Ref emitGpuRoutine(Block& /*block*/, air::Op /*op*/, Type /*type*/,
-                        std::span<const air::Ref> /*operands*/) {
-  return {};
-}
-
 }  // namespace kzig::sema

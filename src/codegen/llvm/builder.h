@@ -4,6 +4,7 @@
 
 #include <llvm-c/Core.h>
 
+#include <concepts>
 #include <cstdint>
 #include <initializer_list>
 #include <span>
@@ -81,14 +82,16 @@ class Builder {
   IrValue binary(LLVMOpcode opcode, IrValue a, IrValue b) {
     return LLVMBuildBinOp(builder_, opcode, a, b, "");
   }
-  /// With a constant of `a`'s type on the right.
-  IrValue binary(LLVMOpcode opcode, IrValue a, const BigInt& b) {
+  /// With a constant of `a`'s type on the right. As a template, it outranks the above for a literal 0.
+  template <std::convertible_to<BigInt> Number>
+  IrValue binary(LLVMOpcode opcode, IrValue a, const Number& b) {
     return binary(opcode, a, constantOf(LLVMTypeOf(a), b));
   }
   IrValue compare(LLVMIntPredicate predicate, IrValue a, IrValue b) {
     return LLVMBuildICmp(builder_, predicate, a, b, "");
   }
-  IrValue compare(LLVMIntPredicate predicate, IrValue a, const BigInt& b) {
+  template <std::convertible_to<BigInt> Number>
+  IrValue compare(LLVMIntPredicate predicate, IrValue a, const Number& b) {
     return compare(predicate, a, constantOf(LLVMTypeOf(a), b));
   }
   IrValue select(IrValue condition, IrValue a, IrValue b) {

@@ -1,3 +1,5 @@
 //! What compiled code calls on a GPU. Sema looks these up by name, so only those in use are compiled.
 
 pub const panic = @import("runtime/panic.zig");
+pub const math = @import("runtime/math.zig");
+pub const soft_float = @import("runtime/soft_float.zig");

@@ -74,6 +74,9 @@ File* loadImport(Sema& sema, File& from, Name import) {
   File* file = nullptr;
   if (const Module* module = findModule(sema, *from.module, import.text())) {
     file = &loadRoot(sema, *module);
+  } else if (from.module == sema.options.runtime && import.text().starts_with("compiler_rt/")) {
+    // The root of that module exports its routines but does not name them, so lib/ goes to its files.
+    file = &loadFile(sema, *findModule(sema, *from.module, "compiler_rt"), std::string(import.text()));
   } else if (namesFile(import.text())) {
     file = &loadFile(sema, *from.module, pathWithinModule(from, import.text(), "import"));
   }

@@ -1,10 +1,133 @@
+/// Operations on floats that a GPU has no instruction for become calls into lib/runtime, whose functions are
+/// named after the AIR instructions. Only those in use are ever compiled.
+
+#include <algorithm>
+#include <vector>
+
+#include "air/op_info.h"
+#include "sema/arithmetic.h"
+#include "sema/call.h"
+#include "sema/composite.h"
+#include "sema/emit.h"
 #include "sema/gpu.h"
+#include "sema/lang.h"
+#include "sema/operators.h"
+#include "support/format.h"
 
 namespace kzig::sema {
+namespace {
 
-air::Ref emitGpuRoutine(Block& /*block*/, air::Op /*op*/, Type /*type*/,
-                        std::span<const air::Ref> /*operands*/) {
-  return {};
+using air::Op;
+
+/// Which float types need a routine for an operation.
+enum class Need : uint8_t {
+  none,
+  /// `f80` and `f128`.
+  soft,
+  /// Those, and any float beside an integer of more than 64 bits. The routine takes the result type too.
+  conversion,
+  /// All, but `f32` in `.optimized` mode uses the hardware's approximation.
+  accuracy,
+  always,
+};
+
+Need needOf(Op op) {
+  switch (op) {
+    case Op::add:
+    case Op::sub:
+    case Op::mul:
+    case Op::div:
+    case Op::min:
+    case Op::max:
+    case Op::mul_add:
+    case Op::sqrt:
+    case Op::floor:
+    case Op::ceil:
+    case Op::trunc:
+    case Op::round:
+    case Op::cmp_eq:
+    case Op::cmp_ne:
+    case Op::cmp_lt:
+    case Op::cmp_le:
+    case Op::cmp_gt:
+    case Op::cmp_ge: return Need::soft;
+    case Op::float_cast:
+    case Op::int_from_float:
+    case Op::float_from_int: return Need::conversion;
+    case Op::sin:
+    case Op::cos:
+    case Op::tan:
+    case Op::exp:
+    case Op::exp2:
+    case Op::log:
+    case Op::log2:
+    case Op::log10: return Need::accuracy;
+    case Op::rem: return Need::always;
+    default: return Need::none;
+  }
+}
+
+/// Routines know floats by their widths alone, so `c_longdouble` passes as its twin.
+Type plainType(Pool& pool, Type scalar) {
+  return scalar.isFloat() ? pool.floatType(scalar.floatFormat()) : scalar;
+}
+
+air::Ref callOnScalars(Block& block, Value routine, Need need, Type type,
+                       std::span<const air::Ref> operands) {
+  const Location where = block.here();
+  std::vector<Operand> arguments;
+  if (need == Need::conversion) arguments.push_back({plainType(block.pool, type), where});
+  for (const air::Ref operand : operands) {
+    arguments.push_back({bitCast(block, operand, plainType(block.pool, operand.type())), where});
+  }
+  return bitCast(block, callFunction(block, {routine, where}, arguments).ref(), type);
+}
+
+air::Ref callRoutine(Block& block, std::string_view family, Op op, Type type,
+                     std::span<const air::Ref> operands) {
+  const Value routine = runtimeDecl(block, fmt::format("{}.{}", family, op));
+  if (!type.isVector()) return callOnScalars(block, routine, needOf(op), type, operands);
+
+  std::vector<air::Ref> results(type.length());
+  std::vector<air::Ref> lanes(operands.size());
+  for (uint32_t i = 0; i < results.size(); ++i) {
+    std::ranges::transform(operands, lanes.begin(),
+                           [&](air::Ref operand) { return extractPart(block, operand, i); });
+    results[i] = callOnScalars(block, routine, needOf(op), type.child(), lanes);
+  }
+  return makeAggregate(block, type, results);
+}
+
+/// `f32` has so many more digits than `f16` that rounding twice costs next to nothing.
+air::Ref emitInSinglePrecision(Block& block, Op op, Type type, std::span<const air::Ref> operands) {
+  const Type wide = block.pool.withScalar(type, block.pool.floatType(FloatFormat::f32));
+  std::vector<air::Ref> widened;
+  for (const air::Ref operand : operands) widened.push_back(emit(block, Op::float_cast, wide, {operand}));
+  return emit(block, Op::float_cast, type, {emit(block, op, wide, widened)});
+}
+
+}  // namespace
+
+bool isSoftFloat(const Block& block, Type type) {
+  return block.pool.target.isGpu() && type.scalar().isFloat() && type.scalar().bits() > 64;
+}
+
+air::Ref emitGpuRoutine(Block& block, Op op, Type type, std::span<const air::Ref> operands) {
+  const Need need = needOf(op);
+  if (need == Need::none) return {};
+  const Type from = operands.front().type().scalar();
+  const Type to = type.scalar();
+  if (need == Need::conversion) {
+    if (std::max(from.bits(), to.bits()) <= 64) return {};
+    if (plainType(block.pool, from) == plainType(block.pool, to))
+      return bitCast(block, operands.front(), type);
+    return callRoutine(block, "soft_float", op, type, operands);
+  }
+  if (isSoftFloat(block, from)) return callRoutine(block, "soft_float", op, type, operands);
+  if (!from.isFloat() || need == Need::soft) return {};
+  if (from.bits() == 16) return emitInSinglePrecision(block, op, type, operands);
+  if (from.bits() == 32 && need == Need::accuracy && block.isFastMath) return {};
+  return callRoutine(block, "math", op, type, operands);
 }
 
 }  // namespace kzig::sema

@@ -77,6 +77,9 @@ air::Ref shiftBy(Block& block, air::Op op, air::Ref operand, uint64_t count);
 /// A function of a float, or of a vector of them.
 air::Ref applyFloatFunction(Block& block, FloatFunction function, air::Ref operand);
 
+/// Whether the lanes are floats whose every operation is a call of a routine, as `f128` is on a GPU.
+bool isSoftFloat(const Block& block, Type type);
+
 /// A `u1` for each bool.
 air::Ref intFromBool(Block& block, air::Ref operand);
 

@@ -5,6 +5,7 @@
 
 #include "sema/arithmetic.h"
 #include "sema/coerce.h"
+#include "sema/composite.h"
 #include "sema/emit.h"
 #include "sema/error.h"
 #include "sema/evaluate.h"
@@ -71,13 +72,15 @@ Value selectedLane(const Block& block, const Operands& sources, const Operand& m
 
 air::Ref reduce(Block& block, air::Reduction reduction, air::Ref vector) {
   const Type type = vector.type();
-  const Value known = vector.value();
-  if (!known) return emit(block, Op::reduce, type.child(), {vector}, {.reduction = reduction});
+  if (!vector.value() && !isSoftFloat(block, type)) {
+    return emit(block, Op::reduce, type.child(), {vector}, {.reduction = reduction});
+  }
 
   const Reducer& reducer = kReducers[static_cast<size_t>(reduction)];
   const Op op = type.child().isFloat() ? reducer.ofFloats : reducer.ofInts;
-  air::Ref result = block.pool.part(known, 0);
-  for (uint64_t i = 1; i < type.length(); ++i) result = combine(block, op, result, block.pool.part(known, i));
+  air::Ref result = extractPart(block, vector, 0);
+  for (uint64_t i = 1; i < type.length(); ++i)
+    result = combine(block, op, result, extractPart(block, vector, i));
   return result;
 }
 

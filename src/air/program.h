@@ -24,6 +24,9 @@ struct Program {
   std::vector<std::unique_ptr<Code>> code;
   /// The text of each container-level `asm`.
   std::vector<std::string> assembly;
+  /// `*std.lang.StackTrace` if errors are traced. Functions of Zig's own convention then share their caller's
+  /// trace, and any other starts one.
+  Type errorTracePointer;
 
   const Code* codeOf(const Function& function) const {
     return function.index < code.size() ? code[function.index].get() : nullptr;

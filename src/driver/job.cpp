@@ -108,7 +108,7 @@ BuiltinOptions resolveBuiltinOptions(const CompileFlags& flags, Goal goal) {
   const Target target = resolveTarget({.triple = code.target, .cpu = code.cpu, .linksLibc = flags.linkLibc},
                                       codegen::detectHostCpu);
   if (target.isGpu()) checkForGpu(flags, target, goal);
-  if (code.errorTracing == true) throw UserError("'-ferror-tracing' is not implemented yet");
+
   checkLinking(flags, target, goal);
 
   const bool isDebug = code.optimize == OptimizeMode::debug;
@@ -129,6 +129,7 @@ BuiltinOptions resolveBuiltinOptions(const CompileFlags& flags, Goal goal) {
       .isTest = goal == Goal::tests,
       .singleThreaded = code.singleThreaded.value_or(false),
       .linkLibc = flags.linkLibc,
+      .errorTracing = code.errorTracing.value_or(isDebug && !strip && !target.isGpu()),
       .unwindTables = code.unwindTables.value_or(!target.isGpu()),
       .positionIndependentCode = code.positionIndependentCode.value_or(needsPic || flags.linkLibc),
       .positionIndependentExecutable = flags.positionIndependentExecutable,

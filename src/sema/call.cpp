@@ -177,6 +177,12 @@ void bindArgument(Block& block, Call& call, const Arguments& arguments, size_t i
   const Operand argument = coerce(block, given, type, context);
   const std::string_view reason = whyComptime(block, parameter, argument.type());
 
+  if (parameter.isComptime && !argument.value() && call.function != nullptr) {
+    Error(block, argument.location, "unable to resolve comptime value")
+        .note(argument.location, "{}", reason)
+        .note(call.function->location.at(Piece::item, index), "parameter declared comptime here")
+        .raise();
+  }
   call.arguments.push_back(argument);
   call.comptimeArguments.push_back(reason.empty() ? Value() : requireKnown(block, argument, reason));
   call.isGeneric = call.isGeneric || !reason.empty() || parameter.type.isUnknown();
@@ -386,7 +392,7 @@ Result callAtRuntime(Block& block, Call& call, Type written) {
   const air::Ref callee = call.function != nullptr ? block.pool.function(*call.function) : call.callee.ref;
   const Type calleeType = call.function != nullptr ? call.function->type : callee.type().child();
   checkRuntimeCall(block, call, calleeType);
-  if (call.function != nullptr && !block.isTypeOf) queueBody(block, *call.function, block.here());
+  if (call.function != nullptr) queueBody(block, *call.function, block.here());
 
   std::vector<air::Ref> operands = {callee};
   for (size_t i = 0; i < call.arguments.size(); ++i) {
@@ -398,7 +404,13 @@ Result callAtRuntime(Block& block, Call& call, Type written) {
                            : argument);
   }
   const Type type = calleeType.signature().result;
-  air::Ref result = emit(block, air::Op::call, type, operands, {.call = modeOf(call.modifier)});
+  // Code that Sema has not seen may break its promise not to return.
+  const bool mayReturnAnyway = type.is(TypeKind::noreturn) && block.isSafe() && call.decl == nullptr &&
+                               call.modifier != CallModifier::always_tail;
+  air::Ref result = emit(block, air::Op::call, mayReturnAnyway ? block.pool.voidType : type, operands,
+                         {.call = modeOf(call.modifier)});
+  if (mayReturnAnyway) return emitIllegal(block, Panic::noreturn_returned);
+  if (type.isErrorUnion() || type.isErrorSet()) block.unit.mayHaveGrownTrace = true;
   if (type.is(TypeKind::noreturn)) return Result::exit();
   if (type.typeClass() == TypeClass::no_values) return emitExit(block, air::Op::unreachable);
   if (call.modifier == CallModifier::always_tail) return emitExit(block, air::Op::ret, {result});

@@ -50,7 +50,8 @@ Name nameOfNewType(const Block& block, const zir::TypeName& wanted, TypeKind kin
   if (wanted.source == zir::NameSource::function && frame.decl->signature != nullptr) {
     if (const std::string name = nameOfCall(frame); !name.empty()) return block.pool.name(name);
   }
-  return block.pool.name(fmt::format("{}__{}_{}", frame.name, keywordOf(kind), block.sema.namespaces.size()));
+  return block.pool.name(
+      fmt::format("{}__{}_{}", frame.name, keywordOf(kind), block.sema.anonymousTypes[frame.name]++));
 }
 
 Captured captureLocal(Block& block, const zir::Capture& capture) {
@@ -58,12 +59,7 @@ Captured captureLocal(Block& block, const zir::Capture& capture) {
   if (!local.ref().value()) return {.runtimeType = local.type()};
 
   const Value value = read(block, local, block.here()).value();
-  if (value.reachesComptimeVariable()) {
-    Error(block, block.here(), "captured value contains reference to comptime var")
-        .note(comptimeVariableLocation(block, value), "'{}' points to comptime var declared here",
-              capture.name)
-        .raise();
-  }
+  refuseComptimeVariable(block, value, "captured value", capture.name.text(), block.here());
   return {.value = value};
 }
 

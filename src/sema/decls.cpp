@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "sema/addressing.h"
 #include "sema/coerce.h"
 #include "sema/emit.h"
 #include "sema/evaluate.h"
@@ -103,11 +104,7 @@ Value evaluateInitialValue(Block& block, Decl& decl) {
   if (!value)
     value =
         evaluateComptime(block, source.value, source.type ? decl.type : block.pool.unknownType, kWhyComptime);
-  if (value.reachesComptimeVariable()) {
-    Error(block, where, "global variable contains reference to comptime var")
-        .note(comptimeVariableLocation(block, value), "the comptime var is declared here")
-        .raise();
-  }
+  refuseComptimeVariable(block, value, "global variable", source.name.text(), where);
   if (isVariable(source)) checkVariableType(block, value.type(), false, locationOf(decl).at(Piece::type));
   return value;
 }
@@ -160,7 +157,7 @@ Result accessDecl(Block& block, Decl& decl, zir::Access access, Location where) 
   resolveDeclType(block, decl, where);
   air::Ref pointer = addressOfDecl(block, decl, where);
   if (decl.zir->isThreadLocal)
-    pointer = emit(block, air::Op::thread_local_address, pointer.type(), {pointer});
+    pointer = emitSelection(block, air::Op::thread_local_address, pointer.type(), {pointer});
   return access == zir::Access::value ? Result(load(block, {pointer, where})) : Result::place(pointer);
 }
 

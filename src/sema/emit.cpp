@@ -59,11 +59,8 @@ bool keepsDebugInfo(const Block& block) {
 
 void checkRuntimeValue(const Block& block, const Operand& operand) {
   const Value value = operand.value();
-  if (!value || !value.reachesComptimeVariable() || block.isTypeOf) return;
-  Error(block, operand.location, "runtime value contains reference to comptime var")
-      .note(operand.location, "comptime var pointers are not available at runtime")
-      .note(comptimeVariableLocation(block, value), "the comptime var is declared here")
-      .raise();
+  if (value && !block.isTypeOf)
+    refuseComptimeVariable(block, value, "runtime value", "runtime_value", operand.location);
 }
 
 }  // namespace kzig::sema

@@ -71,6 +71,14 @@ std::string_view keywordOf(TypeKind container) {
   return container == TypeKind::opaque ? "opaque" : "struct";
 }
 
+void refuseComptimeVariable(const Block& block, Value value, std::string_view role, std::string_view name,
+                            Location where) {
+  if (!value.reachesComptimeVariable()) return;
+  Error(block, where, "{} contains reference to comptime var", role)
+      .note(comptimeVariableLocation(block, value), "'{}' points to comptime var declared here", name)
+      .raise();
+}
+
 void failUndefined(const Block& block, Location where) {
   fail(block, where, "use of undefined value here causes illegal behavior");
 }

@@ -55,6 +55,14 @@ template <typename... Args>
   Error(block, where, message, args...).raise();
 }
 
+/// "struct", "union", "enum" or "opaque".
+std::string_view keywordOf(TypeKind container);
+
+/// An error if a value that must outlast this analysis reaches a comptime variable. `role` starts the
+/// message, as in "global variable", and `name` is what the note calls the value.
+void refuseComptimeVariable(const Block& block, Value value, std::string_view role, std::string_view name,
+                            Location where);
+
 /// "use of undefined value here causes illegal behavior".
 [[noreturn]] void failUndefined(const Block& block, Location where);
 

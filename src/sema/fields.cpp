@@ -20,15 +20,6 @@ std::optional<uint32_t> tupleIndex(std::string_view name) {
 
 }  // namespace
 
-std::string_view keywordOf(Type container) {
-  switch (container.kind()) {
-    case TypeKind::struct_: return "struct";
-    case TypeKind::union_: return "union";
-    case TypeKind::enum_: return "enum";
-    default: return "opaque";
-  }
-}
-
 std::optional<uint32_t> findField(Block& block, Type container, Name name, Location where) {
   resolveLayout(block, container, where);
   if (!container.isTuple()) return container.container().fieldNamed(name);
@@ -42,7 +33,7 @@ uint32_t requireField(Block& block, Type container, Name name, Location where) {
     if (const auto index = tupleIndex(name.text())) failTupleIndex(block, container, *index, where);
     fail(block, where, "no field named '{}' in tuple '{}'", name, container);
   }
-  Error(block, where, "no field named '{}' in {} '{}'", name, keywordOf(container), container)
+  Error(block, where, "no field named '{}' in {} '{}'", name, keywordOf(container.kind()), container)
       .noteDeclaration(container)
       .raise();
 }

@@ -9,9 +9,6 @@
 
 namespace kzig::sema {
 
-/// "struct", "union", "enum" or "opaque".
-std::string_view keywordOf(Type container);
-
 /// The index of a field of a struct, tuple, union or enum, which is laid out now if need be.
 std::optional<uint32_t> findField(Block& block, Type container, Name name, Location where);
 

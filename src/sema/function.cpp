@@ -7,6 +7,7 @@
 #include "sema/coerce.h"
 #include "sema/emit.h"
 #include "sema/error_sets.h"
+#include "sema/error_trace.h"
 #include "sema/evaluate.h"
 #include "sema/join.h"
 #include "sema/types.h"
@@ -96,6 +97,7 @@ std::unique_ptr<air::Code> generateCode(Sema& sema, const FunctionState& state) 
 
   resolveLayout(block, frame.returnType, function.location.at(Piece::type));
   bindParameters(block, state);
+  enterErrorTrace(block);
   walkFunctionCode(block);
   code->body = block.air.take(0, hint);
   if (inferErrors(*state.decl)) completeErrorSetIfPossible(sema, frame.returnType.errorSetType());
@@ -206,6 +208,7 @@ Result returnFromFunction(Block& block, const Operand& result) {
         .raise();
   }
   const Operand coerced = coerce(block, result, frame.returnType, {CoercionContext::Kind::result, declared});
+  traceReturn(block, coerced);
   if (frame.returnLabel != nullptr) return frame.returnLabel->join->jump(block, coerced);
 
   if (block.isComptime())

@@ -38,12 +38,6 @@ Value lookUp(Block& block, DeclCache& cache, std::string_view path, const Root& 
   return cache[key] = value;
 }
 
-Value langDecl(Block& block, std::string_view path) {
-  return lookUp(block, block.sema.langDecls, path, [&] {
-    return declValue(block, moduleType(block, *block.sema.options.standard, block.here()), "lang").asType();
-  });
-}
-
 uint32_t fieldIndex(const Block& block, Type type, std::string_view name) {
   if (const std::optional<uint32_t> index = type.container().fieldNamed(block.pool.name(name))) return *index;
   fail(block, block.here(), "the library's '{}' has no field '{}'", type, name);
@@ -84,6 +78,12 @@ void readGroupSize(const Block& block, Value options, CallingConvention& convent
 }
 
 }  // namespace
+
+Value langDecl(Block& block, std::string_view path) {
+  return lookUp(block, block.sema.langDecls, path, [&] {
+    return declValue(block, moduleType(block, *block.sema.options.standard, block.here()), "lang").asType();
+  });
+}
 
 Type langType(Block& block, std::string_view path) {
   const Type type = langDecl(block, path).asType();

@@ -9,7 +9,10 @@
 
 namespace kzig::sema {
 
-/// A type in `std.lang`, such as "AtomicOrder" or "Type.Pointer.Attributes", laid out.
+/// The value of a declaration in `std.lang`, such as "AtomicOrder" or "Type.Pointer.Attributes".
+Value langDecl(Block& block, std::string_view path);
+
+/// The same for a type, which is laid out.
 Type langType(Block& block, std::string_view path);
 
 /// The value of a declaration in lib/runtime.zig, by a path of the same kind.

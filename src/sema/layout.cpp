@@ -68,14 +68,11 @@ void readFields(const Subject& subject) {
   }
 }
 
-Value evaluateDefault(Block& block, const zir::Body& body, Type type) {
+Value evaluateDefault(Block& block, const zir::Field& source, Type type) {
   const Value value =
-      evaluateComptime(block, body, type, "struct field default value must be comptime-known");
-  if (value.reachesComptimeVariable()) {
-    Error(block, block.at(body.node), "field default value contains reference to comptime var")
-        .note(comptimeVariableLocation(block, value), "the comptime var is declared here")
-        .raise();
-  }
+      evaluateComptime(block, source.value, type, "struct field default value must be comptime-known");
+  refuseComptimeVariable(block, value, "field default value", source.name.text(),
+                         block.at(source.value.node));
   return value;
 }
 
@@ -317,7 +314,7 @@ void resolveStruct(const Subject& subject, Type argument) {
     if (subject.is(ContainerLayout::packed)) bits += field.type.bitSize();
     // The value of a comptime field is as much a part of the type as its offset would be.
     if (field.isComptime && !field.value) {
-      field.value = evaluateDefault(subject.block, subject.scope.zir->fields[i].value, field.type);
+      field.value = evaluateDefault(subject.block, subject.scope.zir->fields[i], field.type);
     }
   }
   if (subject.is(ContainerLayout::packed)) setBackingInt(subject, argument, bits);
@@ -377,8 +374,8 @@ void resolveDefaults(Block& block, Type type, Location where) {
                    "struct field default value must be comptime-known");
     for (size_t i = 0; i < scope->zir->fields.size(); ++i) {
       Field& field = type.container().fields[i];
-      const zir::Body& body = scope->zir->fields[i].value;
-      if (body && !field.value) field.value = evaluateDefault(unit.block, body, field.type);
+      const zir::Field& source = scope->zir->fields[i];
+      if (source.value && !field.value) field.value = evaluateDefault(unit.block, source, field.type);
     }
   };
   resolveOnce(scope->defaults, evaluateAll, [&] {

@@ -113,7 +113,7 @@ void checkRuntimeInitializer(const Block& block, Type type, const Operand& part)
   }
   Error error(block, part.location, "unable to resolve comptime value");
   error.note(part.location, "initializer of comptime-only {} '{}' must be comptime-known",
-             type.isContainer() ? keywordOf(type) : "array", type);
+             type.isContainer() ? keywordOf(type.kind()) : "array", type);
   explainComptimeOnly(error, type, part.location);
   error.raise();
 }

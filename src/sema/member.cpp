@@ -37,7 +37,7 @@ Value errorOfSet(Block& block, Type set, const Request& request) {
   const Location declared = container.container().location;
   const bool isFile = declared && declared.node == syntax::Node::root;
   Error(block, where, "{}{} '{}' has no member named '{}'", isFile ? "root source file " : "",
-        keywordOf(container), container, name)
+        keywordOf(container.kind()), container, name)
       .noteDeclaration(container)
       .raise();
 }

@@ -14,9 +14,7 @@ Result analyzeCoerce(Block& block, const zir::Binary& inst) {
 }
 
 Result analyzeAs(Block& block, const zir::Builtin& inst) {
-  const Type type = evaluateType(block, inst.arguments[0]);
-  if (type.is(TypeKind::noreturn)) fail(block, block.here(Piece::item, 0), "cannot cast to noreturn");
-  return evaluateAs(block, inst.arguments[1], type);
+  return evaluateAs(block, inst.arguments[1], evaluateType(block, inst.arguments[0]));
 }
 
 Result analyzeIgnore(Block& block, const zir::Unary& inst) {

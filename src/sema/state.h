@@ -165,6 +165,8 @@ struct Sema {
   std::vector<Decl*> globalDecls;
 
   InternTable<Namespace> containers;
+  /// How many types without a name each declaration has made, so that their numbers depend on nothing else.
+  std::unordered_map<Name, uint32_t, Name::Hash> anonymousTypes;
   InternTable<FunctionState> instances;
   InternTable<Memo> memos;
   std::unordered_map<const zir::Container*, std::vector<uint32_t>> declsByName;

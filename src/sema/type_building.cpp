@@ -134,11 +134,7 @@ Value loadDefault(Block& block, const Field& field, Value erased, Location where
         .note(where, "struct field default value must be comptime-known")
         .raise();
   }
-  if (value.reachesComptimeVariable()) {
-    Error(block, where, "field default value contains reference to comptime var")
-        .note(comptimeVariableLocation(block, value), "'{}' points to comptime var declared here", field.name)
-        .raise();
-  }
+  refuseComptimeVariable(block, value, "field default value", field.name.text(), where);
   return value;
 }
 

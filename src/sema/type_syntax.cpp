@@ -29,11 +29,7 @@ Value evaluateSentinel(Block& block, const zir::Body& body, Type element) {
   if (!body) return {};
   checkSentinelType(block, element, block.at(body.node));
   const Value sentinel = evaluateDefined(block, body, element, "sentinel value must be comptime-known");
-  if (sentinel.reachesComptimeVariable()) {
-    Error(block, block.at(body.node), "sentinel contains reference to comptime var")
-        .note(comptimeVariableLocation(block, sentinel), "the comptime var is declared here")
-        .raise();
-  }
+  refuseComptimeVariable(block, sentinel, "sentinel", "sentinel", block.at(body.node));
   return sentinel;
 }
 

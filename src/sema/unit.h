@@ -23,6 +23,11 @@ struct Unit {
   uint32_t requestedQuota = 0;
   /// Whether that call has done something that remembering its result would lose.
   bool hasEffects = false;
+
+  /// In a function whose errors are traced: how long the trace was when it was called, and whether a call
+  /// that can fail has been analysed since.
+  air::Ref traceLengthOnEntry;
+  bool mayHaveGrownTrace = false;
 };
 
 /// A frame with its slots.
@@ -53,9 +58,6 @@ class UnitScope {
  public:
   Block block;
 };
-
-/// "struct", "union", "enum" or "opaque".
-std::string_view keywordOf(TypeKind container);
 
 /// The reason for a unit that `block` needs at `where`.
 const Reason* reasonAt(const Block& block, Location where);

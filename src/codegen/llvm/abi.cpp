@@ -27,7 +27,8 @@ IrType functionTypeOf(const Builder& ir, const FunctionAbi& abi, const Signature
   for (const Piece& piece : abi.result.pieces) {
     (abi.result.isAddress() ? parameters : results).push_back(piece.type);
   }
-  for (const Passing& passing : std::span(abi.parameters).first(signature.parameters.size())) {
+  const size_t fixed = signature.isVariadic ? signature.parameters.size() : abi.parameters.size();
+  for (const Passing& passing : std::span(abi.parameters).first(fixed)) {
     for (const Piece& piece : passing.pieces) parameters.push_back(piece.type);
   }
   return LLVMFunctionType(ir.tupleType(results), parameters.data(), parameters.size(),
@@ -110,12 +111,15 @@ FunctionAbi abiOf(Unit& unit, const Signature& signature, std::span<const Type> 
   arguments.insert(arguments.end(), extraArguments.begin(), extraArguments.end());
 
   const CallingConvention& convention = signature.convention;
+  const bool takesErrorTrace = convention.isInternal() && unit.program.errorTracePointer;
+  if (takesErrorTrace) arguments.push_back(unit.program.errorTracePointer);
   const bool isKzigs = convention.isInternal() || convention.kind == CallingConvention::Kind::naked;
   FunctionAbi abi = isKzigs ? internalAbi(unit, signature.result, arguments)
                             : unit.platform.externalAbi(unit, signature, arguments);
   for (size_t index = 0; index < signature.parameters.size(); ++index) {
     abi.parameters[index].isNoalias = signature.parameters[index].isNoalias;
   }
+  abi.takesErrorTrace = takesErrorTrace;
   abi.type = functionTypeOf(unit.ir, abi, signature);
   return abi;
 }

@@ -48,6 +48,8 @@ struct FunctionAbi {
   Passing result;
   /// One for each argument, those for a variadic function's `...` too.
   std::vector<Passing> parameters;
+  /// The last of `parameters` is the error return trace, which the signature does not show.
+  bool takesErrorTrace = false;
   unsigned convention = LLVMCCallConv;
   IrType type = nullptr;
 };

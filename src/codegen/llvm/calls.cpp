@@ -172,6 +172,7 @@ Lowered lowerCall(Frame& frame, const Inst& inst) {
   for (size_t index = 0; index < arguments.size(); ++index) {
     takeApart(frame, abi.parameters[index], arguments[index], pieces);
   }
+  if (abi.takesErrorTrace) pieces.push_back(errorTraceOf(frame));
 
   IrValue callee =
       direct != nullptr ? frame.unit.symbols.addressOf(*direct) : scalarOf(frame, inst.operands[0]);

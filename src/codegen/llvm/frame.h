@@ -56,6 +56,8 @@ struct Frame {
   std::vector<Lowered> arguments;
   /// Has a pointer if the caller says where the result goes.
   Place resultPlace;
+  /// Null until `errorTraceOf` is asked.
+  IrValue errorTrace = nullptr;
 
   /// A placeholder in the entry block, before which all `alloca`s go.
   IrValue allocaPoint = nullptr;

@@ -149,6 +149,7 @@ Lowered lowerInst(Frame& frame, const Inst& inst) {
     case Op::guard: return lowerGuard(frame, inst);
     case Op::switch_br: return lowerSwitch(frame, inst);
     case Op::call: return lowerCall(frame, inst);
+    case Op::error_trace: return errorTraceOf(frame);
     case Op::ret: return lowerRet(frame, inst);
     case Op::unreachable: return LLVMBuildUnreachable(ir.get());
     case Op::trap: return ir.intrinsic("llvm.trap", {}, {});

@@ -115,6 +115,7 @@ void leaveIf(Frame& frame, IrValue condition, bool leavesOn, const air::Body& bo
 
 /// Fills in `Frame::arguments` and `Frame::resultPlace`.
 void receiveArguments(Frame& frame);
+IrValue errorTraceOf(Frame& frame);
 Lowered lowerCall(Frame& frame, const air::Inst& inst);
 Lowered lowerRet(Frame& frame, const air::Inst& inst);
 

@@ -212,7 +212,7 @@ void lowerInto(Context& cx, Ref place, Node value, Node user) {
     return;
   }
   const Ref type = usesResultType(cx.tree, value) ? cx.emit(Op::place_type, user, place) : Ref();
-  cx.emit(Op::assign, user, place, lower(cx, value, Want::value(type)));
+  cx.emit(Op::assign, user, place, lower(cx, value, {.type = type, .destination = place}));
 }
 
 void lowerAssignment(Context& cx, Node node) {

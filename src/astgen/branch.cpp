@@ -4,13 +4,9 @@
 
 namespace kzig::astgen {
 
-namespace {
-
 Ref saveErrorTrace(Context& cx, Node node) {
   return cx.here.inFunction && !cx.here.isComptime ? cx.emit(Op::save_error_trace, node) : Ref();
 }
-
-}  // namespace
 
 bool isNamedCapture(Context& cx, syntax::Capture capture) {
   if (!capture) return false;

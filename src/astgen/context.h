@@ -37,6 +37,8 @@ struct Want {
   bool isReturned = false;
   /// The result type, or none. For `address`, that of the pointer.
   Ref type;
+  /// The place that the value will be assigned to, or none. A literal in a branch is built there.
+  Ref destination;
   const Destructuring* destructuring = nullptr;
 
   static Want value(Ref type) { return {.type = type}; }
@@ -60,7 +62,7 @@ struct Exit {
     errdefer,
     /// The code of a `defer` or `errdefer`, which no jump may leave.
     deferred_code,
-    /// The code that deals with an error.
+    /// The code that deals with an error, or the scope of a local that may hold one.
     error_handler,
     // The targets of jumps.
     block,

@@ -25,9 +25,9 @@ void unwindFunction(Context& cx, Node node, bool withError) {
 void unwindTo(Context& cx, size_t first, Node node, Ref value) {
   for (size_t at = cx.exits.size(); at-- > first;) {
     const Exit& exit = cx.exits[at];
-    if (exit.kind == Exit::Kind::defer)
-      cx.emit(Op::run_defer, node == Node::none ? exit.node : node, exit.inst);
-    if (exit.kind == Exit::Kind::error_handler) cx.emit(Op::restore_error_trace, node, exit.inst, value);
+    const Node site = node == Node::none ? exit.node : node;
+    if (exit.kind == Exit::Kind::defer) cx.emit(Op::run_defer, site, exit.inst);
+    if (exit.kind == Exit::Kind::error_handler) cx.emit(Op::restore_error_trace, site, exit.inst, value);
   }
 }
 

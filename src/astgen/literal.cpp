@@ -140,6 +140,10 @@ Ref lowerInit(Context& cx, Node node, Want want) {
   if (init.type != Node::none)
     return lowerInitTo(cx, node, lowerWrittenType(cx, node, init), InitMode::typed);
   if (want.kind == Want::Kind::destructure) return lowerDestructuredInit(cx, node, *want.destructuring);
+  if (want.destination && init.items != syntax::NodeList::empty) {
+    lowerInitTo(cx, node, want.destination, InitMode::in_place);
+    return cx.emit(Op::read, node, want.destination);
+  }
   return lowerInitTo(cx, node, want.typeOperand(), InitMode::hinted);
 }
 

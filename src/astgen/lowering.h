@@ -82,6 +82,9 @@ void lowerInto(Context& cx, Ref place, Node value, Node user);
 
 // ---- branch.cpp
 
+/// None where no error can be traced.
+Ref saveErrorTrace(Context& cx, Node node);
+
 /// The condition of an `if` or `while`, once evaluated.
 struct Test {
   Node node;

@@ -26,12 +26,23 @@ bool lowerStatement(Context& cx, Node node) {
   }
 }
 
+/// Whether the statement declares a local with the result of a call, which may be an error that is kept.
+bool keepsResultOfCall(const syntax::Tree& tree, Node statement) {
+  return tree.kind(statement) == NodeKind::variable &&
+         tree.kind(tree.get<syntax::Variable>(statement).value) == NodeKind::call;
+}
+
 /// True if control never reaches the closing brace.
 bool lowerStatements(Context& cx, Node block) {
   const Scopes::Block scope(cx.scopes);
   const size_t firstExit = cx.exits.size();
   Node diverted = Node::none;
+  Ref trace;
   for (const Node statement : statementsOf(cx.tree, block)) {
+    if (!trace && keepsResultOfCall(cx.tree, statement)) {
+      trace = saveErrorTrace(cx, statement);
+      if (trace) cx.exits.push_back({.kind = Exit::Kind::error_handler, .node = statement, .inst = trace});
+    }
     if (diverted != Node::none) {
       cx.errors.report(statement, "unreachable code").note(diverted, "control flow is diverted here");
     }

@@ -85,7 +85,7 @@ Result analyzeSaveErrorTrace(Block& block, const zir::None& /*inst*/) {
 
 Result analyzeRestoreErrorTrace(Block& block, const zir::Binary& inst) {
   const air::Ref length = resultOf(block, inst.lhs).ref();
-  if (isTraced(block) && length.inst() != nullptr) {
+  if (isTraced(block) && length.inst() != nullptr && block.unit.mayHaveGrownTrace) {
     const Operand result =
         inst.rhs ? operandOf(block, inst.rhs) : Operand{block.pool.voidValue, block.here()};
     settleTrace(block, result, length, [](Block& /*failing*/) {});

@@ -1,5 +1,6 @@
 //! `f80` and `f128`, and conversions between floats and integers of more than 64 bits. A GPU has no instructions
 //! for these, so they come from Zig's `compiler_rt`. Each function is named after the AIR instruction it stands for.
+//! They are not inlined: each is hundreds of instructions, and the maths functions call them hundreds of times.
 
 const comparison = @import("compiler_rt/comparef.zig");
 
@@ -38,17 +39,17 @@ pub inline fn div(a: anytype, b: @TypeOf(a)) @TypeOf(a) {
     return Family(file, "div").binary(a, b);
 }
 
-pub inline fn mul_add(a: anytype, b: @TypeOf(a), c: @TypeOf(a)) @TypeOf(a) {
+pub noinline fn mul_add(a: anytype, b: @TypeOf(a), c: @TypeOf(a)) @TypeOf(a) {
     return @field(@import("compiler_rt/fma.zig"), "fma_" ++ @typeName(@TypeOf(a)))(a, b, c);
 }
 
-pub inline fn float_cast(comptime To: type, x: anytype) To {
+pub noinline fn float_cast(comptime To: type, x: anytype) To {
     const From = @TypeOf(x);
     const file = if (@bitSizeOf(To) > @bitSizeOf(From)) @import("compiler_rt/extendf.zig") else @import("compiler_rt/truncf.zig");
     return @field(file, @typeName(To) ++ "_floatCast_" ++ @typeName(From))(x);
 }
 
-pub fn int_from_float(comptime To: type, x: anytype) To {
+pub noinline fn int_from_float(comptime To: type, x: anytype) To {
     const file = @import("compiler_rt/int_from_float.zig");
     var result: Carrier(To) = undefined;
     const convert = @field(file, carrierName(To) ++ "_intFromFloat_" ++ @typeName(@TypeOf(x)));
@@ -56,7 +57,7 @@ pub fn int_from_float(comptime To: type, x: anytype) To {
     return @truncate(result);
 }
 
-pub fn float_from_int(comptime To: type, x: anytype) To {
+pub noinline fn float_from_int(comptime To: type, x: anytype) To {
     const file = @import("compiler_rt/float_from_int.zig");
     const convert = @field(file, @typeName(To) ++ "_floatFromInt_" ++ carrierName(@TypeOf(x)));
     const wide: Carrier(@TypeOf(x)) = x;
@@ -77,11 +78,11 @@ inline fn carrierName(comptime T: type) []const u8 {
 /// `compiler_rt` has one function for each float type, such as `add_f128`.
 fn Family(comptime file: type, comptime name: []const u8) type {
     return struct {
-        inline fn unary(x: anytype) @TypeOf(x) {
+        noinline fn unary(x: anytype) @TypeOf(x) {
             return @field(file, name ++ "_" ++ @typeName(@TypeOf(x)))(x);
         }
 
-        inline fn binary(a: anytype, b: @TypeOf(a)) @TypeOf(a) {
+        noinline fn binary(a: anytype, b: @TypeOf(a)) @TypeOf(a) {
             return @field(file, name ++ "_" ++ @typeName(@TypeOf(a)))(a, b);
         }
     };
@@ -90,7 +91,7 @@ fn Family(comptime file: type, comptime name: []const u8) type {
 /// Numbers that are unordered fail every such comparison.
 fn Comparison(comptime one: comparison.Order, comptime other: comparison.Order) type {
     return struct {
-        inline fn holds(a: anytype, b: @TypeOf(a)) bool {
+        noinline fn holds(a: anytype, b: @TypeOf(a)) bool {
             const order = @field(comparison, "cmp_" ++ @typeName(@TypeOf(a)))(a, b) orelse return false;
             return order == one or order == other;
         }

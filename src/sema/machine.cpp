@@ -73,6 +73,9 @@ Result analyzeAsm(Block& block, const zir::Asm& inst) {
     outputs.push_back({output.name, output.constraint, output.isResult});
   }
   for (const zir::AsmOperand& input : inst.inputs) {
+    // `std.mem.doNotOptimizeAway`, which maths code uses to raise float exceptions, offers its value in
+    // memory. A GPU has neither those exceptions nor such operands.
+    if (source.empty() && block.pool.target.isGpu() && input.constraint.text().ends_with('m')) continue;
     operands.push_back(
         assemblyInput(block, operandOf(block, input.value, Piece::item, outputs.size() + inputs.size())));
     inputs.push_back({input.name, input.constraint});

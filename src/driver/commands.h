@@ -14,6 +14,10 @@ int buildExeCommand(Arguments& arguments);
 int runCommand(Arguments& arguments);
 int testCommand(Arguments& arguments);
 
+// launch.cpp
+int launchCommand(Arguments& arguments);
+std::string launchHelp();
+
 // ast_check.cpp
 int astCheckCommand(Arguments& arguments);
 std::string astCheckHelp();

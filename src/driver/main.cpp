@@ -35,6 +35,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"build-exe", "FILE [flags]", "Compile to an executable", buildExeCommand, compileFlagsHelp},
     {"run", "FILE [flags] [-- ARGUMENT...]", "Compile a program and run it", runCommand, compileFlagsHelp},
     {"test", "FILE [flags]", "Compile a file's tests and run them", testCommand, allTestFlagsHelp},
+    {"launch", "FILE KERNEL [flags] NAME=VALUE...", "Compile a kernel and run it", launchCommand, launchHelp},
     {"ast-check", "[FILE] [flags]", "Report the errors that need no target or types", astCheckCommand,
      astCheckHelp},
     {"targets", "", "List the targets, chips and features", targetsCommand},

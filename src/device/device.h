@@ -1,0 +1,110 @@
+#pragma once
+
+/// Where kernels run.
+
+#include <cstdint>
+#include <memory>
+#include <optional>
+#include <span>
+#include <stdexcept>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "device/array.h"
+#include "device/grid.h"
+
+namespace kzig::codegen {
+class LlvmModule;
+}
+
+namespace kzig::device {
+
+/// What the host passes for one parameter.
+struct Argument {
+  enum class Kind : uint8_t {
+    value,
+    /// The address of a copy of the content in the device's memory.
+    pointer,
+    /// That address, and then the length.
+    slice,
+  };
+
+  std::string name = {};
+  Kind kind = Kind::value;
+  Array content = {};
+  uint64_t length = 0;
+  /// The address is null, and there is no content.
+  bool isNull = false;
+  /// A launch that succeeds replaces the content with what the kernel left there.
+  bool isWritable = false;
+};
+
+struct Launch {
+  std::string kernel;
+  Grid grid;
+  /// Bytes for each group, beyond the kernel's shared variables.
+  uint32_t dynamicShared = 0;
+  std::vector<Argument> arguments = {};
+};
+
+/// Lines and columns count from 1. The path is empty if the place is not known.
+struct SourcePlace {
+  std::string path = {};
+  uint32_t line = 0;
+  uint32_t column = 0;
+};
+
+/// Something wrong with a kernel, found when it was loaded or while it ran.
+struct Fault {
+  std::string message;
+  SourcePlace place = {};
+  std::vector<Fault> notes;
+};
+
+/// The device cannot run what the source asks for.
+class Unsupported : public std::runtime_error {
+ public:
+  explicit Unsupported(Fault cause) : std::runtime_error(cause.message), fault(std::move(cause)) {}
+
+  Fault fault;
+};
+
+struct Outcome {
+  /// How long the kernel ran, without compiling or copying.
+  double seconds = 0;
+  /// What ended the launch early, if anything did.
+  std::optional<Fault> fault = {};
+};
+
+/// A module on a device. Its globals keep their values from one launch to the next.
+class LoadedModule {
+ public:
+  virtual ~LoadedModule() = default;
+
+  /// Runs a kernel to its end. Throws a `UserError` if the launch needs more than the device has.
+  virtual Outcome run(Launch& launch) = 0;
+
+  /// These copy from and to the start of an exported global, and return false if the module lacks it.
+  virtual bool readGlobal(std::string_view name, std::span<char> bytes) = 0;
+  virtual bool writeGlobal(std::string_view name, std::span<const char> bytes) = 0;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  /// Completes the values of `-target` and `-mcpu`, which are empty if the user gave none.
+  virtual void chooseTarget(std::string& triple, std::string& chip) const = 0;
+
+  /// Optimises the module, and readies these kernels of it. This must be the module's last use.
+  /// Throws `Unsupported`.
+  virtual std::unique_ptr<LoadedModule> load(codegen::LlvmModule& module, const Target& target,
+                                             OptimizeMode mode, std::span<const std::string> kernels) = 0;
+};
+
+/// `name` is as `--device` spells it. Throws a `UserError` if there is no such device.
+std::unique_ptr<Device> openDevice(std::string_view name);
+
+}  // namespace kzig::device

@@ -1,0 +1,56 @@
+#include "device/sim/argument_memory.h"
+
+#include <fmt/core.h>
+
+namespace kzig::device::sim {
+namespace {
+
+/// Enough for any type, and for a kernel to read an odd-sized one as a wider integer.
+constexpr uint64_t kSlotAlignment = 256;
+
+template <typename Value>
+std::string_view bytesOf(const Value& value) {
+  return {reinterpret_cast<const char*>(&value), sizeof value};
+}
+
+}  // namespace
+
+ArgumentMemory::ArgumentMemory(std::span<Argument> arguments) {
+  std::string block;
+  std::vector<size_t> offsets;
+  const auto pass = [&](std::string_view bytes) {
+    offsets.push_back(block.size());
+    block.append(bytes);
+    block.resize(alignUp(block.size(), kSlotAlignment));
+  };
+  for (Argument& argument : arguments) {
+    if (argument.kind == Argument::Kind::value) {
+      pass(argument.content.bytes);
+      continue;
+    }
+    const char* address = argument.isNull ? nullptr : copies_.emplace_back(argument).buffer.bytes().data();
+    pass(bytesOf(address));
+    if (argument.kind == Argument::Kind::slice) pass(bytesOf(argument.length));
+  }
+  block_.emplace(block);
+  for (const size_t offset : offsets) pointers_.push_back(block_->bytes().data() + offset);
+}
+
+void ArgumentMemory::copyBack() {
+  for (Copy& copy : copies_) {
+    const std::span<char> bytes = copy.buffer.bytes();
+    if (copy.argument.isWritable) copy.argument.content.bytes.assign(bytes.data(), bytes.size());
+  }
+}
+
+std::optional<std::string> ArgumentMemory::describe(uintptr_t address) const {
+  for (const Copy& copy : copies_) {
+    if (!copy.buffer.fenceHolds(address)) continue;
+    const std::span<char> bytes = copy.buffer.bytes();
+    const auto offset = static_cast<int64_t>(address - reinterpret_cast<uintptr_t>(bytes.data()));
+    return fmt::format("byte {} of '{}', which has {} bytes", offset, copy.argument.name, bytes.size());
+  }
+  return std::nullopt;
+}
+
+}  // namespace kzig::device::sim

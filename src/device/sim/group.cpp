@@ -1,0 +1,295 @@
+#include "device/sim/group.h"
+
+#include <algorithm>
+#include <bit>
+#include <boost/context/detail/fcontext.hpp>
+#include <new>
+#include <tuple>
+#include <utility>
+
+#include "support/bug.h"
+
+namespace kzig::device::sim {
+namespace {
+
+// Boost's `fiber` class unwinds a stack that is abandoned, which kernel code does not allow. These are the
+// two functions beneath it.
+using boost::context::detail::jump_fcontext;
+using boost::context::detail::make_fcontext;
+using boost::context::detail::transfer_t;
+
+/// Below each stack lies a fence of this size.
+constexpr uint64_t kStackFence = uint64_t{1} << 20;
+constexpr uint64_t kStackStride = kStackFence + Group::kStackSize;
+static_assert(kMaxGroupItems * kStackStride < kWindowSize);
+/// Stacks start this much apart within their pages, or else their tops would compete for the same cache
+/// lines.
+constexpr uint64_t kStackStagger = 320;
+
+constexpr uint32_t kPollsPerPause = 256;
+
+/// Shared memory starts with this in every byte: a chip leaves it as it was, so no kernel may count on zeros.
+constexpr char kUnwrittenByte = static_cast<char>(0xcd);
+
+/// A signal handler has no other way to find the group.
+thread_local Group* runningGroup = nullptr;
+
+uint32_t firstLane(Lanes lanes) { return std::countr_zero(lanes); }
+
+/// Removes the first lane of the set and returns it.
+uint32_t takeLane(Lanes& lanes) {
+  const uint32_t lane = firstLane(lanes);
+  lanes &= lanes - 1;
+  return lane;
+}
+
+Registers launchRegisters(const Dispatch& dispatch) {
+  const Grid& grid = dispatch.grid;
+  Registers registers = {.grid = grid, .dynamicSharedSize = dispatch.dynamicSharedSize};
+  DispatchPacket& packet = registers.packet;
+  packet.groupSegmentSize = dispatch.staticSharedSize + dispatch.dynamicSharedSize;
+  for (uint16_t axis = 0; axis < grid.groups.size(); ++axis) {
+    packet.groupSize[axis] = grid.groupSize[axis];
+    packet.gridSize[axis] = grid.groups[axis] * grid.groupSize[axis];
+    if (axis == 0 || packet.gridSize[axis] > 1) packet.setup = axis + 1;
+  }
+  registers.implicitArguments = {.groupCount = grid.groups,
+                                 .groupSize = packet.groupSize,
+                                 .dimensions = packet.setup,
+                                 .dynamicSharedSize = dispatch.dynamicSharedSize};
+  return registers;
+}
+
+}  // namespace
+
+Group::Group(const Dispatch& dispatch)
+    : dispatch_(dispatch),
+      region_(kRegistersOffset + kPageSize, kWindowSize),
+      registers_(*new (region_.commit(kRegistersOffset, sizeof(Registers)))
+                     Registers(launchRegisters(dispatch))) {
+  registers_.group = this;
+  const uint32_t sharedSize = registers_.packet.groupSegmentSize;
+  shared_ = {region_.commit(kSharedWindow, sharedSize), sharedSize};
+  for (uint32_t index = 0; index < volume(dispatch.grid.groupSize); ++index) {
+    items_.push_back({{positionOf(index, dispatch.grid.groupSize), index % waveSize(), index / waveSize()}});
+  }
+  waves_.resize(items_.back().registers.wave + 1);
+}
+
+Group* Group::running() { return runningGroup; }
+
+// ---- The scheduler
+
+std::optional<Failure> Group::run(const Triple& id) {
+  registers_.groupId = id;
+  reset();
+  const auto anyLane = [&](Lanes Wave::* state) {
+    return std::ranges::any_of(waves_, [&](const Wave& wave) { return wave.*state != 0; });
+  };
+  while (anyLane(&Wave::live)) {
+    for (uint32_t index = 0; index < waves_.size(); ++index) runWave(index);
+    if (isStopped()) return failure_;
+    if (!anyLane(&Wave::paused) && !releaseBarrier()) return diagnoseDeadlock();
+  }
+  return std::nullopt;
+}
+
+void Group::reset() {
+  std::ranges::fill(shared_, kUnwrittenByte);
+  uint64_t remaining = items_.size();
+  for (Wave& wave : waves_) {
+    const uint64_t count = std::min<uint64_t>(remaining, waveSize());
+    wave.live = wave.unstarted = ~Lanes{0} >> (kMaxWaveSize - count);
+    remaining -= count;
+  }
+}
+
+/// Until each lane has returned, has paused, or waits for what the wave cannot give it.
+void Group::runWave(uint32_t index) {
+  Wave& wave = waves_[index];
+  wave.ready |= std::exchange(wave.paused, 0);
+  while (!isStopped()) {
+    if (wave.unstarted != 0) {
+      const uint32_t lane = takeLane(wave.unstarted);
+      enter(itemAt(index, lane), newFiber(index * waveSize() + lane));
+    } else if (wave.ready != 0) {
+      Item& item = itemAt(index, takeLane(wave.ready));
+      enter(item, item.context);
+    } else if (!releaseMeeting(index)) {
+      return;
+    }
+  }
+}
+
+/// The lanes that wait for this meeting.
+Lanes Group::attendees(uint32_t wave, const Meeting& meeting) {
+  Lanes result = 0;
+  for (Lanes rest = waves_[wave].atMeeting; rest != 0;) {
+    const uint32_t lane = takeLane(rest);
+    const Meeting& other = itemAt(wave, lane).meeting;
+    const bool isSame =
+        meeting.kind == Meeting::Kind::named ? other.lanes == meeting.lanes : other.site == meeting.site;
+    if (other.kind == meeting.kind && isSame) result |= laneBit(lane);
+  }
+  return result;
+}
+
+/// Lets one meeting take place, if any can.
+bool Group::releaseMeeting(uint32_t index) {
+  Wave& wave = waves_[index];
+  const Meeting* best = nullptr;
+  Lanes chosen = 0;
+  for (Lanes rest = wave.atMeeting; rest != 0;) {
+    const Meeting& meeting = itemAt(index, firstLane(rest)).meeting;
+    const Lanes present = attendees(index, meeting);
+    rest &= ~present;
+    const Lanes awaited = meeting.kind == Meeting::Kind::named ? meeting.lanes & wave.live : wave.paused;
+    if ((awaited & ~present) != 0) continue;
+    if (best == nullptr || std::tie(meeting.kind, meeting.site) < std::tie(best->kind, best->site)) {
+      best = &meeting;
+      chosen = present;
+    }
+  }
+  wave.exchange.lanes = chosen;
+  for (Lanes rest = chosen; rest != 0;) {
+    const uint32_t lane = takeLane(rest);
+    wave.exchange.values[lane] = itemAt(index, lane).value;
+  }
+  wave.atMeeting &= ~chosen;
+  wave.ready |= chosen;
+  return chosen != 0;
+}
+
+/// False if some live item is not at the same barrier as the others.
+bool Group::releaseBarrier() {
+  std::optional<uint64_t> number;
+  for (uint32_t index = 0; index < waves_.size(); ++index) {
+    if (waves_[index].atBarrier != waves_[index].live) return false;
+    for (Lanes rest = waves_[index].atBarrier; rest != 0;) {
+      const uint64_t wanted = itemAt(index, takeLane(rest)).value;
+      if (number.value_or(wanted) != wanted) return false;
+      number = wanted;
+    }
+  }
+  for (Wave& wave : waves_) wave.ready = std::exchange(wave.atBarrier, 0);
+  released_ = std::exchange(arrived_, {});
+  return true;
+}
+
+Failure Group::diagnoseDeadlock() {
+  const auto deadlock = [&](const Item& waiter, const Item& absent) {
+    return Failure{.kind = Failure::Kind::deadlock,
+                   .site = waiter.meeting.site,
+                   .other = Failure::Waiter{absent.registers.id, absent.meeting.site},
+                   .group = registers_.groupId,
+                   .item = waiter.registers.id};
+  };
+  for (uint32_t index = 0; index < waves_.size(); ++index) {
+    if (waves_[index].atMeeting == 0) continue;
+    const Item& waiter = itemAt(index, firstLane(waves_[index].atMeeting));
+    const Lanes absent = waiter.meeting.lanes & waves_[index].live & ~attendees(index, waiter.meeting);
+    return deadlock(waiter, itemAt(index, firstLane(absent)));
+  }
+  const Item* first = nullptr;
+  for (const Item& item : items_) {
+    if ((waves_[item.registers.wave].live & laneBit(item.registers.lane)) == 0) continue;
+    if (first == nullptr) first = &item;
+    if (item.value != first->value) return deadlock(*first, item);
+  }
+  bug("a group that cannot go on has no item that waits in vain");
+}
+
+// ---- Fibers
+
+Group::Context Group::newFiber(uint32_t slot) {
+  const uint64_t bottom = kPrivateWindow + slot * kStackStride + kStackFence;
+  if (!hasStack_[slot]) region_.commit(bottom, kStackSize);
+  hasStack_[slot] = true;
+  const uint64_t size = kStackSize - slot * kStackStagger % kPageSize;
+  return make_fcontext(region_.at(bottom + size), size, [](transfer_t transfer) {
+    Group& group = *static_cast<Group*>(transfer.data);
+    group.scheduler_ = transfer.fctx;
+    group.runUnstartedItems();
+  });
+}
+
+void Group::enter(Item& item, Context context) {
+  current_ = &item;
+  registers_.item = item.registers;
+  runningGroup = this;
+  const transfer_t transfer = jump_fcontext(context, this);
+  runningGroup = nullptr;
+  current_->context = transfer.fctx;
+}
+
+/// Runs the current item, and then each of its wave that is still to start.
+void Group::runUnstartedItems() {
+  Wave& wave = currentWave();
+  for (;;) {
+    dispatch_.entry(dispatch_.arguments.data());
+    if (wave.unstarted == 0) exit();
+    wave.live &= ~laneBit(lane());
+    current_ = &itemAt(registers_.item.wave, takeLane(wave.unstarted));
+    registers_.item = current_->registers;
+  }
+}
+
+void Group::suspend(Lanes Wave::* state) {
+  currentWave().*state |= laneBit(lane());
+  scheduler_ = jump_fcontext(scheduler_, nullptr).fctx;
+}
+
+void Group::leave() {
+  jump_fcontext(scheduler_, nullptr);
+  __builtin_unreachable();
+}
+
+// ---- For the running item
+
+Tally Group::barrier(Site site, uint32_t number, bool vote) {
+  current_->meeting.site = site;
+  current_->value = number;
+  ++arrived_.items;
+  if (vote) ++arrived_.votes;
+  suspend(&Wave::atBarrier);
+  return released_;
+}
+
+const Exchange& Group::meet(const Meeting& meeting, uint64_t value) {
+  current_->meeting = meeting;
+  current_->value = value;
+  suspend(&Wave::atMeeting);
+  return currentWave().exchange;
+}
+
+void Group::poll() {
+  if (++polls_ % kPollsPerPause != 0) return;
+  // The item may be waiting for a group that has failed.
+  isAbandoned_ = dispatch_.isCancelled;
+  suspend(&Wave::paused);
+}
+
+void Group::exit() {
+  currentWave().live &= ~laneBit(lane());
+  leave();
+}
+
+void Group::fail(Failure failure) {
+  failure.group = registers_.groupId;
+  failure.item = registers_.item.id;
+  failure_ = failure;
+  leave();
+}
+
+void Group::failAccess(uintptr_t address) {
+  const uint64_t offset = region_.offsetOf(address);
+  if (offset >= kRegistersOffset) fail({.kind = Failure::Kind::global_access, .address = address});
+  if (offset >= kSharedWindow)
+    fail({.kind = Failure::Kind::shared_access, .address = offset - kSharedWindow});
+  // Frames are probed page by page, so an overflow faults just below the stack.
+  const bool isJustBelowStack = kStackFence - offset % kStackStride <= 2 * kPageSize;
+  fail({.kind = isJustBelowStack ? Failure::Kind::stack_overflow : Failure::Kind::private_access,
+        .address = offset});
+}
+
+}  // namespace kzig::device::sim

@@ -1,0 +1,186 @@
+#pragma once
+
+/// Runs the items of a group on one thread.
+///
+/// An item runs until it returns or has to wait. One that waits keeps its fiber, and the next item starts on
+/// a new one; so a kernel that never waits is a plain loop.
+
+#include <atomic>
+#include <bitset>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "device/sim/machine.h"
+#include "device/sim/memory.h"
+
+namespace kzig::device::sim {
+
+/// A bit for each lane of a wave.
+using Lanes = uint64_t;
+
+constexpr Lanes laneBit(uint32_t lane) { return Lanes{1} << lane; }
+
+/// What the threads of a launch have in common.
+struct Dispatch {
+  Entry entry = nullptr;
+  std::span<const void* const> arguments = {};
+  Grid grid = {};
+  uint32_t waveSize = 0;
+  /// Of the variables; the dynamic part follows them.
+  uint32_t staticSharedSize = 0;
+  uint32_t dynamicSharedSize = 0;
+  /// Set once any group has failed.
+  std::atomic<bool> isCancelled = false;
+};
+
+/// Why a group did not finish.
+struct Failure {
+  enum class Kind : uint8_t {
+    trap,
+    unreachable,
+    division,
+    /// The host refused an access and did not say where.
+    invalid_access,
+    /// These three have an `address`, which for the last two is an offset into the window.
+    global_access,
+    shared_access,
+    private_access,
+    stack_overflow,
+    /// The item waits at `site` for `other`, which waits elsewhere.
+    deadlock,
+  };
+  struct Waiter {
+    Triple item;
+    Site site;
+  };
+
+  Kind kind;
+  std::optional<Site> site = {};
+  uint64_t address = 0;
+  std::optional<Waiter> other = {};
+  Triple group = {};
+  Triple item = {};
+};
+
+/// Says which lanes perform a wave operation together.
+struct Meeting {
+  enum class Kind : uint8_t {
+    /// Those that have not returned among `lanes`, wherever each reaches an operation for the same lanes.
+    named,
+    /// Those that are at this site when the wave can go no further without them. This kind goes first, since
+    /// it is the one that divergent code uses, to mark a value as uniform.
+    eager,
+    /// The same, but only once no other kind can go on, and for the earliest site first.
+    converged,
+  };
+
+  Kind kind = Kind::converged;
+  Site site = 0;
+  Lanes lanes = 0;
+};
+
+/// What the lanes of a meeting brought to it.
+struct Exchange {
+  Lanes lanes = 0;
+  std::array<uint64_t, kMaxWaveSize> values = {};
+
+  bool has(uint32_t lane) const { return lane < kMaxWaveSize && (lanes & laneBit(lane)) != 0; }
+};
+
+/// How many items passed a barrier, and for how many of them its predicate held.
+struct Tally {
+  uint32_t items = 0;
+  uint32_t votes = 0;
+};
+
+class Group {
+ public:
+  /// The most that the frames of an item may take.
+  static constexpr uint64_t kStackSize = uint64_t{2} << 20;
+
+  explicit Group(const Dispatch& dispatch);
+
+  /// Runs the group at `id` until all its items return, it fails, or the launch is cancelled.
+  std::optional<Failure> run(const Triple& id);
+
+  // ---- For the running item
+
+  uint32_t lane() const { return registers_.item.lane; }
+  uint32_t waveSize() const { return dispatch_.waveSize; }
+
+  /// Waits until every item that has not returned is at a barrier with this number.
+  Tally barrier(Site site, uint32_t number, bool vote);
+  /// Waits for the meeting's other lanes. The result holds until the item next waits.
+  const Exchange& meet(const Meeting& meeting, uint64_t value);
+  /// Now and then lets the other items run, in case this one is waiting for a value that they write.
+  void poll();
+  [[noreturn]] void exit();
+  /// Abandons the group. Adds the group and the item to `failure`.
+  [[noreturn]] void fail(Failure failure);
+  /// The same for an access that faulted.
+  [[noreturn]] void failAccess(uintptr_t address);
+
+  /// The group whose kernel code this thread is in, if any.
+  static Group* running();
+
+ private:
+  /// A suspended fiber.
+  using Context = void*;
+
+  struct Item {
+    ItemRegisters registers;
+    Context context = nullptr;
+    /// Where it waits. At a barrier, only the site counts.
+    Meeting meeting = {};
+    /// What it brings to the meeting, or the barrier's number.
+    uint64_t value = 0;
+  };
+
+  /// A live lane that is in none of the other sets is running.
+  struct Wave {
+    Lanes live = 0;
+    Lanes unstarted = 0;
+    Lanes ready = 0;
+    Lanes paused = 0;
+    Lanes atMeeting = 0;
+    Lanes atBarrier = 0;
+    Exchange exchange = {};
+  };
+
+  Item& itemAt(uint32_t wave, uint32_t lane) { return items_[wave * waveSize() + lane]; }
+  Wave& currentWave() { return waves_[registers_.item.wave]; }
+  bool isStopped() const { return failure_ || isAbandoned_; }
+
+  void reset();
+  void runWave(uint32_t index);
+  bool releaseMeeting(uint32_t index);
+  Lanes attendees(uint32_t wave, const Meeting& meeting);
+  bool releaseBarrier();
+  Failure diagnoseDeadlock();
+
+  Context newFiber(uint32_t slot);
+  void enter(Item& item, Context context);
+  [[noreturn]] void runUnstartedItems();
+  void suspend(Lanes Wave::* state);
+  [[noreturn]] void leave();
+
+  const Dispatch& dispatch_;
+  Reservation region_;
+  Registers& registers_;
+  std::span<char> shared_;
+  std::bitset<kMaxGroupItems> hasStack_;
+  std::vector<Item> items_;
+  std::vector<Wave> waves_;
+
+  Context scheduler_ = nullptr;
+  Item* current_ = nullptr;
+  Tally arrived_;
+  Tally released_;
+  uint32_t polls_ = 0;
+  bool isAbandoned_ = false;
+  std::optional<Failure> failure_;
+};
+
+}  // namespace kzig::device::sim

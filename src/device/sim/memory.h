@@ -1,0 +1,50 @@
+#pragma once
+
+/// Memory that is fenced with inaccessible address space, so that a kernel's wild access faults.
+
+#include <cstdint>
+#include <span>
+#include <string_view>
+
+namespace kzig::device::sim {
+
+inline constexpr uint64_t kPageSize = 4096;
+
+constexpr uint64_t alignUp(uint64_t value, uint64_t alignment) {
+  return (value + alignment - 1) / alignment * alignment;
+}
+
+/// Address space, all inaccessible at first. What fails throws a `UserError`.
+class Reservation {
+ public:
+  Reservation(uint64_t size, uint64_t alignment);
+  Reservation(const Reservation&) = delete;
+  Reservation& operator=(const Reservation&) = delete;
+  ~Reservation();
+
+  /// Makes whole pages usable from `offset`, which starts one, and returns its address.
+  char* commit(uint64_t offset, uint64_t size);
+
+  char* at(uint64_t offset) const { return start_ + offset; }
+  /// Where an address lies in the reservation; its size or more for one outside.
+  uint64_t offsetOf(uintptr_t address) const { return address - reinterpret_cast<uintptr_t>(start_); }
+
+ private:
+  std::span<char> mapping_;
+  char* start_;
+};
+
+/// A buffer in global memory. It is aligned as a driver would, and ends as near its fence as that allows.
+class Buffer {
+ public:
+  explicit Buffer(std::string_view content);
+
+  std::span<char> bytes() const { return bytes_; }
+  bool fenceHolds(uintptr_t address) const;
+
+ private:
+  Reservation reservation_;
+  std::span<char> bytes_;
+};
+
+}  // namespace kzig::device::sim

@@ -1,0 +1,54 @@
+#pragma once
+
+/// The passes that turn a GPU's IR into the host's, in the order in which they run.
+
+#include <span>
+#include <string>
+
+#include "device/sim/rewriter.h"
+
+namespace kzig::device::sim {
+
+// ---- symbols.cpp
+
+/// Gives each kernel an `Entry`, and removes all functions that those do not reach.
+void addEntries(Rewriter& rewriter, std::span<const std::string> kernels);
+std::string entrySymbol(std::string_view kernel);
+/// Exported globals are renamed too, so that nothing in the module stands in for a routine of the host.
+std::string globalSymbol(std::string_view global);
+
+/// Throws `Unsupported` for inline assembly, and for symbols that the module does not define.
+void refuseForeignCode(Rewriter& rewriter);
+
+/// Resets conventions, and drops the attributes that name the chip or make promises about memory.
+void resetAttributes(Rewriter& rewriter);
+
+// ---- layout.cpp: afterwards, nothing depends on how LLVM lays out a type.
+
+/// Turns constant expressions into instructions, which the passes below can rewrite.
+void expandConstants(Rewriter& rewriter);
+/// Makes every address computation, stack slot and initial value a matter of bytes.
+void flattenLayouts(Rewriter& rewriter);
+/// Replaces each shared variable with its offset, and sets `Rewriter::staticSharedSize`.
+void placeSharedVariables(Rewriter& rewriter);
+
+// ---- intrinsics.cpp
+
+/// Replaces the target's intrinsics. Throws `Unsupported` for one that has no rule.
+void replaceIntrinsics(Rewriter& rewriter);
+
+// ---- behavior.cpp: what the host would otherwise do differently.
+
+/// Makes float results the same on every host.
+void pinFloatResults(Rewriter& rewriter);
+/// Widens the scope of atomics, and lets an item that waits for one give way to the others.
+void adaptAtomics(Rewriter& rewriter);
+/// Makes `unreachable` a failure, since the host would run on into other code.
+void guardUnreachable(Rewriter& rewriter);
+
+// ---- windows.cpp
+
+/// Makes pointers to shared memory, and amdgcn's to private memory, behave as offsets into their windows.
+void lowerWindowPointers(Rewriter& rewriter);
+
+}  // namespace kzig::device::sim

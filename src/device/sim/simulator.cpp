@@ -1,0 +1,163 @@
+#include "device/sim/simulator.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "codegen/llvm/module.h"
+#include "device/sim/argument_memory.h"
+#include "device/sim/dispatch.h"
+#include "device/sim/jit.h"
+#include "device/sim/passes.h"
+#include "support/bug.h"
+
+namespace kzig::device::sim {
+namespace {
+
+/// What running a module needs to know of its IR.
+struct ModuleFacts {
+  std::vector<SourcePlace> sites;
+  uint32_t staticSharedSize = 0;
+  /// By symbol: the size of each exported global, and how many parameters each kernel has in LLVM.
+  std::unordered_map<std::string, uint64_t> globalSizes = {};
+  std::unordered_map<std::string, size_t> parameterCounts = {};
+};
+
+ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, std::span<const std::string> kernels) {
+  ModuleFacts facts;
+  for (const std::string& kernel : kernels) {
+    IrValue function = LLVMGetNamedFunctionWithLength(module, kernel.data(), kernel.size());
+    invariant(function != nullptr, "an exported kernel is not in the module");
+    facts.parameterCounts[kernel] = LLVMCountParams(function);
+  }
+  Rewriter rewriter(module, target);
+  addEntries(rewriter, kernels);
+  for (void (*pass)(Rewriter&) :
+       {refuseForeignCode, resetAttributes, expandConstants, flattenLayouts, placeSharedVariables,
+        replaceIntrinsics, pinFloatResults, adaptAtomics, guardUnreachable, lowerWindowPointers}) {
+    pass(rewriter);
+  }
+  for (IrValue global : rewriter.globals()) {
+    if (LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage)
+      continue;
+    facts.globalSizes.emplace(codegen::nameOf(global),
+                              LLVMABISizeOfType(rewriter.gpuLayout, LLVMGlobalGetValueType(global)));
+  }
+  facts.sites = std::move(rewriter.sites);
+  facts.staticSharedSize = rewriter.staticSharedSize;
+  return facts;
+}
+
+/// What the item did, as the rest of a sentence.
+std::string deedOf(const Failure& failure, const Dispatch& dispatch, const ArgumentMemory& memory) {
+  switch (failure.kind) {
+    case Failure::Kind::trap: return "trapped";
+    case Failure::Kind::unreachable: return "reached unreachable code";
+    case Failure::Kind::division: return "divided an integer by zero, or the least one by -1";
+    case Failure::Kind::invalid_access: return "accessed an invalid or misaligned address";
+    case Failure::Kind::global_access:
+      return "accessed " + memory.describe(failure.address)
+                               .value_or(fmt::format("the invalid address {:#x}", failure.address));
+    case Failure::Kind::shared_access:
+      return fmt::format("accessed byte {} of shared memory, which has {} bytes",
+                         static_cast<int32_t>(failure.address),
+                         dispatch.staticSharedSize + dispatch.dynamicSharedSize);
+    case Failure::Kind::private_access: return "accessed private memory outside its stack";
+    case Failure::Kind::stack_overflow:
+      return fmt::format("overflowed its stack of {} bytes", Group::kStackSize);
+    case Failure::Kind::deadlock:
+      return fmt::format("is in a deadlock: it waits for item {}, which waits elsewhere",
+                         tripleText(failure.other->item));
+  }
+  bug("unknown kind of failure");
+}
+
+class SimulatedModule final : public LoadedModule {
+ public:
+  SimulatedModule(LLVMModuleRef module, const Target& target, OptimizeMode mode,
+                  std::span<const std::string> kernels)
+      : target_(target),
+        facts_(rewriteForHost(module, target, kernels)),
+        jit_(module, mode != OptimizeMode::debug) {}
+
+  Outcome run(Launch& launch) override {
+    checkSharedSize(launch);
+    ArgumentMemory memory(launch.arguments);
+    invariant(memory.pointers().size() == facts_.parameterCounts.at(launch.kernel),
+              "the host and the kernel disagree about its parameters");
+    Dispatch dispatch = {.entry = reinterpret_cast<Entry>(jit_.addressOf(entrySymbol(launch.kernel))),
+                         .arguments = memory.pointers(),
+                         .grid = launch.grid,
+                         .waveSize = target_.waveSize(),
+                         .staticSharedSize = facts_.staticSharedSize,
+                         .dynamicSharedSize = launch.dynamicShared};
+    const auto start = std::chrono::steady_clock::now();
+    const std::optional<Failure> failure = runGroups(dispatch);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    if (failure) return {elapsed.count(), explain(*failure, deedOf(*failure, dispatch, memory))};
+    memory.copyBack();
+    return {elapsed.count()};
+  }
+
+  bool readGlobal(std::string_view name, std::span<char> bytes) override {
+    const char* address = globalAt(name, bytes.size());
+    if (address != nullptr) std::copy_n(address, bytes.size(), bytes.begin());
+    return address != nullptr;
+  }
+
+  bool writeGlobal(std::string_view name, std::span<const char> bytes) override {
+    char* address = globalAt(name, bytes.size());
+    if (address != nullptr) std::ranges::copy(bytes, address);
+    return address != nullptr;
+  }
+
+ private:
+  void checkSharedSize(const Launch& launch) const {
+    if (uint64_t{facts_.staticSharedSize} + launch.dynamicShared <= target_.sharedMemoryLimit()) return;
+    throw UserError(fmt::format(
+        "{} bytes of dynamic shared memory and {} of shared variables are too many; {} allows {}",
+        launch.dynamicShared, facts_.staticSharedSize, target_.chip, target_.sharedMemoryLimit()));
+  }
+
+  char* globalAt(std::string_view name, uint64_t size) const {
+    const auto found = facts_.globalSizes.find(globalSymbol(name));
+    if (found == facts_.globalSizes.end()) return nullptr;
+    invariant(size <= found->second, "the host copies more than a global holds");
+    return static_cast<char*>(jit_.addressOf(found->first));
+  }
+
+  Fault explain(const Failure& failure, std::string_view deed) const {
+    Fault fault = {fmt::format("{} {}", itemText(failure.item, failure.group), deed)};
+    if (failure.site) fault.place = facts_.sites[*failure.site];
+    if (failure.other) {
+      fault.notes.push_back({fmt::format("item {} waits here", tripleText(failure.other->item)),
+                             facts_.sites[failure.other->site]});
+    }
+    return fault;
+  }
+
+  Target target_;
+  ModuleFacts facts_;
+  Jit jit_;
+};
+
+class Simulator final : public Device {
+ public:
+  void chooseTarget(std::string& triple, std::string& chip) const override {
+    if (triple.empty()) triple = chip.starts_with("gfx") ? "amdgcn-amdhsa" : "nvptx64-cuda";
+    if (chip.empty() && triple.starts_with("nvptx64")) chip = "sm_90";
+  }
+
+  std::unique_ptr<LoadedModule> load(codegen::LlvmModule& module, const Target& target, OptimizeMode mode,
+                                     std::span<const std::string> kernels) override {
+    module.optimize();
+    return std::make_unique<SimulatedModule>(module.get(), target, mode, kernels);
+  }
+};
+
+}  // namespace
+
+std::unique_ptr<Device> makeSimulator() { return std::make_unique<Simulator>(); }
+
+}  // namespace kzig::device::sim

@@ -1,0 +1,191 @@
+// `kzig launch`: compiles a file, and runs one of its kernels on a device.
+
+#include <algorithm>
+
+#include "air/program.h"
+#include "device/arguments.h"
+#include "device/npy.h"
+#include "driver/commands.h"
+#include "driver/compile.h"
+#include "driver/emit.h"
+#include "driver/launch_report.h"
+#include "support/bug.h"
+#include "support/files.h"
+#include "support/format.h"
+#include "support/split_join.h"
+
+namespace kzig::driver {
+namespace {
+
+struct LaunchFlags {
+  CompileFlags compile = {};
+  std::string kernel = {};
+  std::string device = "sim";
+  device::GridRequest grid = {};
+  uint32_t dynamicShared = 0;
+  bool showsTime = false;
+  std::string outputFolder = {};
+  std::vector<device::NamedValue> values = {};
+};
+
+device::Triple parseTriple(std::string_view flag, std::string_view value) {
+  device::Triple triple = {1, 1, 1};
+  const std::vector<std::string_view> parts = split(value, ',');
+  if (parts.size() > triple.size()) {
+    throw UserError(fmt::format("expected at most 3 numbers after '{}', found '{}'", flag, value));
+  }
+  std::ranges::transform(parts, triple.begin(),
+                         [&](std::string_view part) { return parseCount(flag, part); });
+  if (std::ranges::count(triple, 0) != 0) {
+    throw UserError(fmt::format("expected numbers from 1 up after '{}', found '{}'", flag, value));
+  }
+  return triple;
+}
+
+using Text = std::string_view;
+
+constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
+    {{"--device", Takes::value, "NAME", "Where to run (default: sim, the simulator)"},
+     [](LaunchFlags& flags, Text value) { flags.device = value; }},
+    {{"--groups", Takes::value, "X[,Y,Z]", "How many groups to run"},
+     [](LaunchFlags& flags, Text value) { flags.grid.groups = parseTriple("--groups", value); }},
+    {{"--items", Takes::value, "X[,Y,Z]", "Or how many items, rounded up to whole groups"},
+     [](LaunchFlags& flags, Text value) { flags.grid.items = parseTriple("--items", value); }},
+    {{"--group-size", Takes::value, "X[,Y,Z]", "The items in a group, unless the kernel fixes that"},
+     [](LaunchFlags& flags, Text value) { flags.grid.groupSize = parseTriple("--group-size", value); }},
+    {{"--shared", Takes::value, "BYTES", "Dynamic shared memory for each group"},
+     [](LaunchFlags& flags, Text value) { flags.dynamicShared = parseCount("--shared", value); }},
+    {{"--time", Takes::nothing, "", "Print how long the kernel ran"},
+     [](LaunchFlags& flags, Text /*none*/) { flags.showsTime = true; }},
+    {{"--out", Takes::value, "DIR", "Save each writable buffer as DIR/NAME.npy, instead of a summary"},
+     [](LaunchFlags& flags, Text value) { flags.outputFolder = value; }},
+});
+
+void addPositional(LaunchFlags& flags, std::string_view word) {
+  const size_t equals = word.find('=');
+  const bool isSource = word.ends_with(".zig") && flags.kernel.empty();
+  if (equals != std::string_view::npos && !isSource) {
+    flags.values.push_back({std::string(word.substr(0, equals)), std::string(word.substr(equals + 1))});
+  } else if (!flags.kernel.empty() && !word.ends_with(".zig")) {
+    throw UserError(
+        fmt::format("expected NAME=VALUE after the kernel's name '{}', found '{}'", flags.kernel, word));
+  } else if (word.ends_with(".zig")) {
+    addInputFile(flags.compile, word);
+  } else {
+    flags.kernel = word;
+  }
+}
+
+LaunchFlags readFlags(Arguments& arguments) {
+  LaunchFlags flags;
+  while (!arguments.empty()) {
+    if (arguments.takeFlag(kLaunchFlags, flags) || takeCompileFlag(arguments, flags.compile)) continue;
+    addPositional(flags, arguments.takePositional());
+  }
+  return flags;
+}
+
+Job makeLaunchJob(CompileFlags flags, const device::Device& device) {
+  device.chooseTarget(flags.code.target, flags.code.cpu);
+  // A report takes its source line from the debug information.
+  flags.code.strip = flags.code.strip.value_or(false);
+  Job job = makeJob(std::move(flags), Goal::object);
+  if (!job.builtin.target.isGpu()) {
+    throw UserError(fmt::format("kernels need a GPU target, not {}; use nvptx64-cuda or amdgcn-amdhsa",
+                                job.builtin.target.arch));
+  }
+  return job;
+}
+
+const Function& findKernel(const air::Program& program, std::string_view name) {
+  std::vector<std::string_view> kernels;
+  for (const air::Export& entry : program.exports) {
+    if (entry.function == nullptr) continue;
+    if (entry.function->type.signature().convention.kind != CallingConvention::Kind::kernel) continue;
+    if (entry.link.name == name) return *entry.function;
+    kernels.push_back(entry.link.name.text());
+  }
+  if (kernels.empty())
+    throw UserError("the file has no kernel; that is an 'export fn' with 'callconv(.kernel)'");
+  const std::string problem =
+      name.empty() ? "expected a kernel's name" : fmt::format("no kernel named '{}'", name);
+  throw UserError(fmt::format("{}; the file has: {}", problem, join(kernels, ", ")));
+}
+
+/// Finds out before a long run that its results could not be saved.
+void checkOutputs(const std::string& folder, std::span<const device::Argument> arguments) {
+  if (isFile(folder) || isDevice(folder)) throw UserError(fmt::format("'--out {}' is not a folder", folder));
+  for (const device::Argument& argument : arguments) {
+    if (argument.isWritable && argument.name.find('/') != std::string::npos) {
+      throw UserError(fmt::format("parameter '{}' cannot give its name to a file", argument.name));
+    }
+  }
+}
+
+void saveOutputs(const std::string& folder, std::span<const device::Argument> arguments) {
+  makeDirectories(folder);
+  FileBatch files;
+  for (const device::Argument& argument : arguments) {
+    if (!argument.isWritable) continue;
+    files.add(fmt::format("{}/{}.npy", folder, argument.name), device::encodeNpy(argument.content));
+  }
+  files.commit();
+}
+
+void printSummary(std::span<const device::Argument> arguments) {
+  for (const device::Argument& argument : arguments) {
+    if (argument.isWritable) printResult(fmt::format("{}: {}\n", argument.name, summarize(argument.content)));
+  }
+}
+
+std::unique_ptr<device::LoadedModule> load(Compilation& compilation, device::Device& device,
+                                           const std::string& kernel) {
+  const Job& job = compilation.job();
+  try {
+    return compilation.withLlvmModule([&](codegen::LlvmModule& module) {
+      return device.load(module, job.builtin.target, job.builtin.optimize, {&kernel, 1});
+    });
+  } catch (const device::Unsupported& unsupported) {
+    reportFault(compilation, unsupported.fault);
+    throw ErrorsReported();
+  }
+}
+
+}  // namespace
+
+int launchCommand(Arguments& arguments) {
+  const LaunchFlags flags = readFlags(arguments);
+  const std::unique_ptr<device::Device> device = device::openDevice(flags.device);
+  Compilation& compilation = Compilation::analyze(makeLaunchJob(flags.compile, *device));
+  const Job& job = compilation.job();
+  const Function& kernel = findKernel(compilation.program(), flags.kernel);
+  device::Launch launch = {
+      .kernel = flags.kernel,
+      .grid = resolveGrid(flags.grid, kernel.type.signature().convention.groupSize, job.builtin.target),
+      .dynamicShared = flags.dynamicShared,
+      .arguments = bindArguments(compilation.pool(), kernel, flags.values),
+  };
+  const bool saves = !flags.outputFolder.empty();
+  if (saves) checkOutputs(flags.outputFolder, launch.arguments);
+  emitArtifacts(compilation, outputPaths(job, false));
+
+  const device::Outcome outcome = load(compilation, *device, flags.kernel)->run(launch);
+  if (outcome.fault) {
+    reportFault(compilation, *outcome.fault);
+    return 1;
+  }
+  if (saves) {
+    saveOutputs(flags.outputFolder, launch.arguments);
+  } else {
+    printSummary(launch.arguments);
+  }
+  if (flags.showsTime) printResult(fmt::format("time: {:.3f} ms\n", outcome.seconds * 1000));
+  return 0;
+}
+
+std::string launchHelp() {
+  return "\nEach VALUE is a number, zeros:N, or a .npy file.\n\nLaunch:\n" + helpLines(kLaunchFlags) +
+         compileFlagsHelp();
+}
+
+}  // namespace kzig::driver

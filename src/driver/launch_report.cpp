@@ -1,0 +1,36 @@
+#include "driver/launch_report.h"
+
+#include <algorithm>
+#include <deque>
+
+#include "support/files.h"
+
+namespace kzig::driver {
+namespace {
+
+uint32_t offsetOf(std::string_view text, const device::SourcePlace& place) {
+  size_t start = 0;
+  for (uint32_t line = 1; line < place.line; ++line)
+    start = std::min(text.find('\n', start), text.size()) + 1;
+  return std::min(start + std::max(place.column, 1U) - 1, text.size());
+}
+
+}  // namespace
+
+void reportFault(const Compilation& compilation, const device::Fault& fault) {
+  std::deque<SourceFile> files;
+  // A file is shown under the name that compile errors give it.
+  const auto spanOf = [&](const device::SourcePlace& place) -> SourceSpan {
+    const auto input = std::ranges::find_if(
+        compilation.inputs(), [&](const std::string& path) { return isSameFile(path, place.path); });
+    if (input == compilation.inputs().end()) return {};
+    const SourceFile& file = files.emplace_back(*input, readFile(*input));
+    const uint32_t caret = offsetOf(file.text(), place);
+    return {&file, caret, caret, caret};
+  };
+  Diagnostic error = {spanOf(fault.place), fault.message};
+  for (const device::Fault& note : fault.notes) error.notes.push_back({spanOf(note.place), note.message});
+  report({&error, 1}, compilation.job().flags.report);
+}
+
+}  // namespace kzig::driver

@@ -1,0 +1,202 @@
+#include "codegen/spirv/ir.h"
+
+#include <llvm-c/Transforms/PassBuilder.h>
+
+#include <algorithm>
+#include <string>
+#include <unordered_set>
+
+#include "support/bug.h"
+
+namespace kzig::codegen::spirv {
+namespace {
+
+template <typename Item>
+std::vector<Item> listFrom(Item first, Item (*next)(Item)) {
+  std::vector<Item> items;
+  for (Item item = first; item != nullptr; item = next(item)) items.push_back(item);
+  return items;
+}
+
+}  // namespace
+
+std::vector<IrValue> kernelsOf(LLVMModuleRef module) {
+  std::vector<IrValue> kernels = listFrom(LLVMGetFirstFunction(module), LLVMGetNextFunction);
+  std::erase_if(kernels, [](IrValue function) {
+    return LLVMIsDeclaration(function) != 0 || LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv;
+  });
+  return kernels;
+}
+
+std::vector<IrValue> globalsOf(LLVMModuleRef module) {
+  return listFrom(LLVMGetFirstGlobal(module), LLVMGetNextGlobal);
+}
+
+std::vector<IrValue> parametersOf(IrValue function) {
+  return listFrom(LLVMGetFirstParam(function), LLVMGetNextParam);
+}
+
+std::vector<IrBlock> blocksOf(IrValue function) {
+  return listFrom(LLVMGetFirstBasicBlock(function), LLVMGetNextBasicBlock);
+}
+
+std::vector<IrBlock> reversePostorder(IrValue function) {
+  struct Visit {
+    IrBlock block;
+    std::vector<IrBlock> successors;
+  };
+  IrBlock entry = LLVMGetEntryBasicBlock(function);
+  std::vector<IrBlock> order;
+  std::unordered_set<IrBlock> seen = {entry};
+  std::vector<Visit> path = {{entry, successorsOf(entry)}};
+  while (!path.empty()) {
+    Visit& visit = path.back();
+    if (visit.successors.empty()) {
+      order.push_back(visit.block);
+      path.pop_back();
+      continue;
+    }
+    IrBlock next = visit.successors.back();
+    visit.successors.pop_back();
+    if (seen.insert(next).second) path.push_back({next, successorsOf(next)});
+  }
+  std::ranges::reverse(order);
+  return order;
+}
+
+std::vector<IrBlock> successorsOf(IrBlock block) {
+  IrValue terminator = LLVMGetBasicBlockTerminator(block);
+  std::vector<IrBlock> successors(LLVMGetNumSuccessors(terminator));
+  for (unsigned index = 0; index < successors.size(); ++index) {
+    successors[index] = LLVMGetSuccessor(terminator, index);
+  }
+  return successors;
+}
+
+std::vector<IrValue> instructionsOf(IrBlock block) {
+  return listFrom(LLVMGetFirstInstruction(block), LLVMGetNextInstruction);
+}
+
+std::vector<IrValue> instructionsOf(IrValue function) {
+  std::vector<IrValue> instructions;
+  for (IrBlock block : blocksOf(function)) {
+    for (IrValue at = LLVMGetFirstInstruction(block); at != nullptr; at = LLVMGetNextInstruction(at)) {
+      instructions.push_back(at);
+    }
+  }
+  return instructions;
+}
+
+std::vector<IrValue> operandsOf(IrValue user) {
+  std::vector<IrValue> operands(LLVMGetNumOperands(user));
+  for (unsigned index = 0; index < operands.size(); ++index) operands[index] = LLVMGetOperand(user, index);
+  return operands;
+}
+
+std::vector<IrValue> usersOf(IrValue value) {
+  std::vector<IrValue> users;
+  for (LLVMUseRef use = LLVMGetFirstUse(value); use != nullptr; use = LLVMGetNextUse(use)) {
+    users.push_back(LLVMGetUser(use));
+  }
+  return users;
+}
+
+std::optional<LLVMOpcode> opcodeOf(IrValue value) {
+  if (LLVMIsAInstruction(value) != nullptr) return LLVMGetInstructionOpcode(value);
+  if (LLVMIsAConstantExpr(value) != nullptr) return LLVMGetConstOpcode(value);
+  return std::nullopt;
+}
+
+bool isPointer(IrType type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
+
+bool isInteger(IrType type) { return LLVMGetTypeKind(type) == LLVMIntegerTypeKind; }
+
+unsigned bitsOf(IrType type) {
+  switch (LLVMGetTypeKind(type)) {
+    case LLVMIntegerTypeKind: return LLVMGetIntTypeWidth(type);
+    case LLVMHalfTypeKind: return 16;
+    case LLVMFloatTypeKind: return 32;
+    case LLVMDoubleTypeKind:
+    case LLVMPointerTypeKind: return 64;
+    case LLVMX86_FP80TypeKind: return 80;
+    case LLVMFP128TypeKind: return 128;
+    default: bug("not a scalar type");
+  }
+}
+
+uint64_t constantOperand(IrValue user, unsigned index) {
+  IrValue operand = LLVMGetOperand(user, index);
+  invariant(LLVMIsAConstantInt(operand) != nullptr, "the operand is not a constant");
+  return LLVMConstIntGetZExtValue(operand);
+}
+
+bool isCallOf(IrValue value, std::string_view name) {
+  if (LLVMIsACallInst(value) == nullptr) return false;
+  const std::string_view callee = nameOf(LLVMGetCalledValue(value));
+  return callee.starts_with(name) && (callee.size() == name.size() || callee[name.size()] == '.');
+}
+
+std::vector<uint32_t> metadataNumbers(IrValue symbol, std::string_view kind) {
+  LLVMContextRef context = LLVMGetTypeContext(LLVMTypeOf(symbol));
+  const unsigned wanted = LLVMGetMDKindIDInContext(context, kind.data(), kind.size());
+  size_t count = 0;
+  LLVMValueMetadataEntry* entries = LLVMGlobalCopyAllMetadata(symbol, &count);
+  std::vector<uint32_t> numbers;
+  for (unsigned index = 0; index < count; ++index) {
+    if (LLVMValueMetadataEntriesGetKind(entries, index) != wanted) continue;
+    IrValue node = LLVMMetadataAsValue(context, LLVMValueMetadataEntriesGetMetadata(entries, index));
+    for (IrValue number : operandsOf(node)) numbers.push_back(LLVMConstIntGetZExtValue(number));
+  }
+  LLVMDisposeValueMetadataEntries(entries);
+  return numbers;
+}
+
+IrValue callByName(Builder& ir, std::string_view name, IrType result,
+                   std::initializer_list<IrValue> arguments) {
+  IrValue function = LLVMGetNamedFunctionWithLength(ir.module(), name.data(), name.size());
+  if (function == nullptr) {
+    std::vector<IrType> parameters;
+    for (IrValue argument : arguments) parameters.push_back(LLVMTypeOf(argument));
+    IrType type = LLVMFunctionType(result, parameters.data(), parameters.size(), 0);
+    function = LLVMAddFunction(ir.module(), std::string(name).c_str(), type);
+  }
+  return ir.call(function, arguments);
+}
+
+IrValue addSlot(IrValue function, IrType type) {
+  Builder ir(LLVMGetGlobalParent(function));
+  IrBlock entry = LLVMGetEntryBasicBlock(function);
+  LLVMPositionBuilder(ir.get(), entry, LLVMGetFirstInstruction(entry));
+  return LLVMBuildAlloca(ir.get(), type, "");
+}
+
+void replaceAndErase(IrValue instruction, IrValue replacement) {
+  LLVMReplaceAllUsesWith(instruction, replacement);
+  LLVMInstructionEraseFromParent(instruction);
+}
+
+IrBlock splitBefore(Builder& ir, IrValue instruction) {
+  IrBlock tail = LLVMGetInstructionParent(instruction);
+  IrBlock head = LLVMInsertBasicBlockInContext(ir.context(), tail, "");
+  for (IrValue jump : usersOf(LLVMBasicBlockAsValue(tail))) {
+    for (unsigned index = 0; index < LLVMGetNumSuccessors(jump); ++index) {
+      if (LLVMGetSuccessor(jump, index) == tail) LLVMSetSuccessor(jump, index, head);
+    }
+  }
+  LLVMPositionBuilderAtEnd(ir.get(), head);
+  for (IrValue first = LLVMGetFirstInstruction(tail); first != instruction;
+       first = LLVMGetFirstInstruction(tail)) {
+    LLVMInstructionRemoveFromParent(first);
+    LLVMInsertIntoBuilder(ir.get(), first);
+  }
+  return head;
+}
+
+void runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
+  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = LLVMRunPasses(module, passes, machine, settings);
+  LLVMDisposePassBuilderOptions(settings);
+  if (error != nullptr) bug(LLVMGetErrorMessage(error));
+}
+
+}  // namespace kzig::codegen::spirv

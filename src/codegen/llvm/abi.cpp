@@ -5,16 +5,15 @@
 namespace kzig::codegen {
 namespace {
 
-/// Back ends disagree with themselves about arguments of odd vectors and of odd, wide integers.
-IrType pieceTypeOf(const Leaf& leaf) {
-  const bool isPlain = !leaf.type.isVector() && leaf.type.size() <= 8;
-  return isPlain ? leaf.inRegister : leaf.inMemory;
+IrType pieceTypeOf(const Unit& unit, const Leaf& leaf) {
+  // Back ends disagree with themselves about arguments of odd vectors and of odd, wide integers.
+  const bool isAwkward = leaf.type.isVector() || leaf.type.size() > 8;
+  return isAwkward || unit.selectsFast() ? leaf.inMemory : leaf.inRegister;
 }
 
 FunctionAbi internalAbi(Unit& unit, Type result, std::span<const Type> arguments) {
   FunctionAbi abi = {passInternally(unit, result)};
-  // LLVM's fast instruction selector gives up on a block that returns several values.
-  if (abi.result.pieces.size() > 1 && !unit.optimizes() && !unit.target.isGpu()) {
+  if (abi.result.pieces.size() > 1 && unit.selectsFast()) {
     abi.result = passAddress(result, Passing::Kind::reference, unit.ir.pointerType());
   }
   for (const Type argument : arguments) abi.parameters.push_back(passInternally(unit, argument));
@@ -97,7 +96,7 @@ Passing passInternally(Unit& unit, Type type) {
   const Shape& shape = unit.shapes.of(type);
   if (shape.isInMemory()) return passAddress(type, Passing::Kind::reference, unit.ir.pointerType());
   Passing passing = {type};
-  for (const Leaf& leaf : shape.leaves()) passing.pieces.push_back({pieceTypeOf(leaf)});
+  for (const Leaf& leaf : shape.leaves()) passing.pieces.push_back({pieceTypeOf(unit, leaf)});
   return passing;
 }
 

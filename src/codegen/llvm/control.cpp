@@ -1,6 +1,7 @@
 /// Blocks, loops, branches and switches.
 
 #include <algorithm>
+#include <iterator>
 #include <vector>
 
 #include "codegen/llvm/constants.h"
@@ -15,6 +16,9 @@ using air::Op;
 
 /// A longer range is tested with a comparison rather than spelled out as cases.
 constexpr uint64_t kLongestListedRange = 32;
+
+/// Up to this many cases, comparisons are quicker to compile than a `switch`.
+constexpr size_t kMostTestedCases = 8;
 
 uint32_t weightOf(BranchHint hint) {
   // The ratio is that of LLVM's own `llvm.expect`.
@@ -109,17 +113,46 @@ BigInt spanOf(const air::Case& item) {
   return item.first == item.last ? 0 : item.last.toInt() - item.first.toInt();
 }
 
-bool isListed(const air::Case& item) { return spanOf(item) < BigInt(kLongestListedRange); }
+/// Whether the case goes in LLVM's `switch`, rather than being tested by itself.
+bool isListed(const Frame& frame, const Inst& inst, const air::Case& item) {
+  if (frame.unit.selectsFast() && inst.detail.cases->items.size() <= kMostTestedCases) return false;
+  return spanOf(item) < BigInt(kLongestListedRange);
+}
 
-/// Branches to the arms of the long ranges, and goes on for any other value.
-void testLongRanges(Frame& frame, const Inst& inst, IrValue operand, std::span<const Arm> arms) {
+/// Branches to the arms of the listed cases, and to `otherwise` for any other value.
+void emitListedCases(Frame& frame, const Inst& inst, IrValue operand, std::span<const Arm> arms,
+                     IrBlock otherwise) {
   Builder& ir = frame.ir;
-  for (const air::Case& item : inst.detail.cases->items) {
-    if (isListed(item)) continue;
-    IrValue isInside = ir.compare(LLVMIntULE, ir.binary(LLVMSub, operand, item.first.toInt()), spanOf(item));
-    IrBlock next = ir.newBlock("range");
-    ir.branch(isInside, arms[item.body].entry(), next);
-    ir.start(next);
+  const std::span<const air::Case> cases = inst.detail.cases->items;
+  IrValue choice = LLVMBuildSwitch(ir.get(), operand, otherwise, cases.size());
+  std::vector<BranchHint> hints = {otherwise == arms.back().entry() ? inst.bodies.back().hint
+                                                                    : BranchHint::none};
+  for (const air::Case& item : cases) {
+    if (!isListed(frame, inst, item)) continue;
+    IrValue first = scalarConstant(frame.unit, item.first);
+    const uint64_t span = spanOf(item).lowWord();
+    for (uint64_t step = 0; step <= span; ++step) {
+      LLVMAddCase(choice, ir.binary(LLVMAdd, first, step), arms[item.body].entry());
+      hints.push_back(inst.bodies[item.body].hint);
+    }
+  }
+  applyHints(frame, choice, hints);
+}
+
+/// Tests these cases one by one, and ends with the last arm.
+void emitTestedCases(Frame& frame, std::span<const air::Case> cases, IrValue operand,
+                     std::span<const Arm> arms) {
+  Builder& ir = frame.ir;
+  if (cases.empty()) return ir.jump(arms.back().entry());
+  for (const air::Case& item : cases) {
+    IrValue first = scalarConstant(frame.unit, item.first);
+    IrValue matches = item.first == item.last
+                          ? ir.compare(LLVMIntEQ, operand, first)
+                          : ir.compare(LLVMIntULE, ir.binary(LLVMSub, operand, first), spanOf(item));
+    const bool isLast = &item == &cases.back();
+    IrBlock next = isLast ? arms.back().entry() : ir.newBlock("test");
+    ir.branch(matches, arms[item.body].entry(), next);
+    if (!isLast) ir.start(next);
   }
 }
 
@@ -205,26 +238,19 @@ Lowered lowerSwitch(Frame& frame, const Inst& inst) {
 
   std::vector<Arm> arms;
   for (const air::Body& body : inst.bodies) arms.emplace_back(frame, body, "case");
-  const bool hasLongRanges = !std::ranges::all_of(cases, isListed);
-  IrBlock unlisted = hasLongRanges ? ir.newBlock("range") : arms.back().entry();
+  std::vector<air::Case> tested;
+  std::ranges::copy_if(cases, std::back_inserter(tested),
+                       [&](const air::Case& item) { return !isListed(frame, inst, item); });
 
-  IrValue choice = LLVMBuildSwitch(ir.get(), operand, unlisted, cases.size());
-  std::vector<BranchHint> hints = {hasLongRanges ? BranchHint::none : inst.bodies.back().hint};
-  for (const air::Case& item : cases) {
-    if (!isListed(item)) continue;
-    IrValue first = scalarConstant(frame.unit, item.first);
-    const uint64_t span = spanOf(item).lowWord();
-    for (uint64_t step = 0; step <= span; ++step) {
-      LLVMAddCase(choice, ir.binary(LLVMAdd, first, step), arms[item.body].entry());
-      hints.push_back(inst.bodies[item.body].hint);
-    }
-  }
-  applyHints(frame, choice, hints);
-
-  if (hasLongRanges) {
-    ir.start(unlisted);
-    testLongRanges(frame, inst, operand, arms);
-    ir.jump(arms.back().entry());
+  if (tested.size() == cases.size()) {
+    emitTestedCases(frame, tested, operand, arms);
+  } else if (tested.empty()) {
+    emitListedCases(frame, inst, operand, arms, arms.back().entry());
+  } else {
+    IrBlock rest = ir.newBlock("test");
+    emitListedCases(frame, inst, operand, arms, rest);
+    ir.start(rest);
+    emitTestedCases(frame, tested, operand, arms);
   }
   for (const Arm& arm : arms) arm.lower();
   return {};

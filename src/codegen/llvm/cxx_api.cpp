@@ -5,6 +5,7 @@
 #include <llvm/IR/InlineAsm.h>
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
+#include <llvm/IR/OptBisect.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/raw_ostream.h>
 
@@ -46,6 +47,17 @@ std::optional<std::string> checkConstraints(LLVMTypeRef functionType, std::strin
   llvm::Error error = llvm::InlineAsm::verify(llvm::unwrap<llvm::FunctionType>(functionType), constraints);
   if (!error) return std::nullopt;
   return llvm::toString(std::move(error));
+}
+
+void skipQuadraticPasses(LLVMContextRef context) {
+  struct Gate final : llvm::OptPassGate {
+    bool isEnabled() const override { return true; }
+    bool shouldRunPass(llvm::StringRef pass, llvm::StringRef /*subject*/) const override {
+      return pass != "slsr" && pass != "nary-reassociate";
+    }
+  };
+  static Gate gate;
+  llvm::unwrap(context)->setOptPassGate(gate);
 }
 
 void markDsoLocal(LLVMValueRef symbol) { llvm::unwrap<llvm::GlobalValue>(symbol)->setDSOLocal(true); }

@@ -29,6 +29,9 @@ bool isTargetIntrinsic(unsigned id);
 /// What is wrong with these constraints for inline assembly of this type, if anything.
 std::optional<std::string> checkConstraints(LLVMTypeRef functionType, std::string_view constraints);
 
+/// Keeps the code generator from running two passes for GPUs that take quadratic time in long, straight code.
+void skipQuadraticPasses(LLVMContextRef context);
+
 /// Promises that no other module overrides the symbol, so that code can reach it directly.
 void markDsoLocal(LLVMValueRef symbol);
 

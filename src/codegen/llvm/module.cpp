@@ -8,6 +8,7 @@
 
 #include <utility>
 
+#include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/unit.h"
 #include "support/bug.h"
 #include "support/format.h"
@@ -94,6 +95,7 @@ struct LlvmModule::State {
     LLVMMemoryBufferRef output = nullptr;
     char* error = nullptr;
     run([&] {
+      if (platform->target.isGpu()) skipQuadraticPasses(context);
       runGuarded(context, blame, [&] {
         // The context owns the copy.
         LLVMModuleRef source = use == Use::preserve ? LLVMCloneModule(module) : module;

@@ -40,6 +40,9 @@ struct Unit {
   std::unordered_map<Value, IrValue, Value::Hash> tagIndexers;
 
   bool optimizes() const { return options.optimize != OptimizeMode::debug; }
+  /// Whether LLVM uses its fast instruction selector. That hands a whole block to the slow one if it meets a
+  /// `switch`, a result of several values, or an argument that is not a whole register.
+  bool selectsFast() const { return !optimizes() && !target.isGpu(); }
   /// Whether debug information has variables and types, besides functions and lines.
   bool describesVariables() const { return !options.strip && !optimizes() && !target.isGpu(); }
 };

@@ -53,6 +53,12 @@ class AmdgcnPlatform final : public GpuPlatform {
  public:
   explicit AmdgcnPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
 
+  /// Without the attributor, every kernel asks the driver for 256 bytes of hidden arguments.
+  std::string passes(OptimizeMode mode) const override {
+    if (mode == OptimizeMode::debug) return "amdgpu-attributor";
+    return optimizingPasses(mode, "amdgpu-lower-kernel-attributes") + ",amdgpu-attributor";
+  }
+
   /// The loader does not let one code object override another's symbols.
   void describeExport(Unit& /*unit*/, IrValue symbol) const override {
     if (LLVMGetVisibility(symbol) == LLVMDefaultVisibility)

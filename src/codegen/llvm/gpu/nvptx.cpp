@@ -45,6 +45,10 @@ class NvptxPlatform final : public GpuPlatform {
  public:
   explicit NvptxPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
 
+  std::string passes(OptimizeMode mode) const override {
+    return mode == OptimizeMode::debug ? "" : optimizingPasses(mode, "nvvm-intr-range");
+  }
+
   void describeExport(Unit& /*unit*/, IrValue /*symbol*/) const override {}
 
   std::string_view syncScope(air::Scope scope) const override {

@@ -17,7 +17,7 @@ class GpuPlatform : public Platform {
   using Platform::Platform;
 
   unsigned addressSpace(AddressSpace space) const override;
-  std::string passes(OptimizeMode mode) const override;
+
   FunctionAbi externalAbi(Unit& unit, const Signature& signature,
                           std::span<const Type> arguments) const override;
   void describeFunction(Unit& unit, const Function& function, IrValue symbol) const override;
@@ -62,6 +62,9 @@ class GpuPlatform : public Platform {
   /// Promises that what a call returns is at least `least` and below `end`.
   static IrValue withRange(const Builder& ir, IrValue call, uint32_t least, uint32_t end);
   static char axisName(uint32_t dimension) { return "xyz"[dimension]; }
+
+  /// For any mode but `debug`. `afterInlining` are the vendor's function passes.
+  static std::string optimizingPasses(OptimizeMode mode, std::string_view afterInlining);
 
  private:
   Passing passToKernel(Unit& unit, Type type) const;

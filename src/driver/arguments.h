@@ -43,6 +43,7 @@ class Arguments {
   bool empty() const { return words_.empty(); }
   std::string_view peek() const { return words_.front(); }
   std::string_view take();
+  std::span<const char* const> rest() const { return words_; }
 
   /// If the next word is one of `flags`, reads it with its value, applies it and returns true.
   template <typename Table, typename Options>

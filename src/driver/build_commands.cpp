@@ -22,6 +22,7 @@ constexpr int kSignalStatusBase = 128;
 /// Reads up to the end, or to a `--` if the command `takesProgramArguments`.
 CompileFlags readFlags(Arguments& arguments, Goal goal, bool takesProgramArguments = false) {
   CompileFlags flags;
+  const std::span words = arguments.rest();
   while (!arguments.empty()) {
     if (takesProgramArguments && arguments.peek() == "--") {
       arguments.take();
@@ -31,6 +32,8 @@ CompileFlags readFlags(Arguments& arguments, Goal goal, bool takesProgramArgumen
       continue;
     addInputFile(flags, arguments.takePositional());
   }
+  for (const char* word : words.first(words.size() - arguments.rest().size()))
+    flags.spelling.append(word).push_back('\0');
   return flags;
 }
 
@@ -42,22 +45,20 @@ int showBuiltin(const CompileFlags& flags, Goal goal) {
 int build(Arguments& arguments, Goal goal) {
   CompileFlags flags = readFlags(arguments, goal);
   if (flags.showBuiltin) return showBuiltin(flags, goal);
-  Job job = makeJob(std::move(flags), goal);
-  const PerArtifact<std::string> paths = outputPaths(job, true);
-  emitArtifacts(Compilation::analyze(std::move(job)), paths);
+  const Job job = makeJob(std::move(flags), goal);
+  buildArtifacts(job, outputPaths(job, true));
   return 0;
 }
 
 /// A program built in order to be run. Unless the flags give it a place, it is removed with this object.
 class BuiltProgram {
  public:
-  explicit BuiltProgram(Job job) {
+  explicit BuiltProgram(const Job& job) {
     PerArtifact<std::string> paths = outputPaths(job, false);
     std::string& binary = paths[Artifact::binary];
     const bool hasNoPlace = !job.flags.emit[Artifact::binary].isWanted.has_value();
-    Compilation& compilation = Compilation::analyze(std::move(job));
-    if (hasNoPlace) binary = folder_.emplace().file(compilation.job().name);
-    emitArtifacts(compilation, paths);
+    if (hasNoPlace) binary = folder_.emplace().file(job.name);
+    buildArtifacts(job, paths);
     if (!binary.empty()) path_ = canonicalPath(binary);
   }
 

@@ -18,7 +18,8 @@ codegen::Options codegenOptions(const Job& job) {
   const BuiltinOptions& builtin = job.builtin;
   return {
       .name = job.name,
-      .directory = canonicalPath("."),
+      // Not the real one, so that the output is the same in every folder.
+      .directory = ".",
       .optimize = builtin.optimize,
       .strip = builtin.strip,
       .contractFloats = job.flags.contractFloats,
@@ -66,6 +67,8 @@ const air::Program& Compilation::program() const { return state_->analysis.progr
 
 const std::vector<std::string>& Compilation::inputs() const { return state_->analysis.inputs(); }
 
+const std::vector<uint64_t>& Compilation::inputHashes() const { return state_->analysis.inputHashes(); }
+
 void Compilation::reportResults() const {
   const sema::Analysis& analysis = state_->analysis;
   if (job_.flags.verboseAir) printAir(program());
@@ -75,6 +78,7 @@ void Compilation::reportResults() const {
 }
 
 codegen::LlvmModule& Compilation::lower() {
+  const StageClock::Stage stage(job_.clock.get(), "LLVM IR");
   return state_->llvmModule.emplace(program(), pool(), codegenOptions(job_));
 }
 

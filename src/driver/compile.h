@@ -23,6 +23,7 @@ class Compilation {
   const air::Program& program() const;
   /// Every source and embedded file that was read.
   const std::vector<std::string>& inputs() const;
+  const std::vector<uint64_t>& inputHashes() const;
 
   /// Lowers the program and returns `use(module)`; the module is not yet optimised, and outlives the call.
   /// If the target cannot do what the program asks, at either step, prints why and throws `ErrorsReported`.

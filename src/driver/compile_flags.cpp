@@ -183,7 +183,7 @@ constexpr auto kSourceFlags = std::to_array<CompileFlag>({
     {{"-M", attached_value, "NAME=FILE", "Declare a module; the first is the main one"}, addNamedModule},
     {{"--dep", value, "[IMPORT=]NAME", "Let the next module import module NAME"}, addDependency},
     {{"--zig-lib-dir", value, "DIR", "Take std and compiler_rt from another lib folder"}, store<&F::zigLibDir>},
-    {{"--cache-dir", value, "DIR", "Accepted; nothing of your sources is cached"}, ignore},
+    {{"--cache-dir", value, "DIR", "Where results for your sources go; by default, the global cache"}, store<&F::cacheDir>},
     {{"--global-cache-dir", value, "DIR", "Where results for the libraries go"}, store<&F::globalCacheDir>},
 });
 
@@ -206,6 +206,7 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
     {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
     {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},
     {{"--verify-air", nothing, "", "Check each function's AIR for faults of kzig's"}, turn<&F::verifyAir>},
+    {{"--time-report", nothing, "", "Compile afresh, and print the time of each stage to standard error"}, turn<&F::timeReport>},
     {{"--color", value, "auto|off|on", "Whether errors are coloured"}, setColor},
     {{"-freference-trace", optional_value, "N", "Show all, or N, steps of a reference trace"}, setReferenceLimit},
     {{"-fno-reference-trace"}, hideReferences},

@@ -79,10 +79,14 @@ struct CompileFlags {
   bool showBuiltin = false;
   bool verboseAir = false;
   bool verifyAir = false;
+  bool timeReport = false;
   ReportOptions report = {};
 
   std::string zigLibDir = {};
+  std::string cacheDir = {};
   std::string globalCacheDir = {};
+  /// The words that all of this was read from, each ended by a NUL.
+  std::string spelling = {};
 
   std::optional<bool> isDynamic = {};
   std::optional<bool> compilerRt = {};

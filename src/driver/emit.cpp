@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "driver/cache.h"
 #include "driver/compiler_rt.h"
 #include "link/link.h"
 #include "support/bug.h"
@@ -16,14 +17,16 @@ using Paths = PerArtifact<std::string>;
 using Contents = PerArtifact<std::string>;
 
 /// Leaves the binary as an object, still to be linked.
-Contents generate(codegen::LlvmModule& module, const Paths& paths, Arch arch) {
+Contents generate(codegen::LlvmModule& module, const Paths& paths, const Job& job) {
   using Use = codegen::LlvmModule::Use;
   const auto wants = [&](Artifact artifact) { return !paths[artifact].empty(); };
   Contents contents;
+  const StageClock::Stage optimising(job.clock.get(), "optimiser");
   module.optimize();
+  const StageClock::Stage generating(job.clock.get(), "machine code");
   if (wants(Artifact::llvm_ir)) contents[Artifact::llvm_ir] = module.irText();
   if (wants(Artifact::llvm_bitcode)) contents[Artifact::llvm_bitcode] = module.bitcode();
-  const bool binaryIsAssembly = arch == Arch::nvptx64 && wants(Artifact::assembly);
+  const bool binaryIsAssembly = job.builtin.target.arch == Arch::nvptx64 && wants(Artifact::assembly);
   if (wants(Artifact::assembly)) {
     const bool isLastUse = binaryIsAssembly || !wants(Artifact::binary);
     contents[Artifact::assembly] = module.assembly(isLastUse ? Use::consume : Use::preserve);
@@ -45,6 +48,7 @@ std::string linkBinary(const Job& job, std::string object) {
   const BuiltinOptions& builtin = job.builtin;
   if (builtin.outputMode == OutputMode::obj) return object;
 
+  const StageClock::Stage stage(job.clock.get(), "link");
   const bool isLibrary = builtin.outputMode == OutputMode::lib;
   std::vector<link::Input> objects;
   objects.push_back({.name = job.name + ".o", .bytes = std::move(object)});
@@ -103,23 +107,34 @@ void protectInputs(const Paths& paths, std::span<const std::string> inputs) {
   }
 }
 
-}  // namespace
+bool needsCode(const Paths& paths) {
+  return std::ranges::any_of(kArtifacts, [&](Artifact artifact) {
+    return artifact != Artifact::depfile && !paths[artifact].empty();
+  });
+}
 
-void emitArtifacts(Compilation& compilation, const Paths& paths) {
+/// Whether the link reads no file, so that its result can be cached with the rest.
+bool linksOwnCodeOnly(const Job& job) {
+  return job.builtin.target.isGpu() && job.flags.linkerInputs.empty() && job.flags.libraries.empty();
+}
+
+/// All that depends on the sources and flags alone.
+Contents produce(Compilation& compilation, const Paths& paths) {
+  if (!needsCode(paths)) return {};
   const Job& job = compilation.job();
-  std::vector<std::string> inputs = compilation.inputs();
+  Contents contents =
+      compilation.withLlvmModule([&](codegen::LlvmModule& module) { return generate(module, paths, job); });
+  if (!paths[Artifact::binary].empty() && linksOwnCodeOnly(job)) {
+    contents[Artifact::binary] = linkBinary(job, std::move(contents[Artifact::binary]));
+  }
+  return contents;
+}
+
+/// Links what `produce` has left unlinked, and writes the files.
+void deliver(const Job& job, const Paths& paths, Contents contents, std::vector<std::string> inputs) {
   std::ranges::copy(job.flags.linkerInputs, std::back_inserter(inputs));
   protectInputs(paths, inputs);
-
-  Contents contents;
-  const auto needsCode = [&](Artifact artifact) {
-    return artifact != Artifact::depfile && !paths[artifact].empty();
-  };
-  if (std::ranges::any_of(kArtifacts, needsCode)) {
-    contents = compilation.withLlvmModule(
-        [&](codegen::LlvmModule& module) { return generate(module, paths, job.builtin.target.arch); });
-  }
-  if (!paths[Artifact::binary].empty()) {
+  if (!paths[Artifact::binary].empty() && !linksOwnCodeOnly(job)) {
     contents[Artifact::binary] = linkBinary(job, std::move(contents[Artifact::binary]));
   }
   if (!paths[Artifact::depfile].empty()) contents[Artifact::depfile] = depfileText(paths, inputs);
@@ -131,6 +146,42 @@ void emitArtifacts(Compilation& compilation, const Paths& paths) {
     files.add(paths[artifact], contents[artifact], artifact == Artifact::binary && binaryIsExecutable);
   }
   files.commit();
+  if (job.clock) fmt::print(stderr, "{}", job.clock->report());
+}
+
+Cache cacheOf(const Job& job) {
+  const CompileFlags& flags = job.flags;
+  return {flags.cacheDir.empty() ? findGlobalCache(flags.globalCacheDir) : flags.cacheDir,
+          fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}", '\0', canonicalPath("."), job.libraries.zig,
+                      job.libraries.kzig, builtinSource(job.builtin), flags.spelling)};
+}
+
+}  // namespace
+
+void emitArtifacts(Compilation& compilation, const Paths& paths) {
+  deliver(compilation.job(), paths, produce(compilation, paths), compilation.inputs());
+}
+
+void buildArtifacts(const Job& job, const Paths& paths) {
+  const bool watchesCompiler = job.flags.verboseAir || job.flags.timeReport;
+  if (watchesCompiler || !needsCode(paths)) {
+    emitArtifacts(Compilation::analyze(job), paths);
+    return;
+  }
+
+  const Cache cache = cacheOf(job);
+  std::optional<Cache::Entry> entry = cache.find();
+  if (!entry) {
+    Compilation& compilation = Compilation::analyze(job);
+    Contents made = produce(compilation, paths);
+    entry = {compilation.inputs(), compilation.inputHashes(), {}};
+    for (const Artifact artifact : kArtifacts) entry->results.push_back(std::move(made[artifact]));
+    cache.store(*entry);
+  }
+  Contents contents;
+  for (size_t index = 0; index < kArtifacts.size(); ++index)
+    contents[kArtifacts[index]] = std::move(entry->results[index]);
+  deliver(job, paths, std::move(contents), std::move(entry->inputs));
 }
 
 }  // namespace kzig::driver

@@ -148,10 +148,12 @@ Job makeJob(CompileFlags flags, Goal goal) {
   std::string name = flags.name;
   if (name.empty()) name = goal == Goal::tests ? "test" : flags.modules[0].name;
   Libraries libraries = findLibraries(flags.zigLibDir);
+  std::shared_ptr<StageClock> clock = flags.timeReport ? std::make_shared<StageClock>() : nullptr;
   return {.flags = std::move(flags),
           .builtin = builtin,
           .name = std::move(name),
-          .libraries = std::move(libraries)};
+          .libraries = std::move(libraries),
+          .clock = std::move(clock)};
 }
 
 PerArtifact<std::string> outputPaths(const Job& job, bool writesBinaryByDefault) {

@@ -1,10 +1,12 @@
 #pragma once
 
 #include <cstdint>
+#include <memory>
 #include <string>
 
 #include "driver/compile_flags.h"
 #include "driver/directories.h"
+#include "support/stage_clock.h"
 #include "target/builtin_module.h"
 
 namespace kzig::driver {
@@ -21,6 +23,8 @@ struct Job {
   Libraries libraries;
   /// The sources are `compiler_rt`.
   bool isRuntimeLibrary = false;
+  /// Null unless `--time-report` is given.
+  std::shared_ptr<StageClock> clock = {};
 };
 
 /// The target, and the other settings that the source can see. It needs no source file.

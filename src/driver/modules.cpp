@@ -28,6 +28,7 @@ ModuleGraph::ModuleGraph(const Job& job) {
   options_.mode = job.builtin.optimize;
   options_.strip = job.builtin.strip;
   options_.tracesErrors = job.builtin.errorTracing;
+  options_.clock = job.clock.get();
   options_.verifies = job.flags.verifyAir;
 }
 

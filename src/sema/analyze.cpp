@@ -12,6 +12,7 @@
 #include "sema/resolve.h"
 #include "sema/types.h"
 #include "sema/unit.h"
+#include "support/stage_clock.h"
 
 namespace kzig::sema {
 
@@ -128,6 +129,7 @@ void tidyErrors(std::vector<Diagnostic>& errors) {
 ComptimeMemory& memoryOf(const Block& block) { return block.sema.memory; }
 
 Analysis::Analysis(Pool& pool, const Options& options) : sema_(std::make_unique<Sema>(pool, options)) {
+  const StageClock::Stage stage(options.clock, "Sema");
   analyzeProgram(*sema_);
   if (sema_->errors.empty() && !sema_->logSites.empty()) reportCompileLog(*sema_);
   tidyErrors(sema_->errors);
@@ -139,5 +141,6 @@ const air::Program& Analysis::program() const { return sema_->program; }
 const std::vector<Diagnostic>& Analysis::errors() const { return sema_->errors; }
 const std::string& Analysis::log() const { return sema_->log; }
 const std::vector<std::string>& Analysis::inputs() const { return sema_->inputs; }
+const std::vector<uint64_t>& Analysis::inputHashes() const { return sema_->inputHashes; }
 
 }  // namespace kzig::sema

@@ -12,6 +12,10 @@
 #include "support/diagnostic.h"
 #include "target/target.h"
 
+namespace kzig {
+class StageClock;
+}
+
 namespace kzig::sema {
 
 struct Module {
@@ -50,6 +54,8 @@ struct Options {
   bool tracesErrors = false;
   /// Runs the AIR verifier on each function.
   bool verifies = false;
+  /// Null unless the stages are timed.
+  StageClock* clock = nullptr;
 };
 
 struct Sema;
@@ -69,6 +75,8 @@ class Analysis {
   const std::string& log() const;
   /// Every file that was read, embedded ones too.
   const std::vector<std::string>& inputs() const;
+  /// `hashBytes` of each of those, as it was read.
+  const std::vector<uint64_t>& inputHashes() const;
 
  private:
   std::unique_ptr<Sema> sema_;

@@ -11,6 +11,8 @@
 #include "sema/unit.h"
 #include "support/bug.h"
 #include "support/files.h"
+#include "support/hash.h"
+#include "support/stage_clock.h"
 
 namespace kzig::sema {
 
@@ -42,20 +44,28 @@ std::string pathOnDisk(const Module& module, std::string_view relativePath) {
   return joinPath(directoryOf(module.rootPath), relativePath);
 }
 
+std::string readInput(Sema& sema, const std::string& path) {
+  std::string bytes = readFile(path);
+  sema.inputs.push_back(path);
+  sema.inputHashes.push_back(hashBytes(bytes));
+  return bytes;
+}
+
 /// Throws `UserError` if the file cannot be read.
 File& loadFile(Sema& sema, const Module& module, const std::string& relativePath) {
   const std::string path = pathOnDisk(module, relativePath);
   const std::string key = module.generatedSource ? module.name : canonicalPath(path);
   if (const auto known = sema.filesByPath.find(key); known != sema.filesByPath.end()) return *known->second;
 
-  auto source =
-      std::make_unique<SourceFile>(path, module.generatedSource ? *module.generatedSource : readFile(path));
-  if (!module.generatedSource) sema.inputs.push_back(path);
+  const StageClock::Stage parsing(sema.options.clock, "read and parse");
+  auto source = std::make_unique<SourceFile>(
+      path, module.generatedSource ? *module.generatedSource : readInput(sema, path));
   File& file = sema.files.emplace_back(File{&module, relativePath, std::move(source)});
   sema.filesByPath.emplace(key, &file);
 
   const size_t errorCount = sema.errors.size();
   file.tree = syntax::parse(*file.source, isZon(path) ? syntax::Mode::zon : syntax::Mode::zig, sema.errors);
+  const StageClock::Stage lowering(sema.options.clock, "AstGen");
   if (file.tree) file.zir = astgen::lower(*file.tree, sema.pool.names, sema.errors);
   file.hasErrors = sema.errors.size() != errorCount;
   if (file.zir) file.constants.resize(file.zir->constants.size());
@@ -159,9 +169,7 @@ Result analyzeEmbedFile(Block& block, const zir::Builtin& inst) {
     const std::string path = module != nullptr
                                  ? module->rootPath
                                  : pathOnDisk(*from.module, pathWithinModule(from, name, "embed"));
-    const Value contents = block.pool.string(readFile(path));
-    block.sema.inputs.push_back(path);
-    return contents;
+    return block.pool.string(readInput(block.sema, path));
   } catch (const UserError& failure) {
     fail(block, where, "{}", failure.what());
   }

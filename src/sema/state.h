@@ -152,6 +152,7 @@ struct Sema {
   std::string log;
   std::vector<Location> logSites;
   std::vector<std::string> inputs;
+  std::vector<uint64_t> inputHashes;
 
   std::deque<Job> jobs;
   std::deque<File> files;

@@ -94,7 +94,7 @@ file(CREATE_LINK ${zig_lib} ${library_dir}/zig SYMBOLIC)
 file(CREATE_LINK ${PROJECT_SOURCE_DIR}/lib ${library_dir}/modules SYMBOLIC)
 
 set(chip_tables ${PROJECT_BINARY_DIR}/generated/target/chip_tables.inc)
-set(chip_sources x86 nvptx amdgcn)
+set(chip_sources x86 nvptx amdgcn spirv aarch64 arm riscv sparc wasm)
 list(TRANSFORM chip_sources REPLACE ".+" "${zig_lib}/std/Target/\\0.zig")
 add_custom_command(
   OUTPUT ${chip_tables}

@@ -62,6 +62,12 @@ ConventionNames conventionNamesOf(Arch arch) {
     case Arch::x86_64: return {"x86_64_", "x86_64_sysv"};
     case Arch::nvptx64: return {"nvptx_", "nvptx_device"};
     case Arch::amdgcn: return {"amdgcn_", "amdgcn_device"};
+    case Arch::spirv64: return {"spirv_", "spirv_device"};
+    case Arch::aarch64: return {"aarch64_", "aarch64_aapcs"};
+    case Arch::arm: return {"arm_", "arm_aapcs_vfp"};
+    case Arch::riscv64: return {"riscv64_", "riscv64_lp64"};
+    case Arch::sparc64: return {"sparc64_", "sparc64_sysv"};
+    case Arch::wasm32: return {"wasm_", "wasm_mvp"};
   }
   return {};
 }

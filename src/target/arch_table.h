@@ -18,8 +18,9 @@ struct ArchInfo {
   Endian endian = Endian::little;
   uint32_t pointerBits = 64;
   uint32_t maxIntAlignment = 16;
-  /// Of `f80` and `f128`.
-  uint32_t wideFloatAlignment = 16;
+  uint32_t f80Alignment = 8;
+  uint32_t f128Alignment = 16;
+  uint64_t maxVectorAlignment = UINT64_MAX;
   uint32_t longDoubleBits = 128;
   bool isCharSigned = true;
   uint32_t functionAlignment = 1;
@@ -34,10 +35,14 @@ struct Platform {
   std::span<const Abi> abis;
   /// Without the ABI.
   std::string_view llvmTriple;
+  /// The program interpreters of the two C libraries.
+  std::string_view glibcLoader = {};
+  std::string_view muslLoader = {};
 };
 
 std::span<const ArchInfo> archs();
 const ArchInfo& archInfo(Arch arch);
 std::span<const Platform> platforms();
+const Platform& platformOf(const Target& target);
 
 }  // namespace kzig

@@ -3,6 +3,7 @@
 #include "support/bug.h"
 #include "support/format.h"
 #include "support/split_join.h"
+#include "target/arch_table.h"
 #include "target/chips.h"
 
 namespace kzig {
@@ -35,7 +36,7 @@ pub const target: std.Target = .{{
     .ofmt = object_format,
     .dynamic_linker = {dynamic_linker},
 }};
-pub const object_format: std.Target.ObjectFormat = .elf;
+pub const object_format: std.Target.ObjectFormat = .{object_format};
 pub const mode = optimize;
 pub const optimize: std.lang.Optimize = .{optimize};
 pub const link_libc = {link_libc};
@@ -75,6 +76,10 @@ std::string osVersions(Os os) {
           rangeLiteral("5.10.0", "7.2.0"), versionLiteral("2.31.0"));
     case Os::cuda: return fmt::format(".{{ .semver = {} }}", rangeLiteral("12.5.0", "13.2.0"));
     case Os::amdhsa: return fmt::format(".{{ .semver = {} }}", rangeLiteral("6.1.0", "7.2.3"));
+    case Os::vulkan: return fmt::format(".{{ .semver = {} }}", rangeLiteral("1.2.0", "1.4.352"));
+    case Os::opencl: return fmt::format(".{{ .semver = {} }}", rangeLiteral("2.2.0", "3.0.19"));
+    case Os::wasi: return fmt::format(".{{ .semver = {} }}", rangeLiteral("0.1.0", "0.3.0"));
+    case Os::freestanding: return ".{ .none = {} }";
   }
   bug("unknown operating system");
 }
@@ -108,6 +113,11 @@ std::string featureNames(const Target& target) {
   return lines;
 }
 
+std::string_view objectFormatTag(Arch arch) {
+  if (arch == Arch::spirv64) return "spirv";
+  return arch == Arch::wasm32 ? "wasm" : "elf";
+}
+
 std::string_view outputModeTag(OutputMode mode) {
   switch (mode) {
     case OutputMode::exe: return "Exe";
@@ -134,7 +144,8 @@ std::string builtinSource(const BuiltinOptions& options) {
       arg("single_threaded", options.singleThreaded), arg("abi", target.abi), arg("arch", target.arch),
       arg("family", chipFamily(target.arch).name), arg("chip", target.chip),
       arg("feature_names", featureNames(target)), arg("feature_words", featureWords(target)),
-      arg("os", target.os), arg("os_versions", osVersions(target.os)),
+      arg("object_format", objectFormatTag(target.arch)), arg("os", target.os),
+      arg("os_versions", osVersions(target.os)),
       arg("dynamic_linker", linker.empty() ? ".none" : fmt::format(".init(\"{}\")", linker)),
       arg("optimize", options.optimize), arg("link_libc", options.linkLibc),
       arg("error_tracing", options.errorTracing), arg("pic", options.positionIndependentCode),
@@ -144,12 +155,8 @@ std::string builtinSource(const BuiltinOptions& options) {
 }
 
 std::string_view dynamicLinkerPath(const Target& target) {
-  switch (target.abi) {
-    case Abi::none: return "";
-    case Abi::gnu: return "/lib64/ld-linux-x86-64.so.2";
-    case Abi::musl: return "/lib/ld-musl-x86_64.so.1";
-  }
-  bug("unknown ABI");
+  if (target.abi == Abi::none) return "";
+  return target.usesGlibc() ? platformOf(target).glibcLoader : platformOf(target).muslLoader;
 }
 
 }  // namespace kzig

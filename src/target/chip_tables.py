@@ -14,12 +14,14 @@ CHIP = re.compile(rf"pub const {IDENTIFIER}: CpuModel = " + ROW, re.DOTALL)
 
 
 def tables(source: Path) -> str:
-    """Rows are sorted by name, so a feature's index is its value in Zig. Lists of features share one array."""
+    """A feature's index is its value in Zig, and chips are sorted by name. Lists of features share one array."""
     text = source.read_text(encoding="utf-8")
-    features, chips = sorted(FEATURE.findall(text)), sorted(CHIP.findall(text))
-    enum = text.partition("pub const Feature = enum {")[2].partition("}")[0]
-    if not chips or [name for name, _, _ in features] != re.findall(IDENTIFIER, enum):
-        sys.exit(f"{source}: expected chips, and a Feature enum in the order of its names")
+    names = re.findall(IDENTIFIER, text.partition("pub const Feature = enum {")[2].partition("}")[0])
+    described = {feature[0]: feature for feature in FEATURE.findall(text)}
+    chips = sorted(CHIP.findall(text))
+    if not chips or described.keys() != set(names):
+        sys.exit(f"{source}: expected chips, and a description of each member of the Feature enum")
+    features = [described[name] for name in names]
     index_of = {name: index for index, (name, _, _) in enumerate(features)}
     prefix = "k" + source.stem.capitalize()
     indices: list[int] = []
@@ -30,7 +32,7 @@ def tables(source: Path) -> str:
         return f'    {{"{name}", "{llvm_name}", {{{prefix}Lists + {start}, {len(indices) - start}}}}},\n'
 
     feature_rows = "".join(row(*feature) for feature in features)
-    chip_rows = "".join(row(name, llvm_name, members) for name, llvm_name, members in chips if llvm_name)
+    chip_rows = "".join(row(*chip) for chip in chips)
     return (
         f"constexpr uint16_t {prefix}Lists[] = {{{', '.join(map(str, indices))}}};\n"
         f"constexpr Feature {prefix}Features[] = {{\n{feature_rows}}};\n"

@@ -18,13 +18,14 @@ struct Feature {
 
 struct Chip {
   std::string_view name;
+  /// Empty for a mere set of features.
   std::string_view llvmName;
   /// Without those that they imply.
   std::span<const uint16_t> features;
 };
 
-/// The chips and features that `std.Target` lists for an architecture, sorted by name. The build extracts
-/// them from Zig's library.
+/// The chips and features that `std.Target` lists for an architecture: chips by name, features in Zig's
+/// order. The build extracts them from Zig's library.
 struct ChipFamily {
   /// The namespace in `std.Target`.
   std::string_view name;

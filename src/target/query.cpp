@@ -58,7 +58,8 @@ const Platform& findPlatform(const Triple& triple) {
 
 Abi findAbi(const Platform& platform, const Triple& triple, bool linksLibc) {
   if (triple.abi.empty()) {
-    return platform.os == Os::linux && (triple.isHostOs || linksLibc) ? Abi::gnu : platform.abis.front();
+    const bool isHost = platform.arch == kHostArch && platform.os == kHostOs;
+    return isHost && (triple.isHostOs || linksLibc) ? Abi::gnu : platform.abis.front();
   }
   std::vector<std::string_view> names;
   for (const Abi abi : platform.abis) {
@@ -78,9 +79,15 @@ bool isSupported(Arch arch, const Chip& chip) {
   Target target = {.arch = arch};
   setChip(target, chip);
   switch (arch) {
-    case Arch::x86_64: return target.has("64bit");
-    case Arch::nvptx64: return target.generation() >= 50;
-    case Arch::amdgcn: return target.generation() >= 9;
+    case Arch::x86_64: return target.has("64bit") && !chip.llvmName.empty();
+    case Arch::nvptx64: return target.generation() >= 50 && !chip.llvmName.empty();
+    case Arch::amdgcn: return target.generation() >= 9 && !chip.llvmName.empty();
+    case Arch::arm: return target.has("has_v6") && !target.has("noarm");
+    case Arch::riscv64: return target.has("64bit");
+    case Arch::sparc64: return target.has("v9");
+    case Arch::spirv64:
+    case Arch::aarch64:
+    case Arch::wasm32: return true;
   }
   bug("unknown architecture");
 }
@@ -138,6 +145,12 @@ void checkFeatures(const Target& target) {
   setNamedChip(plain, target.chip);
   if (target.arch == Arch::x86_64 && !target.has("64bit"))
     throw UserError("x86_64 needs the feature '64bit'");
+  if (target.arch == Arch::arm && !target.has("vfp2"))
+    throw UserError("arm needs the feature 'vfp2', for its hard-float ABI");
+  if (target.arch == Arch::aarch64 && !target.has("neon"))
+    throw UserError("aarch64 needs the feature 'neon'");
+  if (target.arch == Arch::riscv64 && !target.has("d"))
+    throw UserError("riscv64 needs the feature 'd', for its hard-float ABI");
   if (target.isGpu() && target.generation() != plain.generation()) {
     throw UserError(fmt::format("the features given do not belong to the generation of '{}'", target.chip));
   }

@@ -19,7 +19,7 @@ uint64_t bytesHolding(uint64_t bits) { return (bits + 7) / 8; }
 /// Whether a vector of such floats is an array to the target's code generator.
 bool vectorIsArray(const Target& target, uint32_t floatBits) {
   return (floatBits == 80 && target.arch != Arch::x86_64) ||
-         (floatBits == 128 && target.arch == Arch::nvptx64);
+         (floatBits == 128 && (target.arch == Arch::nvptx64 || target.arch == Arch::arm));
 }
 
 /// The largest number that ends the name of an enabled feature with this prefix, or 0.
@@ -51,6 +51,10 @@ std::string_view toText(Os os) {
     case Os::linux: return "linux";
     case Os::cuda: return "cuda";
     case Os::amdhsa: return "amdhsa";
+    case Os::vulkan: return "vulkan";
+    case Os::opencl: return "opencl";
+    case Os::wasi: return "wasi";
+    case Os::freestanding: return "freestanding";
   }
   bug("unknown operating system");
 }
@@ -60,6 +64,8 @@ std::string_view toText(Abi abi) {
     case Abi::none: return "none";
     case Abi::gnu: return "gnu";
     case Abi::musl: return "musl";
+    case Abi::gnueabihf: return "gnueabihf";
+    case Abi::musleabihf: return "musleabihf";
   }
   bug("unknown ABI");
 }
@@ -99,7 +105,15 @@ bool Target::allowsAddressSpace(AddressSpace space, AddressSpaceUse use) const {
     case AddressSpace::global:
     case AddressSpace::shared:
     case AddressSpace::local: return isGpu();
-    case AddressSpace::constant: return isGpu() && use == AddressSpaceUse::constant;
+    case AddressSpace::constant:
+      return arch == Arch::spirv64 || (isGpu() && use == AddressSpaceUse::constant);
+    case AddressSpace::private_:
+    case AddressSpace::input:
+    case AddressSpace::output:
+    case AddressSpace::uniform:
+    case AddressSpace::push_constant:
+    case AddressSpace::storage_buffer:
+    case AddressSpace::physical_storage_buffer: return arch == Arch::spirv64;
     case AddressSpace::param: return arch == Arch::nvptx64;
     default: return false;
   }
@@ -129,15 +143,23 @@ uint32_t Target::intAlignment(uint32_t bits) const {
 uint32_t Target::floatSize(uint32_t bits) const { return intSize(bits); }
 
 uint32_t Target::floatAlignment(uint32_t bits) const {
-  return bits > 64 ? archInfo(arch).wideFloatAlignment : intAlignment(bits);
+  if (bits <= 64) return intAlignment(bits);
+  return bits == 80 ? archInfo(arch).f80Alignment : archInfo(arch).f128Alignment;
+}
+
+bool Target::isSoftFloat(uint32_t bits) const {
+  if (bits == 80) return arch != Arch::x86_64;
+  return bits == 128 && (isGpu() || arch == Arch::arm);
 }
 
 uint64_t Target::vectorSize(uint32_t elementBits, uint32_t length) const {
-  return elementBits == 0 || length == 0 ? 0 : vectorAlignment(elementBits, length);
+  const uint64_t alignment = vectorAlignment(elementBits, length);
+  return (bytesHolding(uint64_t{elementBits} * length) + alignment - 1) / alignment * alignment;
 }
 
 uint64_t Target::vectorAlignment(uint32_t elementBits, uint32_t length) const {
-  return std::bit_ceil(bytesHolding(uint64_t{elementBits} * length));
+  return std::min(std::bit_ceil(bytesHolding(uint64_t{elementBits} * length)),
+                  archInfo(arch).maxVectorAlignment);
 }
 
 uint64_t Target::floatVectorSize(uint32_t elementBits, uint32_t length) const {
@@ -160,7 +182,7 @@ uint32_t Target::cTypeBits(CType type) const {
     case CType::c_long:
     case CType::c_ulong: return usizeBits();
     case CType::c_longlong:
-    case CType::c_ulonglong: return 64;
+    case CType::c_ulonglong: return arch == Arch::spirv64 ? 128 : 64;
     case CType::c_longdouble: return archInfo(arch).longDoubleBits;
   }
   bug("unknown C type");
@@ -194,22 +216,27 @@ uint32_t Target::waveSize() const {
 
 uint32_t Target::sharedMemoryLimit() const {
   invariant(isGpu(), "only GPUs have shared memory");
+  // SPIR-V runs on all chips, so its limit is that of the roomiest. The device checks its own at launch.
+  if (arch == Arch::spirv64) return 64 * kKiB;
   return arch == Arch::nvptx64 ? 48 * kKiB : largestNumbered(*this, "addressablelocalmemorysize");
 }
 
 std::string Target::llvmTriple() const {
-  const auto platform = std::ranges::find_if(
-      platforms(), [&](const Platform& row) { return row.arch == arch && row.os == os; });
-  invariant(platform != platforms().end(), "the target is not one of kzig's platforms");
-  return abi == Abi::none ? std::string(platform->llvmTriple)
-                          : fmt::format("{}-{}", platform->llvmTriple, abi);
+  const std::string_view platform = platformOf(*this).llvmTriple;
+  return abi == Abi::none ? std::string(platform) : fmt::format("{}-{}", platform, abi);
 }
 
-std::string Target::llvmCpu() const { return std::string(chipOf(*this).llvmName); }
+std::string Target::llvmCpu() const {
+  const std::string_view name = chipOf(*this).llvmName;
+  if (!name.empty()) return std::string(name);
+  return arch == Arch::riscv64 ? "generic-rv64" : "generic";
+}
 
 std::string Target::llvmFeatures() const {
   const ChipFamily& family = chipFamily(arch);
-  const FeatureSet defaults = family.featuresOf(chipOf(*this));
+  const Chip& model = chipOf(*this);
+  const FeatureSet defaults =
+      model.llvmName.empty() || chip == "baseline" ? FeatureSet() : family.featuresOf(model);
   std::string list;
   const auto append = [&](char sign, std::string_view name) {
     list += fmt::format("{}{}{}", list.empty() ? "" : ",", sign, name);

@@ -10,9 +10,9 @@
 namespace kzig {
 
 // Enumerators here are spelled as the tags of the matching enums in `std.Target` and `std.lang`.
-enum class Arch : uint8_t { x86_64, nvptx64, amdgcn };
-enum class Os : uint8_t { linux, cuda, amdhsa };
-enum class Abi : uint8_t { none, gnu, musl };
+enum class Arch : uint8_t { x86_64, nvptx64, amdgcn, spirv64, aarch64, arm, riscv64, sparc64, wasm32 };
+enum class Os : uint8_t { linux, cuda, amdhsa, vulkan, opencl, wasi, freestanding };
+enum class Abi : uint8_t { none, gnu, musl, gnueabihf, musleabihf };
 enum class Endian : uint8_t { big, little };
 enum class OptimizeMode : uint8_t { debug, safe, fast, small };
 enum class OutputMode : uint8_t { exe, lib, obj };
@@ -74,6 +74,7 @@ struct Target {
   /// As `-target` spells it, such as `amdgcn-amdhsa-none`.
   std::string triple() const;
   bool isGpu() const;
+  bool usesGlibc() const { return abi == Abi::gnu || abi == Abi::gnueabihf; }
   Endian endian() const;
 
   bool hasAddressSpace(AddressSpace space) const;
@@ -93,7 +94,9 @@ struct Target {
   /// For vectors of integers, pointers and `bool` (one bit).
   uint64_t vectorSize(uint32_t elementBits, uint32_t length) const;
   uint64_t vectorAlignment(uint32_t elementBits, uint32_t length) const;
-  /// As above, except that floats which the target has only in software are laid out as an array.
+  /// Whether code has no type for floats of this width, and does all their arithmetic by calls of its own.
+  bool isSoftFloat(uint32_t bits) const;
+  /// As `vectorSize`, except that floats which the target has only in software are laid out as an array.
   uint64_t floatVectorSize(uint32_t elementBits, uint32_t length) const;
   uint64_t floatVectorAlignment(uint32_t elementBits, uint32_t length) const;
 
@@ -115,7 +118,7 @@ struct Target {
 
   std::string llvmTriple() const;
   std::string llvmCpu() const;
-  /// What differs from the defaults of `llvmCpu()`, such as `+avx2,-sse4a`.
+  /// What must be added to or taken from `llvmCpu()`, such as `+avx2,-sse4a`.
   std::string llvmFeatures() const;
 };
 

@@ -167,6 +167,8 @@ Lowered lowerInst(Frame& frame, const Inst& inst) {
     case Op::va_arg:
     case Op::va_copy:
     case Op::va_end:
+    case Op::wasm_memory_size:
+    case Op::wasm_memory_grow:
     case Op::work_item_id:
     case Op::work_group_size:
     case Op::work_group_id:

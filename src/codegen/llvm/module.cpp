@@ -33,8 +33,8 @@ std::unique_ptr<Platform> makePlatform(const Target& target) {
     case Arch::x86_64: return makeX86Platform(target);
     case Arch::nvptx64: return makeNvptxPlatform(target);
     case Arch::amdgcn: return makeAmdgcnPlatform(target);
+    default: throw UserError(fmt::format("kzig cannot yet generate code for {}", target.arch));
   }
-  bug("unknown architecture");
 }
 
 LLVMTargetMachineRef makeMachine(const Platform& platform, const Options& options) {
@@ -134,6 +134,7 @@ void initializeLlvmTarget(Arch arch) {
       LLVMInitializeAMDGPUTargetMC();
       LLVMInitializeAMDGPUAsmPrinter();
       return LLVMInitializeAMDGPUAsmParser();
+    default: return;
   }
 }
 

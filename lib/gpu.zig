@@ -1,4 +1,4 @@
-//! What a kernel can ask of the GPU. See doc/kernels.md.
+//! What a kernel can ask of the GPU. See doc/kernels.md. Each file below is read only if the program uses it.
 
 const position = @import("gpu/position.zig");
 pub const globalId = position.globalId;
@@ -12,12 +12,31 @@ pub const waveCount = wave.count;
 pub const waveId = wave.id;
 pub const laneId = wave.laneId;
 pub const ballot = wave.ballot;
+pub const waveAll = wave.all;
+pub const waveAny = wave.any;
 pub const shuffle = wave.shuffle;
 pub const shuffleXor = wave.shuffleXor;
 pub const shuffleUp = wave.shuffleUp;
 pub const shuffleDown = wave.shuffleDown;
-pub const waveReduce = wave.reduce;
-pub const waveScan = wave.scan;
 
-const group = @import("gpu/group.zig");
-pub const barrier = group.barrier;
+const reduction = @import("gpu/reduction.zig");
+pub const waveReduce = reduction.waveReduce;
+pub const waveScan = reduction.waveScan;
+pub const groupReduce = reduction.groupReduce;
+pub const groupScan = reduction.groupScan;
+
+const memory = @import("gpu/memory.zig");
+pub const Scope = memory.Scope;
+pub const barrier = memory.barrier;
+pub const fence = memory.fence;
+pub const atomicRmw = memory.atomicRmw;
+pub const dynamicShared = memory.dynamicShared;
+
+const entry = @import("gpu/entry.zig");
+pub const kernel = entry.kernel;
+pub const GroupThreadId = entry.GroupThreadId;
+pub const GroupId = entry.GroupId;
+pub const DispatchThreadId = entry.DispatchThreadId;
+pub const GroupIndex = entry.GroupIndex;
+
+pub const print = @import("gpu/print.zig").print;

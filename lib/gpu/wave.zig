@@ -1,6 +1,5 @@
-//! What the lanes of a wave do together. The missing lanes of a partial wave take no part.
+//! What the lanes of a wave do together. All of them must take part, but for those that a group's last wave lacks.
 
-const ReduceOp = @import("std").lang.ReduceOp;
 const position = @import("position.zig");
 
 const Choice = enum(u32) { index, bit_xor, up, down };
@@ -9,80 +8,81 @@ extern fn @"kzig.wave_size"() u32;
 extern fn @"kzig.wave_id"() u32;
 extern fn @"kzig.lane_id"() u32;
 extern fn @"kzig.ballot"(condition: bool) u64;
-extern fn @"kzig.wave_shuffle"(choice: Choice, value: u32, lane: u32) u32;
+extern fn @"kzig.wave_shuffle"(choice: u32, value: u32, lane: u32) u32;
 
+/// How many lanes a whole wave has.
 pub inline fn size() u32 {
     return @"kzig.wave_size"();
 }
 
+/// How many waves the group has, a partial one included.
 pub inline fn count() u32 {
     @setRuntimeSafety(false);
     return (position.groupLen() + size() - 1) / size();
 }
 
+/// The wave's number within its group.
 pub inline fn id() u32 {
     return @"kzig.wave_id"();
 }
 
+/// The item's number within its wave.
 pub inline fn laneId() u32 {
     return @"kzig.lane_id"();
 }
 
+/// The number of the last lane that this wave has.
+pub inline fn lastLane() u32 {
+    return @min(size(), position.groupLen() -% id() *% size()) -% 1;
+}
+
+/// Bit `n` is set if the condition holds in lane `n`.
 pub inline fn ballot(condition: bool) u64 {
     return @"kzig.ballot"(condition);
 }
 
-fn exchange(comptime choice: Choice, value: anytype, lane: u32) @TypeOf(value) {
-    @setRuntimeSafety(false);
-    const T = @TypeOf(value);
-    var words: [@divCeil(@sizeOf(T), 4)]u32 align(@max(4, @alignOf(T))) = @splat(0);
-    const typed: *T = @ptrCast(&words);
-    typed.* = value;
-    inline for (&words) |*word| word.* = @"kzig.wave_shuffle"(choice, word.*, lane);
-    return typed.*;
+pub inline fn all(condition: bool) bool {
+    return ballot(!condition) == 0;
 }
 
+pub inline fn any(condition: bool) bool {
+    return ballot(condition) != 0;
+}
+
+// In the four shuffles, a lane whose source does not exist keeps its own value.
+
+/// The value of lane `lane`.
 pub inline fn shuffle(value: anytype, lane: u32) @TypeOf(value) {
     return exchange(.index, value, lane);
 }
 
+/// The value of lane `laneId() ^ mask`.
 pub inline fn shuffleXor(value: anytype, mask: u32) @TypeOf(value) {
     return exchange(.bit_xor, value, mask);
 }
 
+/// The value of lane `laneId() - distance`.
 pub inline fn shuffleUp(value: anytype, distance: u32) @TypeOf(value) {
     return exchange(.up, value, distance);
 }
 
+/// The value of lane `laneId() + distance`.
 pub inline fn shuffleDown(value: anytype, distance: u32) @TypeOf(value) {
     return exchange(.down, value, distance);
 }
 
-inline fn combine(comptime op: ReduceOp, a: anytype, b: @TypeOf(a)) @TypeOf(a) {
-    const is_float = @typeInfo(@TypeOf(a)) == .float;
-    return switch (op) {
-        .Add => if (is_float) a + b else a +% b,
-        .Mul => if (is_float) a * b else a *% b,
-        .Min => @min(a, b),
-        .Max => @max(a, b),
-        .And => a & b,
-        .Or => a | b,
-        .Xor => a ^ b,
-    };
-}
-
-/// Combines the values of the lanes up to this one, itself included.
-pub fn scan(comptime op: ReduceOp, value: anytype) @TypeOf(value) {
-    var through = value;
-    var distance: u32 = 1;
-    while (distance < size()) : (distance <<= 1) {
-        const earlier = shuffleUp(through, distance);
-        if (laneId() >= distance) through = combine(op, earlier, through);
+/// Inline, so that a known `lane` can choose a cheaper instruction.
+inline fn exchange(comptime choice: Choice, value: anytype, lane: u32) @TypeOf(value) {
+    const T = @TypeOf(value);
+    if (T == u32 or T == i32 or T == f32) {
+        return @bitCast(@"kzig.wave_shuffle"(@backingInt(choice), @bitCast(value), lane));
     }
-    return through;
-}
+    if (T == comptime_int or T == comptime_float or @sizeOf(T) == 0) return value;
 
-/// Combines the values of all lanes, and gives each the result.
-pub fn reduce(comptime op: ReduceOp, value: anytype) @TypeOf(value) {
-    return shuffle(scan(op, value), @as(u32, @popCount(ballot(true))) -% 1);
+    const word_count = @divCeil(@sizeOf(T), 4);
+    var words: [word_count]u32 align(@max(4, @alignOf(T))) = @splat(0);
+    const typed: *T = @ptrCast(&words);
+    typed.* = value;
+    for (&words) |*word| word.* = @"kzig.wave_shuffle"(@backingInt(choice), word.*, lane);
+    return typed.*;
 }

@@ -28,6 +28,15 @@ struct Program {
   /// trace, and any other starts one.
   Type errorTracePointer;
 
+  // The next three are for the messages of kernels, which doc/abi.md describes.
+
+  /// By number.
+  std::vector<std::string> templates = {""};
+  /// Whether some function has a `user_site`.
+  bool hasSites = false;
+  /// The files that are not of a library.
+  std::vector<const syntax::Tree*> userFiles;
+
   const Code* codeOf(const Function& function) const {
     return function.index < code.size() ? code[function.index].get() : nullptr;
   }

@@ -104,8 +104,9 @@ std::vector<HostParameter> hostParameters(const Function& kernel) {
   std::vector<HostParameter> result;
   const std::span<const Parameter> parameters = kernel.type.signature().parameters;
   for (size_t index = 0; index < parameters.size(); ++index) {
-    if (!parameters[index].type.hasRuntimeBits()) continue;
-    result.push_back({kernel.parameterNames[index].text(), parameters[index].type});
+    const Type type = parameters[index].type;
+    if (!type.hasRuntimeBits() || (type.isContainer() && type.container().isPosition)) continue;
+    result.push_back({kernel.parameterNames[index].text(), type});
   }
   return result;
 }

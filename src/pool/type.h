@@ -305,6 +305,9 @@ struct Container {
   bool hasHiddenTag = false;
   bool hasWrittenBacking = false;
   bool isNonExhaustive = false;
+  /// As a kernel's parameter it is filled in from the item's position, and the host does not pass it. Sema
+  /// sets this when it checks such a kernel.
+  bool isPosition = false;
 
   /// Set by `Pool::layOut`.
   bool isLaidOut = false;

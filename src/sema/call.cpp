@@ -246,7 +246,9 @@ void checkInlineRecursion(const Block& block, const Call& call) {
   const auto isSameCall = [&](const Frame& outer) {
     const std::span<const zir::Parameter> parameters = call.declared()->parameters;
     for (size_t i = 0; i < parameters.size(); ++i) {
-      const Value earlier = outer.slots[parameters[i].slot.index()].ref().value();
+      const air::Ref passed = outer.slots[parameters[i].slot.index()].ref();
+      if (passed.type() != call.arguments[i].type()) return false;
+      const Value earlier = passed.value();
       if (earlier != call.arguments[i].value() || (earlier && earlier.reachesComptimeVariable()))
         return false;
     }

@@ -66,6 +66,7 @@ File& loadFile(Sema& sema, const Module& module, const std::string& relativePath
   const size_t errorCount = sema.errors.size();
   file.tree = syntax::parse(*file.source, isZon(path) ? syntax::Mode::zon : syntax::Mode::zig, sema.errors);
   const StageClock::Stage lowering(sema.options.clock, "AstGen");
+  if (!module.isLibrary) sema.program.userFiles.push_back(file.tree.get());
   if (file.tree) file.zir = astgen::lower(*file.tree, sema.pool.names, sema.errors);
   file.hasErrors = sema.errors.size() != errorCount;
   if (file.zir) file.constants.resize(file.zir->constants.size());

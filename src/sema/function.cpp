@@ -9,6 +9,7 @@
 #include "sema/error_sets.h"
 #include "sema/error_trace.h"
 #include "sema/evaluate.h"
+#include "sema/gpu.h"
 #include "sema/join.h"
 #include "sema/types.h"
 #include "sema/unit.h"
@@ -73,7 +74,10 @@ void bindParameters(Block& block, const FunctionState& state) {
   for (size_t i = 0; i < declared->parameters.size(); ++i) {
     air::Ref argument = state.generic != nullptr ? state.comptimeArguments[i] : Value();
     if (!argument) {
-      argument = emit(block, air::Op::arg, passed[next].type, {}, {.number = next});
+      const Type type = passed[next].type;
+      argument = isPositionParameter(type, state.function->type.signature().convention)
+                     ? fillPosition(block, type)
+                     : emit(block, air::Op::arg, type, {}, {.number = next});
       ++next;
     }
     setSlot(block, declared->parameters[i].slot, argument);

@@ -17,4 +17,14 @@ Result emitGpuPrimitive(Block& block, const Function& function, std::span<const 
 /// If the GPU has no instruction for the operation, a call of the routine in lib/ that does it. Else nothing.
 air::Ref emitGpuRoutine(Block& block, air::Op op, Type type, std::span<const air::Ref> operands);
 
+/// Sets `Container::isPosition` in those parameters of an entry point that the compiler fills in. An error if
+/// one is only partly such, or if the entry point is not a kernel.
+void markPositionParameters(Block& block, const Function& function);
+
+/// Whether that has marked this type of parameter, for a function of this convention.
+bool isPositionParameter(Type type, const CallingConvention& convention);
+
+/// The value of such a parameter.
+air::Ref fillPosition(Block& block, Type type);
+
 }  // namespace kzig::sema

@@ -4,6 +4,7 @@
 
 #include "sema/evaluate.h"
 #include "sema/function.h"
+#include "sema/gpu.h"
 #include "sema/handlers.h"
 #include "sema/lang.h"
 #include "sema/types.h"
@@ -146,8 +147,10 @@ void checkFunctionDefinition(Block& block, const Function& function) {
   if (isKernel && !signature.result.isVoid() && !signature.result.is(TypeKind::noreturn)) {
     fail(block, returned, "a kernel must return 'void', not '{}'", signature.result);
   }
-  // The back end checks an intrinsic against its own signature.
-  if (passesAnyType(convention) || function.external.name.text().starts_with("llvm.")) return;
+  markPositionParameters(block, function);
+  // Intrinsics and primitives are checked against their own signatures.
+  if (function.external.name.text().starts_with("llvm.") || isGpuPrimitive(function)) return;
+  if (passesAnyType(convention)) return;
 
   const auto refuse = [&](std::string_view role, Type type, ExternUse use, Location where) {
     Error error(block, where, "{} '{}' not allowed in function with calling convention '{}'", role, type,
@@ -158,6 +161,7 @@ void checkFunctionDefinition(Block& block, const Function& function) {
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
     const Type type = signature.parameters[i].type;
     const Location where = function.location.at(Piece::item, i);
+    if (isPositionParameter(type, convention)) continue;
     if (isKernel ? isKernelParameter(block, type, where)
                  : isExternCompatible(block, type, ExternUse::parameter, where)) {
       continue;

@@ -185,6 +185,7 @@ struct Sema {
   /// What `@extern` has made, by its options as a tuple with the type.
   std::unordered_map<Value, Value, Value::Hash> externs;
   std::unordered_map<Name, size_t, Name::Hash> exportsByName;
+  std::unordered_map<Name, size_t, Name::Hash> templateNumbers;
   std::vector<Decl*> tests;
 };
 

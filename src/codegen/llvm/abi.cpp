@@ -17,6 +17,7 @@ FunctionAbi internalAbi(Unit& unit, Type result, std::span<const Type> arguments
     abi.result = passAddress(result, Passing::Kind::reference, unit.ir.pointerType());
   }
   for (const Type argument : arguments) abi.parameters.push_back(passInternally(unit, argument));
+  abi.passesSite = unit.program.hasSites;
   return abi;
 }
 
@@ -30,6 +31,7 @@ IrType functionTypeOf(const Builder& ir, const FunctionAbi& abi, const Signature
   for (const Passing& passing : std::span(abi.parameters).first(fixed)) {
     for (const Piece& piece : passing.pieces) parameters.push_back(piece.type);
   }
+  if (abi.passesSite) parameters.push_back(ir.intType(32));
   return LLVMFunctionType(ir.tupleType(results), parameters.data(), parameters.size(),
                           signature.isVariadic ? 1 : 0);
 }

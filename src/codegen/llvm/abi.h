@@ -50,6 +50,8 @@ struct FunctionAbi {
   std::vector<Passing> parameters;
   /// The last of `parameters` is the error return trace, which the signature does not show.
   bool takesErrorTrace = false;
+  /// A last parameter, an `i32`, tells a library's function the caller's `user_site`.
+  bool passesSite = false;
   unsigned convention = LLVMCCallConv;
   IrType type = nullptr;
 };

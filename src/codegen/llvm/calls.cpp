@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "codegen/llvm/instructions.h"
+#include "codegen/llvm/sites.h"
 #include "support/bug.h"
 #include "support/format.h"
 
@@ -173,6 +174,7 @@ Lowered lowerCall(Frame& frame, const Inst& inst) {
     takeApart(frame, abi.parameters[index], arguments[index], pieces);
   }
   if (abi.takesErrorTrace) pieces.push_back(errorTraceOf(frame));
+  if (abi.passesSite) pieces.push_back(siteForCall(frame, direct));
 
   IrValue callee =
       direct != nullptr ? frame.unit.symbols.addressOf(*direct) : scalarOf(frame, inst.operands[0]);

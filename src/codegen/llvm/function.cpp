@@ -178,7 +178,13 @@ Lowered lowerInst(Frame& frame, const Inst& inst) {
     case Op::lane_id:
     case Op::barrier:
     case Op::ballot:
-    case Op::wave_shuffle: return frame.unit.platform.machineInstruction(frame, inst);
+    case Op::wave_shuffle:
+    case Op::wave_reduce:
+    case Op::wave_scan:
+    case Op::dynamic_shared:
+    case Op::dynamic_shared_size:
+    case Op::user_site:
+    case Op::halt: return frame.unit.platform.machineInstruction(frame, inst);
   }
   bug("unknown AIR instruction");
 }

@@ -112,6 +112,7 @@ struct LlvmModule::State {
   LLVMContextRef context;
   LLVMModuleRef module;
   Blame blame;
+  std::vector<syntax::Location> sites;
   bool isMidway = false;
 };
 
@@ -144,6 +145,7 @@ LlvmModule::LlvmModule(const air::Program& program, Pool& pool, const Options& o
   state.run([&] {
     Unit unit(program, pool, state.options, *state.platform, state.module, state.blame);
     lowerProgram(unit);
+    state.sites = std::move(unit.sites);
     if (options.verify) verify(state.module);
   });
 }
@@ -161,12 +163,17 @@ void LlvmModule::optimize() {
   LLVMPassBuilderOptionsSetSLPVectorization(settings, wantsSpeed);
   LLVMErrorRef error = nullptr;
   state.run([&] {
-    runGuarded(state.context, state.blame,
-               [&] { error = LLVMRunPasses(state.module, passes.c_str(), state.machine, settings); });
+    runGuarded(state.context, state.blame, [&] {
+      error = LLVMRunPasses(state.module, passes.c_str(), state.machine, settings);
+      const std::string last = error == nullptr ? state.platform->finishOptimizing(state.module) : "";
+      if (!last.empty()) error = LLVMRunPasses(state.module, last.c_str(), state.machine, settings);
+    });
   });
   LLVMDisposePassBuilderOptions(settings);
   if (error != nullptr) bug(LLVMGetErrorMessage(error));
 }
+
+std::span<const syntax::Location> LlvmModule::sites() const { return state_->sites; }
 
 std::string LlvmModule::irText() const { return takeMessage(LLVMPrintModuleToString(state_->module)); }
 

@@ -5,9 +5,11 @@
 #include <llvm-c/Types.h>
 
 #include <memory>
+#include <span>
 #include <string>
 
 #include "codegen/options.h"
+#include "syntax/location.h"
 
 namespace kzig {
 class Pool;
@@ -32,6 +34,9 @@ class LlvmModule {
 
   /// Runs the passes of the module's mode. Call it once, in `debug` too, before asking for output.
   void optimize();
+
+  /// The places in the source that a kernel's panic names by their index.
+  std::span<const syntax::Location> sites() const;
 
   std::string irText() const;
   std::string bitcode() const;

@@ -54,6 +54,8 @@ class Platform {
   virtual unsigned addressSpace(AddressSpace space) const = 0;
   /// In the syntax of `LLVMRunPasses`; empty for none.
   virtual std::string passes(OptimizeMode mode) const = 0;
+  /// Rewrites the module after those have run, and gives the passes that are to follow.
+  virtual std::string finishOptimizing(LLVMModuleRef /*module*/) const { return {}; }
 
   // ---- Symbols
 

@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <unordered_map>
+#include <vector>
 
 #include "air/program.h"
 #include "codegen/llvm/builder.h"
@@ -38,6 +39,8 @@ struct Unit {
   /// For `names.cpp`: the tables of names by enum or `anyerror`, and functions that give an enum's index.
   std::unordered_map<Value, Place, Value::Hash> nameTables;
   std::unordered_map<Value, IrValue, Value::Hash> tagIndexers;
+  /// For `sites.cpp`: the places that `user_site` has numbered.
+  std::vector<syntax::Location> sites;
 
   bool optimizes() const { return options.optimize != OptimizeMode::debug; }
   /// Whether LLVM uses its fast instruction selector. That hands a whole block to the slow one if it meets a

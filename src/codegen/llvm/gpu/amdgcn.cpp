@@ -1,4 +1,5 @@
 #include "codegen/llvm/gpu/platform.h"
+#include "codegen/llvm/gpu/waves.h"
 #include "codegen/llvm/instructions.h"
 #include "support/bug.h"
 #include "support/format.h"
@@ -23,6 +24,14 @@ constexpr PlatformTraits kTraits = {
 /// items.
 constexpr uint64_t kGroupSizeOffset = 4;
 constexpr uint64_t kGridSizeOffset = 12;
+/// The bytes of shared memory, declared and dynamic together.
+constexpr uint64_t kSharedSizeOffset = 28;
+
+/// DPP lets an instruction take an operand from another lane of the same row, at no cost.
+constexpr uint32_t kRowLanes = 16;
+/// Controls to which a distance, or a mask, is added. The second is for gfx10 and later.
+constexpr uint32_t kRowShiftRight = 0x110;
+constexpr uint32_t kRowXor = 0x160;
 
 IrValue readDispatchPacket(Builder& ir, IrType type, uint64_t offset) {
   const Place packet = {ir.intrinsic("llvm.amdgcn.dispatch.ptr", {}, {}), 4};
@@ -47,6 +56,25 @@ IrValue sourceLane(Builder& ir, LaneChoice choice, IrValue lane, IrValue operand
 
 IrValue permute(Builder& ir, IrValue value, IrValue source) {
   return ir.intrinsic("llvm.amdgcn.ds.bpermute", {}, {ir.binary(LLVMShl, source, 2), value});
+}
+
+/// A lane whose source is missing, or outside its row, gets `fallback`.
+IrValue moveInRow(Builder& ir, uint32_t control, IrValue word, IrValue fallback) {
+  IrValue all = ir.i32(0xf);
+  return ir.overloaded("llvm.amdgcn.update.dpp", {fallback, word, ir.i32(control), all, all, ir.i1(false)});
+}
+
+/// The DPP control that swaps lanes by a mask below 4: two bits for each lane of a quad name its source.
+uint32_t quadXor(uint32_t mask) {
+  uint32_t control = 0;
+  for (uint32_t lane = 0; lane < 4; ++lane) control |= (lane ^ mask) << (2 * lane);
+  return control;
+}
+
+/// `lane` is the same throughout the wave.
+IrValue readLane(Builder& ir, IrValue value, IrValue lane) {
+  return mapWords(ir, value,
+                  [&](IrValue word) { return ir.overloaded("llvm.amdgcn.readlane", {word, lane}); });
 }
 
 class AmdgcnPlatform final : public GpuPlatform {
@@ -141,11 +169,22 @@ class AmdgcnPlatform final : public GpuPlatform {
 
   IrValue shuffle(Frame& frame, LaneChoice choice, IrValue value, IrValue operand) const override {
     Builder& ir = frame.ir;
+    const uint32_t generation = target.generation();
+    const uint64_t known =
+        LLVMIsAConstantInt(operand) != nullptr ? LLVMConstIntGetZExtValue(operand) : UINT64_MAX;
+    if (choice == LaneChoice::bit_xor && known < 4) return moveInRow(ir, quadXor(known), value, value);
+    if (choice == LaneChoice::bit_xor && known < kRowLanes && generation >= 10) {
+      return moveInRow(ir, kRowXor + known, value, value);
+    }
+    if (choice == LaneChoice::index && known < target.waveSize()) {
+      IrValue read = readLane(ir, value, operand);
+      return ir.select(ir.compare(LLVMIntULT, operand, liveLanes(frame)), read, value);
+    }
+
     IrValue lane = withRange(ir, laneId(ir), 0, target.waveSize());
     IrValue wanted = sourceLane(ir, choice, lane, operand);
     IrValue exists = ir.compare(LLVMIntULT, wanted, liveLanes(frame));
     IrValue source = ir.select(exists, wanted, lane);
-    const uint32_t generation = target.generation();
     if (!isWave64() || generation < 10 || generation >= 12) return permute(ir, value, source);
     return readEachLane(frame, value, source);
   }
@@ -162,6 +201,39 @@ class AmdgcnPlatform final : public GpuPlatform {
     });
     return ir.load(ir.intType(32), result);
   }
+
+  /// Scans each row with DPP, and then carries the total of each into the next.
+  IrValue waveScan(Frame& frame, const air::Inst& inst, IrValue value) const override {
+    Builder& ir = frame.ir;
+    IrType type = LLVMTypeOf(value);
+    const std::vector<IrValue> identity = splitWords(ir, identityOf(inst, type));
+    for (uint32_t distance = 1; distance < kRowLanes; distance *= 2) {
+      std::vector<IrValue> words = splitWords(ir, value);
+      for (size_t index = 0; index < words.size(); ++index) {
+        words[index] = moveInRow(ir, kRowShiftRight + distance, words[index], identity[index]);
+      }
+      value = combineLanes(ir, inst, joinWords(ir, words, type), value);
+    }
+    IrValue row = ir.binary(LLVMUDiv, laneId(ir), kRowLanes);
+    for (uint32_t next = 1; next < target.waveSize() / kRowLanes; ++next) {
+      IrValue carry = readLane(ir, value, ir.i32(next * kRowLanes - 1));
+      value = ir.select(ir.compare(LLVMIntEQ, row, next), combineLanes(ir, inst, carry, value), value);
+    }
+    return value;
+  }
+
+  IrValue waveReduce(Frame& frame, const air::Inst& inst, IrValue value) const override {
+    IrValue scanned = waveScan(frame, inst, value);
+    return readLane(frame.ir, scanned, frame.ir.binary(LLVMSub, liveLanes(frame), 1));
+  }
+
+  IrValue dynamicSharedSize(Frame& frame) const override {
+    Builder& ir = frame.ir;
+    IrValue start = ir.cast(LLVMPtrToInt, dynamicShared(ir), ir.intType(32));
+    return ir.binary(LLVMSub, readDispatchPacket(ir, ir.intType(32), kSharedSizeOffset), start);
+  }
+
+  void halt(Builder& ir) const override { ir.intrinsic("llvm.amdgcn.endpgm", {}, {}); }
 
   IrValue approximateLog2(Frame& frame, const air::Inst& inst, IrValue value) const override {
     return inFloatMode(frame, inst, frame.ir.overloaded("llvm.log2", {value}));

@@ -30,6 +30,23 @@ constexpr uint32_t kAllLanes = UINT32_MAX;
 
 /// The first generation whose loads and stores can have an order and a scope.
 constexpr uint32_t kVolta = 70;
+/// The first that has `redux`.
+constexpr uint32_t kAmpere = 80;
+
+/// Empty if `redux` cannot do the reduction.
+std::string_view reduxOperation(const air::Inst& inst) {
+  if (!inst.type.isInt() || inst.type.bits() != 32) return {};
+  switch (inst.detail.reduction) {
+    case air::Reduction::bit_and: return "and";
+    case air::Reduction::bit_or: return "or";
+    case air::Reduction::bit_xor: return "xor";
+    case air::Reduction::min: return inst.type.isSigned() ? "min" : "umin";
+    case air::Reduction::max: return inst.type.isSigned() ? "max" : "umax";
+    case air::Reduction::add: return "add";
+    case air::Reduction::mul: return {};
+  }
+  bug("unknown reduction");
+}
 
 std::string_view shuffleMode(LaneChoice choice) {
   switch (choice) {
@@ -108,6 +125,19 @@ class NvptxPlatform final : public GpuPlatform {
     // The instruction reads only the operand's low five bits.
     return ir.select(ir.compare(LLVMIntULT, operand, target.waveSize()), moved, value);
   }
+
+  IrValue waveReduce(Frame& frame, const air::Inst& inst, IrValue value) const override {
+    const std::string_view operation = target.generation() >= kAmpere ? reduxOperation(inst) : "";
+    if (operation.empty()) return GpuPlatform::waveReduce(frame, inst, value);
+    return frame.ir.intrinsic(fmt::format("llvm.nvvm.redux.sync.{}", operation), {},
+                              {value, frame.ir.i32(kAllLanes)});
+  }
+
+  IrValue dynamicSharedSize(Frame& frame) const override {
+    return frame.ir.intrinsic("llvm.nvvm.read.ptx.sreg.dynamic_smem_size", {}, {});
+  }
+
+  void halt(Builder& ir) const override { ir.intrinsic("llvm.nvvm.exit", {}, {}); }
 
   IrValue approximateLog2(Frame& frame, const air::Inst& /*inst*/, IrValue value) const override {
     return frame.ir.intrinsic("llvm.nvvm.lg2.approx.f", {}, {value});

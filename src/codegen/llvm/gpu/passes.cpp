@@ -4,6 +4,7 @@
 /// GPUs cannot take: it makes tables of pointers relative, in the wrong address space, and it may make one of
 /// two equal kernels call the other.
 
+#include "codegen/llvm/gpu/panics.h"
 #include "codegen/llvm/gpu/platform.h"
 #include "support/format.h"
 
@@ -41,6 +42,10 @@ std::string finishing(OptimizeMode mode) {
 std::string GpuPlatform::optimizingPasses(OptimizeMode mode, std::string_view afterInlining) {
   return fmt::format("{},function({},{},{},{}),globaldce", inlining(), afterInlining, branchesAndLoops(mode),
                      redundancies(), finishing(mode));
+}
+
+std::string GpuPlatform::finishOptimizing(LLVMModuleRef module) const {
+  return mergePanicCalls(module) ? "always-inline,deadargelim" : "";
 }
 
 }  // namespace kzig::codegen

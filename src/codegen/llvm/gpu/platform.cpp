@@ -2,7 +2,9 @@
 
 #include <numbers>
 
+#include "codegen/llvm/gpu/panics.h"
 #include "codegen/llvm/instructions.h"
+#include "codegen/llvm/sites.h"
 #include "support/bug.h"
 #include "support/format.h"
 
@@ -15,6 +17,19 @@ using air::Op;
 std::optional<std::array<uint32_t, 3>> fixedSizeOf(const CallingConvention& convention) {
   const bool isFixed = convention.kind == CallingConvention::Kind::kernel && convention.groupSize[0] != 0;
   return isFixed ? std::optional(convention.groupSize) : std::nullopt;
+}
+
+/// That of the kernel being lowered; in any other function, the one that all exports have, if there is one.
+std::optional<std::array<uint32_t, 3>> fixedSizeOf(const Frame& frame) {
+  if (frame.convention().kind == CallingConvention::Kind::kernel) return fixedSizeOf(frame.convention());
+  std::optional<std::array<uint32_t, 3>> common;
+  for (const air::Export& entry : frame.unit.program.exports) {
+    if (entry.function == nullptr) continue;
+    const auto size = fixedSizeOf(entry.function->type.signature().convention);
+    if (!size || (common && size != common)) return std::nullopt;
+    common = size;
+  }
+  return common;
 }
 
 }  // namespace
@@ -33,7 +48,7 @@ unsigned GpuPlatform::addressSpace(AddressSpace space) const {
 }
 
 Passing GpuPlatform::passToKernel(Unit& unit, Type type) const {
-  if (!type.hasRuntimeBits()) return {type};
+  if (!type.hasRuntimeBits() || (type.isContainer() && type.container().isPosition)) return {type};
   const Type payload = type.isOptional() && !type.optionalHasFlag() ? type.child() : type;
   const bool isPlainScalar = isScalar(type) && !type.isVector() && type.size() <= 8;
   if (!isPlainScalar && !payload.isSlice()) return passKernelBytes(unit, type);
@@ -129,13 +144,13 @@ IrValue GpuPlatform::withRange(const Builder& ir, IrValue call, uint32_t least, 
 }
 
 IrValue GpuPlatform::itemId(Frame& frame, uint32_t dimension) const {
-  const std::optional<GroupSize> fixed = fixedSizeOf(frame.convention());
+  const std::optional<GroupSize> fixed = fixedSizeOf(frame);
   return withRange(frame.ir, readItemId(frame.ir, dimension), 0,
                    fixed ? (*fixed)[dimension] : kMostGroupItems);
 }
 
 IrValue GpuPlatform::groupSize(Frame& frame, uint32_t dimension) const {
-  const std::optional<GroupSize> fixed = fixedSizeOf(frame.convention());
+  const std::optional<GroupSize> fixed = fixedSizeOf(frame);
   return fixed ? frame.ir.i32((*fixed)[dimension]) : readGroupSize(frame.ir, dimension);
 }
 
@@ -162,6 +177,17 @@ IrValue GpuPlatform::liveLanes(Frame& frame) const {
   return ir.select(ir.binary(LLVMAnd, isPartial, isLast), remainder, ir.i32(waveSize));
 }
 
+IrValue GpuPlatform::dynamicShared(const Builder& ir) const {
+  constexpr const char* kName = "kzig_dynamic_shared";
+  constexpr unsigned kAlignment = 16;
+  IrValue array = LLVMGetNamedGlobal(ir.module(), kName);
+  if (array != nullptr) return array;
+  array =
+      LLVMAddGlobalInAddressSpace(ir.module(), ir.bytesType(0), kName, addressSpace(AddressSpace::shared));
+  LLVMSetAlignment(array, kAlignment);
+  return array;
+}
+
 Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
   Builder& ir = frame.ir;
   const auto scalar = [&](size_t position) { return scalarOf(frame, inst.operands[position]); };
@@ -176,6 +202,15 @@ Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
     case Op::barrier: barrier(frame); return {};
     case Op::ballot: return ir.resize(ballot(ir, scalar(0)), ir.intType(64));
     case Op::wave_shuffle: return shuffle(frame, inst.detail.laneChoice, scalar(0), scalar(1));
+    case Op::wave_reduce: return waveReduce(frame, inst, scalar(0));
+    case Op::wave_scan: return waveScan(frame, inst, scalar(0));
+    case Op::dynamic_shared: return dynamicShared(ir);
+    case Op::dynamic_shared_size: return dynamicSharedSize(frame);
+    case Op::user_site: return userSite(frame);
+    case Op::halt:
+      markAsPanicRecorder(ir, frame.symbol);
+      halt(ir);
+      return {};
     case Op::prefetch: return {};
     // There is no stack to walk.
     case Op::return_address:

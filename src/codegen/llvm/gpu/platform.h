@@ -18,6 +18,7 @@ class GpuPlatform : public Platform {
 
   unsigned addressSpace(AddressSpace space) const override;
 
+  std::string finishOptimizing(LLVMModuleRef module) const override;
   FunctionAbi externalAbi(Unit& unit, const Signature& signature,
                           std::span<const Type> arguments) const override;
   void describeFunction(Unit& unit, const Function& function, IrValue symbol) const override;
@@ -41,6 +42,11 @@ class GpuPlatform : public Platform {
   /// Gives an integer with a bit for each lane.
   virtual IrValue ballot(Builder& ir, IrValue condition) const = 0;
   virtual IrValue shuffle(Frame& frame, air::LaneChoice choice, IrValue value, IrValue operand) const = 0;
+  /// These two are built from shuffles unless the hardware has a better way.
+  virtual IrValue waveReduce(Frame& frame, const air::Inst& inst, IrValue value) const;
+  virtual IrValue waveScan(Frame& frame, const air::Inst& inst, IrValue value) const;
+  virtual IrValue dynamicSharedSize(Frame& frame) const = 0;
+  virtual void halt(Builder& ir) const = 0;
   /// The hardware's approximation, of one `f32`.
   virtual IrValue approximateLog2(Frame& frame, const air::Inst& inst, IrValue value) const = 0;
 
@@ -58,6 +64,8 @@ class GpuPlatform : public Platform {
   IrValue localIndex(Frame& frame) const;
   /// The wave's size, or less in the last wave of a group that does not fill it.
   IrValue liveLanes(Frame& frame) const;
+  /// The array in shared memory whose size the launch chooses.
+  IrValue dynamicShared(const Builder& ir) const;
 
   /// Promises that what a call returns is at least `least` and below `end`.
   static IrValue withRange(const Builder& ir, IrValue call, uint32_t least, uint32_t end);
@@ -68,6 +76,7 @@ class GpuPlatform : public Platform {
 
  private:
   Passing passToKernel(Unit& unit, Type type) const;
+  IrValue shuffleNumber(Frame& frame, air::LaneChoice choice, IrValue value, uint32_t operand) const;
   IrValue approximate(Frame& frame, const air::Inst& inst, IrValue value) const;
 };
 

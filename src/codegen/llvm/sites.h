@@ -1,0 +1,16 @@
+#pragma once
+
+/// A GPU has no stack to walk, so a panic inside a library learns the user's line from a hidden parameter.
+/// The optimiser removes it wherever no panic reads it.
+
+#include "codegen/llvm/frame.h"
+
+namespace kzig::codegen {
+
+/// The `user_site` of the instruction being lowered.
+IrValue userSite(Frame& frame);
+
+/// The hidden argument for a call of `callee`, which is null if the call is indirect.
+IrValue siteForCall(Frame& frame, const Function* callee);
+
+}  // namespace kzig::codegen

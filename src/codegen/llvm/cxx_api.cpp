@@ -6,8 +6,12 @@
 #include <llvm/IR/Intrinsics.h>
 #include <llvm/IR/Module.h>
 #include <llvm/IR/OptBisect.h>
+#include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/Error.h>
 #include <llvm/Support/raw_ostream.h>
+#include <llvm/Transforms/Utils/Cloning.h>
+
+#include "support/bug.h"
 
 namespace kzig::codegen {
 
@@ -58,6 +62,18 @@ void skipQuadraticPasses(LLVMContextRef context) {
   };
   static Gate gate;
   llvm::unwrap(context)->setOptPassGate(gate);
+}
+
+void inlineCall(LLVMValueRef call) {
+  llvm::InlineFunctionInfo info;
+  const llvm::InlineResult result =
+      llvm::InlineFunction(*llvm::unwrap<llvm::CallBase>(call), info, /*MergeAttributes=*/false,
+                           /*CalleeAAR=*/nullptr, /*InsertLifetime=*/false);
+  invariant(result.isSuccess(), "LLVM cannot inline the call");
+}
+
+void expandConstantUses(LLVMValueRef global) {
+  llvm::convertUsersOfConstantsToInstructions({llvm::unwrap<llvm::Constant>(global)});
 }
 
 void markDsoLocal(LLVMValueRef symbol) { llvm::unwrap<llvm::GlobalValue>(symbol)->setDSOLocal(true); }

@@ -32,6 +32,12 @@ std::optional<std::string> checkConstraints(LLVMTypeRef functionType, std::strin
 /// Keeps the code generator from running two passes for GPUs that take quadratic time in long, straight code.
 void skipQuadraticPasses(LLVMContextRef context);
 
+/// Replaces a direct call with the body of its callee.
+void inlineCall(LLVMValueRef call);
+
+/// Makes instructions of the constant expressions through which functions use the global.
+void expandConstantUses(LLVMValueRef global);
+
 /// Promises that no other module overrides the symbol, so that code can reach it directly.
 void markDsoLocal(LLVMValueRef symbol);
 

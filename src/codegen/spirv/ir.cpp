@@ -20,11 +20,16 @@ std::vector<Item> listFrom(Item first, Item (*next)(Item)) {
 
 }  // namespace
 
+std::vector<IrValue> functionsOf(LLVMModuleRef module) {
+  std::vector<IrValue> functions = listFrom(LLVMGetFirstFunction(module), LLVMGetNextFunction);
+  std::erase_if(functions, LLVMIsDeclaration);
+  return functions;
+}
+
 std::vector<IrValue> kernelsOf(LLVMModuleRef module) {
-  std::vector<IrValue> kernels = listFrom(LLVMGetFirstFunction(module), LLVMGetNextFunction);
-  std::erase_if(kernels, [](IrValue function) {
-    return LLVMIsDeclaration(function) != 0 || LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv;
-  });
+  std::vector<IrValue> kernels = functionsOf(module);
+  std::erase_if(kernels,
+                [](IrValue function) { return LLVMGetFunctionCallConv(function) != LLVMSPIRKERNELCallConv; });
   return kernels;
 }
 

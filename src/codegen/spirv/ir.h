@@ -12,6 +12,8 @@
 
 namespace kzig::codegen::spirv {
 
+/// Those with a body.
+std::vector<IrValue> functionsOf(LLVMModuleRef module);
 std::vector<IrValue> kernelsOf(LLVMModuleRef module);
 std::vector<IrValue> globalsOf(LLVMModuleRef module);
 std::vector<IrValue> parametersOf(IrValue function);

@@ -1,0 +1,93 @@
+#include <algorithm>
+
+#include "codegen/spirv/calls/calls.h"
+#include "codegen/spirv/ir.h"
+
+namespace kzig::codegen::spirv {
+namespace {
+
+/// Between the numbers of functions, which so have any alignment that the optimiser may have counted on.
+constexpr uint64_t kLeastSpacing = 16;
+
+struct Numbered {
+  IrValue function;
+  IrValue number;
+};
+
+bool isIndirectCall(IrValue instruction) {
+  if (LLVMIsACallInst(instruction) == nullptr || directCallee(instruction) != nullptr) return false;
+  IrValue callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
+  return callee == nullptr || LLVMIsDeclaration(callee) == 0;
+}
+
+std::vector<IrValue> indirectCallsOf(LLVMModuleRef module) {
+  std::vector<IrValue> calls;
+  for (IrValue function : functionsOf(module)) {
+    std::ranges::copy_if(instructionsOf(function), std::back_inserter(calls), isIndirectCall);
+  }
+  return calls;
+}
+
+std::vector<Numbered> numberFunctions(Builder& ir) {
+  std::vector<Numbered> numbered;
+  uint64_t next = kLeastSpacing;
+  for (IrValue function : functionsOf(ir.module())) {
+    std::vector<IrValue> calls = usersOf(function);
+    const size_t uses = calls.size();
+    std::erase_if(calls, [&](IrValue user) { return directCallee(user) != function; });
+    const auto passesItself = [&](IrValue call) {
+      return std::ranges::count(operandsOf(call), function) > 1;
+    };
+    if (calls.size() == uses && std::ranges::none_of(calls, passesItself)) continue;
+
+    const uint64_t alignment = std::max<uint64_t>(LLVMGetAlignment(function), kLeastSpacing);
+    const uint64_t address = (next + alignment - 1) / alignment * alignment;
+    next = address + 1;
+    numbered.push_back({function, ir.i64(address)});
+    LLVMReplaceAllUsesWith(function, LLVMConstIntToPtr(ir.i64(address), LLVMTypeOf(function)));
+    for (IrValue call : calls) LLVMSetOperand(call, LLVMGetNumArgOperands(call), function);
+  }
+  return numbered;
+}
+
+void switchCall(Builder& ir, IrValue call, const std::vector<Numbered>& numbered) {
+  IrBlock rest = LLVMGetInstructionParent(call);
+  IrBlock invalid = ir.newBlock("no_function");
+  splitBefore(ir, call);
+  IrValue address = ir.cast(LLVMPtrToInt, LLVMGetCalledValue(call), ir.intType(64));
+  IrValue choice = LLVMBuildSwitch(ir.get(), address, invalid, 0);
+  ir.start(invalid);
+  ir.intrinsic("llvm.trap", {}, {});
+  LLVMBuildUnreachable(ir.get());
+
+  LLVMPositionBuilderBefore(ir.get(), call);
+  IrValue result = LLVMTypeOf(call) == ir.voidType() ? nullptr : ir.phi(LLVMTypeOf(call));
+  for (const auto [function, number] : numbered) {
+    if (LLVMGlobalGetValueType(function) != LLVMGetCalledFunctionType(call) ||
+        LLVMGetFunctionCallConv(function) != LLVMGetInstructionCallConv(call)) {
+      continue;
+    }
+    ir.start(ir.newBlock("callee"));
+    LLVMAddCase(choice, number, ir.currentBlock());
+    IrValue direct = LLVMInstructionClone(call);
+    LLVMSetOperand(direct, LLVMGetNumArgOperands(direct), function);
+    LLVMSetTailCallKind(direct, LLVMTailCallKindNone);
+    LLVMInsertIntoBuilder(ir.get(), direct);
+    if (result != nullptr) Builder::addIncoming(result, direct, ir.currentBlock());
+    ir.jump(rest);
+  }
+  if (result != nullptr) LLVMReplaceAllUsesWith(call, result);
+  LLVMInstructionEraseFromParent(call);
+}
+
+}  // namespace
+
+bool hasIndirectCalls(LLVMModuleRef module) { return !indirectCallsOf(module).empty(); }
+
+void switchIndirectCalls(LLVMModuleRef module) {
+  Builder ir(module);
+  const std::vector<Numbered> numbered = numberFunctions(ir);
+  for (IrValue call : indirectCallsOf(module)) switchCall(ir, call, numbered);
+}
+
+}  // namespace kzig::codegen::spirv

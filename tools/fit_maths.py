@@ -1,10 +1,10 @@
 #!/usr/bin/env python3
-"""Prints lib/runtime/math/constants.zig: polynomial fits and split constants for f32 and f64."""
+"""Prints lib/runtime/math/constants.zig: polynomial fits and split constants for f32 and f64. Needs mpmath."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
 
-from mpmath import mp, mpf
+from mpmath import mp, mpf  # type: ignore[import-untyped, import-not-found, unused-ignore]
 
 mp.prec = 1400
 
@@ -87,7 +87,10 @@ def polynomials(form: Format) -> list[tuple[str, str, list[mpf]]]:
         ),
     ]
     with mp.workprec(300):
-        return [(name, formula, remez(*problem, form.terms[name])) for name, formula, *problem in fits]
+        return [
+            (name, formula, remez(target, weight, low, high, form.terms[name]))
+            for name, formula, target, weight, low, high in fits
+        ]
 
 
 def split(value: mpf, bits: int, count: int) -> list[mpf]:

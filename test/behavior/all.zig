@@ -69,6 +69,7 @@ comptime {
     _ = @import("vectors.zig");
     _ = @import("wasm_memory.zig");
     _ = @import("while_loops.zig");
+    _ = @import("wide_floats.zig");
     _ = @import("zero_bits.zig");
     _ = @import("zon.zig");
 }

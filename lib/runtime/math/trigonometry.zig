@@ -47,7 +47,7 @@ fn Angle(comptime T: type) type {
             // While the parts are no finer than `x` itself, the differences are exact too.
             const exact_parts = if (T == f32) 2 else 1;
             var head = x;
-            var tail: T = 0;
+            var tail: T = -0.0;
             inline for (parts[0 .. parts.len - 1], 1..) |part, count| {
                 const before = head;
                 head = @mulAdd(T, turns.float, -part, before);
@@ -66,9 +66,11 @@ fn Angle(comptime T: type) type {
             const fraction: @Int(.signed, fixed_bits) = @bitCast(product << 2);
             const is_negative = fraction < 0;
 
-            const zeros = @clz(@abs(fraction));
-            const leading: F.Bits = @truncate(@abs(fraction) << @intCast(zeros) >> (fixed_bits - F.width));
-            const wide = @as(@Int(.unsigned, 2 * F.width), leading) * (constants.quarter_turn_bits >> (64 - F.width));
+            // Shifting all of `fraction` by a run-time amount would go through memory.
+            const upper: Double = @truncate(@abs(fraction) >> F.width);
+            const zeros = @clz(@as(F.Bits, @truncate(upper >> F.width)));
+            const leading: F.Bits = @truncate(upper << zeros >> F.width);
+            const wide = @as(Double, leading) * (constants.quarter_turn_bits >> (64 - F.width));
             const radians: F.Bits = @truncate(wide >> F.width);
 
             const tail_mask = (1 << (F.width - F.precision)) - 1;
@@ -84,6 +86,7 @@ fn Angle(comptime T: type) type {
         /// Enough for the float that is nearest to a multiple of pi/2, whose fraction starts with 29 zeros
         /// in `f32` and 61 in `f64`.
         const fixed_bits = 3 * F.width;
+        const Double = @Int(.unsigned, 2 * F.width);
 
         /// `2^exponent * 2/pi` modulo 4, with two bits before the point.
         inline fn twoOverPiFor(exponent: i32) @Int(.unsigned, fixed_bits) {
@@ -113,8 +116,10 @@ fn Angle(comptime T: type) type {
         /// Of the angle plus some more quarter turns.
         inline fn sine(angle: @This(), comptime more: u32) T {
             const quarters = angle.quarters +% more;
-            const magnitude = if (quarters & 1 == 0) angle.restSine() else angle.restCosine();
-            return F.flipSign(magnitude, @as(F.Bits, quarters) << (F.width - 2));
+            // Neighbouring items rarely share a quadrant, so a branch would save nothing.
+            const rise = angle.restSine();
+            const run = angle.restCosine();
+            return F.flipSign(if (quarters & 1 == 0) rise else run, @as(F.Bits, quarters) << (F.width - 2));
         }
     };
 }

@@ -1,0 +1,211 @@
+#!/usr/bin/env python3
+"""Measures the float builtins of GPU targets against MPFR, on seeded random and special values."""
+
+import ctypes
+import math
+import random
+import sys
+import tempfile
+from collections.abc import Iterator
+from dataclasses import dataclass
+from fractions import Fraction
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from harness import Failure, execute, is_selected, parser, run_all
+
+TARGETS = {"nvptx": ["nvptx64-cuda", "-mcpu", "sm_90"], "amdgcn": ["amdgcn-amdhsa", "-mcpu", "gfx1100"]}
+
+# The greatest error allowed, in units in the last place. MPFR has the same names, but for `rem`.
+BOUNDS = {"sin": 2, "cos": 2, "tan": 4, "exp": 2, "exp2": 2, "log": 2, "log2": 2, "log10": 2, "sqrt": 0.5, "rem": 0}
+
+# compiler_rt reduces an f80 or f128 angle beyond 2**LARGE_ANGLE_BITS to fewer digits than the type has.
+LARGE_ANGLE_BITS = 25
+
+# Each value travels as two words, so that one kernel serves every width.
+KERNEL = """
+const gpu = @import("gpu");
+const Bits = @Int(.unsigned, @bitSizeOf({type}));
+
+fn read(words: [2]u64) {type} {{
+    return @bitCast(@as(Bits, @truncate(@as(u128, @bitCast(words)))));
+}}
+
+export fn apply(xs: [*]const [2]u64, ys: [*]const [2]u64, out: [*][{count}][2]u64) callconv(.kernel) void {{
+    const item = gpu.globalId(0);
+    const x = read(xs[item]);
+    const y = read(ys[item]);
+    inline for (.{{ {calls} }}, 0..) |result, i| out[item][i] = @bitCast(@as(u128, @as(Bits, @bitCast(result))));
+}}
+"""
+
+
+@dataclass(frozen=True)
+class Format:
+    """An encoding. Floats are handled as their bits, since Python has only one of these formats."""
+
+    bits: int
+    precision: int
+    exponent_bits: int
+
+    @property
+    def bias(self) -> int:
+        return (1 << (self.exponent_bits - 1)) - 1
+
+    @property
+    def stored_bits(self) -> int:
+        """Those of the significand. Only f80 stores its leading one."""
+        return self.bits - 1 - self.exponent_bits
+
+    def pack(self, negative: bool, field: int, fraction: int) -> int:
+        significand = fraction | int(field != 0) << (self.precision - 1)
+        return negative << (self.bits - 1) | field << self.stored_bits | significand % (1 << self.stored_bits)
+
+    def near(self, number: Fraction | float) -> int:
+        """A float beside a number that is not zero, or the closest normal one."""
+        exponent = min(max(math.frexp(number)[1] - 1, 1 - self.bias), self.bias)
+        leading = 1 << (self.precision - 1)
+        fraction = round(abs(Fraction(number)) / Fraction(2) ** exponent * leading) - leading
+        return self.pack(number < 0, exponent + self.bias, min(max(fraction, 0), leading - 1))
+
+    def text(self, bits: int) -> str:
+        sign = "-" * (bits >> (self.bits - 1))
+        field = bits >> self.stored_bits & (2 * self.bias + 1)
+        fraction = bits % (1 << (self.precision - 1))
+        if field == 2 * self.bias + 1:
+            return "nan" if fraction else f"{sign}inf"
+        significand = fraction | int(field != 0) << (self.precision - 1)
+        return f"{sign}{significand:#x}p{max(field, 1) - self.bias - self.precision + 1}"
+
+
+FORMATS = [Format(16, 11, 5), Format(32, 24, 8), Format(64, 53, 11), Format(80, 64, 15), Format(128, 113, 15)]
+
+QUARTER_TURN = Fraction("1.570796326794896619231321691639751442098584699687552910487")
+# The f32 and the f64 that are nearest to a multiple of pi/2.
+HARDEST_ANGLES = [16367173 * 2.0**72, 6381956970095103 * 2.0**797]
+
+
+def arguments(form: Format, count: int, chance: random.Random) -> Iterator[int]:
+    top = 2 * form.bias + 1
+    ones = (1 << (form.precision - 1)) - 1
+    for negative in (False, True):
+        for field, fraction in [(0, 0), (0, 1), (0, ones), (1, 0), (form.bias, 0), (top - 1, ones), (top, 0)]:
+            yield form.pack(negative, field, fraction)
+    yield form.pack(False, top, ones)
+    yield from map(form.near, HARDEST_ANGLES)
+
+    def between(low: float, high: float) -> int:
+        return form.near(low + (high - low) * Fraction(chance.getrandbits(128), 2**128))
+
+    for _ in range(count // 6):
+        yield form.pack(chance.random() < 0.5, chance.randrange(top), chance.getrandbits(form.precision - 1))
+        yield between(-8, 8)
+        yield between(0.5, 2)
+        yield between(-form.bias - form.precision - 2, form.bias + 2)
+        yield between(0, 2 ** chance.randrange(4, 24))
+        yield form.near(QUARTER_TURN * chance.randrange(1, 2 ** chance.randrange(1, 24)))
+
+
+class Number(ctypes.Structure):
+    """`mpfr_t`."""
+
+    _fields_ = [
+        ("precision", ctypes.c_long),
+        ("sign", ctypes.c_int),
+        ("exponent", ctypes.c_long),
+        ("limbs", ctypes.c_void_p),
+    ]
+
+
+class Reference:
+    PRECISION = 192
+    NEAREST = 0
+
+    def __init__(self, form: Format) -> None:
+        self.form = form
+        self.mpfr = ctypes.CDLL("libmpfr.so.6")
+        self.mpfr.mpfr_get_d.restype = ctypes.c_double
+        self.x, self.y, self.exact, self.found = numbers = [ctypes.pointer(Number()) for _ in range(4)]
+        for number in numbers:
+            self.mpfr.mpfr_init2(number, ctypes.c_long(self.PRECISION))
+
+    def error(self, name: str, x: str, y: str, found: str) -> float:
+        """In ulp. It is infinite if a NaN, an infinity or the sign of a zero is wrong."""
+        mpfr, form = self.mpfr, self.form
+        for number, text in ((self.x, x), (self.y, y), (self.found, found)):
+            mpfr.mpfr_set_str(number, text.encode(), 0, self.NEAREST)
+        if name == "rem":
+            mpfr.mpfr_fmod(self.exact, self.x, self.y, self.NEAREST)
+        else:
+            getattr(mpfr, f"mpfr_{name}")(self.exact, self.x, self.NEAREST)
+
+        exact = self.exact.contents
+        if mpfr.mpfr_nan_p(self.exact) or found == "nan":
+            return 0 if mpfr.mpfr_nan_p(self.exact) and found == "nan" else math.inf
+        if exact.sign != self.found.contents.sign:
+            return math.inf
+        if mpfr.mpfr_inf_p(self.exact) or exact.exponent > form.bias + 1:
+            return 0 if found.endswith("inf") else math.inf
+        if form.bits > 64 and name in ("sin", "cos", "tan") and self.x.contents.exponent > LARGE_ANGLE_BITS:
+            last_place = exact.exponent - 53
+        else:
+            last_place = max(exact.exponent, 2 - form.bias) - form.precision
+        mpfr.mpfr_sub(self.found, self.found, self.exact, self.NEAREST)
+        mpfr.mpfr_mul_2si(self.found, self.found, ctypes.c_long(-last_place), self.NEAREST)
+        return abs(float(mpfr.mpfr_get_d(self.found, self.NEAREST)))
+
+
+def launch(command: list[str | Path], form: Format, xs: list[int], ys: list[int]) -> list[list[int]]:
+    """For each pair of arguments, the result of each function."""
+    calls = ", ".join("@rem(x, y)" if name == "rem" else f"@{name}(x)" for name in BOUNDS)
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        (folder / "maths.zig").write_text(KERNEL.format(type=f"f{form.bits}", count=len(BOUNDS), calls=calls))
+        for buffer, values in (("xs", xs), ("ys", ys), ("out", [0] * len(xs) * len(BOUNDS))):
+            np.save(folder / buffer, np.array([(value % 2**64, value >> 64) for value in values], np.uint64))
+        shape = ["--groups", str(len(xs)), "--group-size", "1"]
+        buffers = ["--out", "results", "xs=xs.npy", "ys=ys.npy", "out=out.npy"]
+        execute([*command, *shape, *buffers], folder).expect_status(0)
+        rows = np.load(folder / "results/out.npy").reshape(len(xs), len(BOUNDS), 2).tolist()
+    return [[low | high << 64 for low, high in row] for row in rows]
+
+
+def measure(command: list[str | Path], form: Format, samples: int, title: str) -> int:
+    chance = random.Random(form.bits)
+    xs = list(arguments(form, samples, chance))
+    special = xs[:15]
+    ys = chance.sample(xs, len(xs)) + special * len(special)
+    xs += [x for x in special for _ in special]
+
+    reference = Reference(form)
+    worst = dict.fromkeys(BOUNDS, (0.0, ""))
+    for x, y, results in zip(xs, ys, launch(command, form, xs, ys), strict=True):
+        texts = form.text(x), form.text(y)
+        for name, result in zip(BOUNDS, map(form.text, results), strict=True):
+            if (error := reference.error(name, *texts, result)) > worst[name][0]:
+                worst[name] = (error, f"x = {texts[0]}, y = {texts[1]} gives {result}")
+
+    print(f"{title}: {', '.join(f'{name} {error:.2f}' for name, (error, _) in worst.items())}", flush=True)
+    if faults := [f"@{name}: {case}" for name, (error, case) in worst.items() if error > BOUNDS[name]]:
+        raise Failure("\n".join(["errors beyond their bounds", *faults]))
+    return len(BOUNDS)
+
+
+def main() -> int:
+    flags = parser(__doc__)
+    flags.add_argument("--samples", type=int, default=3000, help="random arguments for each type; default: 3000")
+    flags.add_argument("--device", default="sim", help="as for kzig launch; default: sim")
+    args = flags.parse_args()
+    tests = {}
+    for target, choice in TARGETS.items():
+        command = [args.kzig, "launch", "maths.zig", "apply", "--device", args.device, "-O", "fast", "-target", *choice]
+        for form in FORMATS:
+            if is_selected(title := f"f{form.bits} on {target}", args.names):
+                tests[title] = partial(measure, command, form, args.samples, title)
+    return run_all(tests, args.jobs)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

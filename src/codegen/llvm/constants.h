@@ -6,10 +6,7 @@
 #include <vector>
 
 #include "codegen/llvm/shapes.h"
-
-namespace kzig {
-class Pool;
-}
+#include "codegen/stored_parts.h"
 
 namespace kzig::codegen {
 
@@ -26,14 +23,5 @@ IrValue nullPointer(Unit& unit, Type type);
 
 /// A generic pointer that is not null and has this alignment, for something that takes no room.
 IrValue danglingPointer(Unit& unit, uint32_t alignment);
-
-struct StoredPart {
-  Value value;
-  uint64_t offset = 0;
-};
-
-/// The parts that take room in a defined struct, union, slice, optional or error union, in order of offset.
-/// The bytes between them are undefined.
-std::vector<StoredPart> storedParts(Pool& pool, Value value);
 
 }  // namespace kzig::codegen

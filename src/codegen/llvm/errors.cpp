@@ -49,18 +49,6 @@ void runOrEscape(Guard& guard, void (*work)(void*), void* argument) {
 
 }  // namespace
 
-Diagnostic diagnosticAt(const air::Origin& origin, std::string message) {
-  Diagnostic error = {origin.location.span(), std::move(message)};
-  for (const air::InlineCall* call = origin.inlinedBy; call != nullptr; call = call->site.inlinedBy) {
-    error.notes.push_back({call->site.location.span(), "called inline here"});
-  }
-  return error;
-}
-
-void failAt(syntax::Location location, std::string message) {
-  throw Failure({diagnosticAt({location}, std::move(message))});
-}
-
 void Blame::claim(std::string_view symbol, const air::Origin& origin) {
   if (symbols_.empty()) firstClaim_ = origin;
   symbols_.emplace(symbol, origin);

@@ -5,6 +5,7 @@ pub extern fn @"kzig.template"(text: []const u8) u32;
 /// The number of a template that shows just this text; 0 if the text is not comptime-known.
 pub extern fn @"kzig.literal"(text: []const u8) u32;
 
+extern fn @"kzig.has_status"() bool;
 extern fn @"kzig.user_site"() u32;
 extern fn @"kzig.halt"() noreturn;
 
@@ -76,6 +77,7 @@ inline fn pack(words: [*]addrspace(.global) u32, bytes: anytype) void {
 /// Room in the log for a message of `len` words, or null if it is dropped.
 pub fn claimRecord(len: u32, group_number: u32) ?Message {
     @setRuntimeSafety(false);
+    if (!@"kzig.has_status"()) return null;
     const header_words = 2;
     const total = len +| header_words;
     const capacity = block.log_capacity;
@@ -95,7 +97,7 @@ pub fn claimRecord(len: u32, group_number: u32) ?Message {
 
 /// Whether this is the first item to panic, which then has its place recorded and owns the block's message.
 inline fn claimPanic() bool {
-    if (block.is_listening == 0) @trap();
+    if (!@"kzig.has_status"() or block.is_listening == 0) @trap();
     if (@atomicRmw(u32, &block.panicked, .Xchg, 1, .monotonic) != 0) return false;
     block.site = @"kzig.user_site"();
     inline for (0..3) |dimension| {

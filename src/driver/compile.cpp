@@ -79,7 +79,11 @@ void Compilation::reportResults() const {
 
 codegen::LlvmModule& Compilation::lower() {
   const StageClock::Stage stage(job_.clock.get(), "LLVM IR");
-  return state_->llvmModule.emplace(program(), pool(), codegenOptions(job_));
+  codegen::LlvmModule& module = state_->llvmModule.emplace(program(), pool(), codegenOptions(job_));
+  report(module.warnings(), job_.flags.report);
+  return module;
 }
+
+bool Compilation::hasWarned() const { return state_->llvmModule && !state_->llvmModule->warnings().empty(); }
 
 }  // namespace kzig::driver

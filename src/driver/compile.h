@@ -37,6 +37,8 @@ class Compilation {
     }
   }
 
+  bool hasWarned() const;
+
  private:
   struct State;
 

@@ -176,7 +176,8 @@ void buildArtifacts(const Job& job, const Paths& paths) {
     Contents made = produce(compilation, paths);
     entry = {compilation.inputs(), compilation.inputHashes(), {}};
     for (const Artifact artifact : kArtifacts) entry->results.push_back(std::move(made[artifact]));
-    cache.store(*entry);
+    // A result from the cache would come without its warnings.
+    if (!compilation.hasWarned()) cache.store(*entry);
   }
   Contents contents;
   for (size_t index = 0; index < kArtifacts.size(); ++index)

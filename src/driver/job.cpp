@@ -38,6 +38,9 @@ void checkForGpu(const CompileFlags& flags, const Target& target, Goal goal) {
   if (target.arch == Arch::nvptx64 && goal == Goal::library) {
     throw UserError("nvptx64 has no libraries; 'kzig build-obj' writes the PTX that a driver loads");
   }
+  if (target.arch == Arch::spirv64 && goal == Goal::library) {
+    throw UserError("spirv64 has no libraries; 'kzig build-obj' writes the module that a driver loads");
+  }
 }
 
 void checkLinking(const CompileFlags& flags, const Target& target, Goal goal) {
@@ -85,7 +88,9 @@ std::string defaultBinaryName(const Job& job) {
   switch (job.builtin.outputMode) {
     case OutputMode::exe: return job.name;
     case OutputMode::lib: return fmt::format("lib{}.{}", job.name, job.builtin.isDynamic ? "so" : "a");
-    case OutputMode::obj: return job.name + (job.builtin.target.arch == Arch::nvptx64 ? ".ptx" : ".o");
+    case OutputMode::obj:
+      if (job.builtin.target.arch == Arch::spirv64) return job.name + ".spv";
+      return job.name + (job.builtin.target.arch == Arch::nvptx64 ? ".ptx" : ".o");
   }
   bug("unknown output mode");
 }

@@ -3,6 +3,7 @@
 /// The things that have an address in the compiled program. Sema makes and fills them; back ends read them.
 
 #include <cstdint>
+#include <optional>
 #include <span>
 
 #include "pool/type.h"
@@ -46,6 +47,12 @@ struct Function : Symbol {
   bool isNoinline = false;
 };
 
+/// Where a Vulkan host binds a buffer.
+struct Binding {
+  uint32_t set = 0;
+  uint32_t number = 0;
+};
+
 /// A container-level `var`, or a `const` whose address is taken.
 struct Global : Symbol {
   /// None for an extern, and until Sema has evaluated it.
@@ -53,6 +60,7 @@ struct Global : Symbol {
   AddressSpace space = AddressSpace::generic;
   bool isConst = false;
   bool isThreadLocal = false;
+  std::optional<Binding> binding;
 };
 
 }  // namespace kzig

@@ -308,6 +308,8 @@ struct Container {
   /// As a kernel's parameter it is filled in from the item's position, and the host does not pass it. Sema
   /// sets this when it checks such a kernel.
   bool isPosition = false;
+  /// From `@SpirvType`: as many elements as the bound buffer holds. Its only field is an empty array of them.
+  bool isRuntimeArray = false;
 
   /// Set by `Pool::layOut`.
   bool isLaidOut = false;

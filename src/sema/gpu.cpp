@@ -70,6 +70,7 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {Op::dynamic_shared_size, Slot::word},
     {Op::fence, Slot::void_, {Slot::scope, Slot::order}},
     {Op::atomic_rmw, Slot::atom, {Slot::atom_pointer, Slot::atomic_op, Slot::atom, Slot::order, Slot::scope}},
+    {Op::has_status, Slot::bool_},
     {Op::user_site, Slot::word},
     {Op::halt, Slot::noreturn},
 });

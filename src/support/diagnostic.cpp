@@ -15,6 +15,7 @@ constexpr std::string_view kBold = "\x1b[1m";
 constexpr std::string_view kDim = "\x1b[2m";
 constexpr std::string_view kRed = "\x1b[31m";
 constexpr std::string_view kGreen = "\x1b[32m";
+constexpr std::string_view kYellow = "\x1b[33m";
 constexpr std::string_view kCyan = "\x1b[36m";
 
 /// Of a longer source line, only this many bytes around the caret are shown.
@@ -37,7 +38,9 @@ class Renderer {
   explicit Renderer(const RenderOptions& options) : options_(options) {}
 
   std::string run(const Diagnostic& diagnostic) && {
-    message(diagnostic.where, "error: ", kRed, diagnostic.message);
+    message(diagnostic.where,
+            diagnostic.isWarning ? "warning: " : "error: ", diagnostic.isWarning ? kYellow : kRed,
+            diagnostic.message);
     excerpt(diagnostic.where);
     for (const Note& note : diagnostic.notes) {
       message(note.where, "note: ", kCyan, note.message);

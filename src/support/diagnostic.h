@@ -25,6 +25,8 @@ struct Diagnostic {
   std::string message;
   std::vector<Note> notes = {};
   std::vector<Reference> references = {};
+  /// It does not stop the compilation.
+  bool isWarning = false;
 };
 
 struct RenderOptions {

@@ -231,6 +231,6 @@ class AssemblyCall {
 
 }  // namespace
 
-Lowered lowerAssembly(Frame& frame, const Inst& inst) { return AssemblyCall(frame, inst).lower(); }
+Lowered Platform::assembly(Frame& frame, const Inst& inst) const { return AssemblyCall(frame, inst).lower(); }
 
 }  // namespace kzig::codegen

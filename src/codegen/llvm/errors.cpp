@@ -73,9 +73,12 @@ Diagnostic Blame::diagnose(std::string_view message, uint64_t assembly, std::str
   if (const air::Origin* origin = originOf(intrinsic)) {
     return diagnosticAt(*origin, fmt::format("the target's chip has no instruction for '{}'", intrinsic));
   }
-  const air::Origin* origin = originOf(function);
-  return diagnosticAt(origin != nullptr ? *origin : firstClaim_,
-                      fmt::format("LLVM cannot compile this for the target: {}", summary));
+  return diagnoseIn(function, fmt::format("LLVM cannot compile this for the target: {}", summary));
+}
+
+Diagnostic Blame::diagnoseIn(std::string_view symbol, std::string message) const {
+  const air::Origin* origin = originOf(symbol);
+  return diagnosticAt(origin != nullptr ? *origin : firstClaim_, std::move(message));
 }
 
 void errors_detail::runGuarded(LLVMContextRef context, const Blame& blame, void (*work)(void*),

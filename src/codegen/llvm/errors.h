@@ -27,6 +27,9 @@ class Blame {
   /// `assembly` is such a number, or 0; `function` may be empty.
   Diagnostic diagnose(std::string_view message, uint64_t assembly, std::string_view function) const;
 
+  /// An error at `symbol`, or at the first function if no one has claimed that.
+  Diagnostic diagnoseIn(std::string_view symbol, std::string message) const;
+
  private:
   const air::Origin* originOf(std::string_view symbol) const;
 

@@ -155,7 +155,7 @@ Lowered lowerInst(Frame& frame, const Inst& inst) {
     case Op::trap: return ir.intrinsic("llvm.trap", {}, {});
     case Op::breakpoint: return ir.intrinsic("llvm.debugtrap", {}, {});
 
-    case Op::assembly: return lowerAssembly(frame, inst);
+    case Op::assembly: return frame.unit.platform.assembly(frame, inst);
     case Op::debug_value:
       if (frame.debug != nullptr) frame.debug->nameValue(inst);
       return {};
@@ -183,6 +183,8 @@ Lowered lowerInst(Frame& frame, const Inst& inst) {
     case Op::wave_scan:
     case Op::dynamic_shared:
     case Op::dynamic_shared_size:
+    case Op::bound_bytes:
+    case Op::has_status:
     case Op::user_site:
     case Op::halt: return frame.unit.platform.machineInstruction(frame, inst);
   }

@@ -127,6 +127,4 @@ Lowered lowerIntrinsicCall(Frame& frame, const air::Inst& inst, const Function& 
 
 // ---- assembly.cpp
 
-Lowered lowerAssembly(Frame& frame, const air::Inst& inst);
-
 }  // namespace kzig::codegen

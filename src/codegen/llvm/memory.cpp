@@ -100,7 +100,8 @@ Lowered lowerMemset(Frame& frame, const Inst& inst) {
 }
 
 Lowered lowerThreadLocalAddress(Frame& frame, const Inst& inst) {
-  if (frame.unit.options.singleThreaded) return scalarOf(frame, inst.operands[0]);
+  if (frame.unit.options.singleThreaded || frame.unit.target.isGpu())
+    return scalarOf(frame, inst.operands[0]);
   const Address& address = inst.operands[0].value().address();
   IrValue start =
       frame.ir.overloaded("llvm.threadlocal.address", {frame.unit.symbols.addressOf(*address.global)});

@@ -6,10 +6,12 @@
 #include <llvm-c/TargetMachine.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include <optional>
 #include <utility>
 
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/unit.h"
+#include "codegen/spirv/spirv.h"
 #include "support/bug.h"
 #include "support/format.h"
 
@@ -33,6 +35,7 @@ std::unique_ptr<Platform> makePlatform(const Target& target) {
     case Arch::x86_64: return makeX86Platform(target);
     case Arch::nvptx64: return makeNvptxPlatform(target);
     case Arch::amdgcn: return makeAmdgcnPlatform(target);
+    case Arch::spirv64: return makeSpirvPlatform(target);
     default: throw UserError(fmt::format("kzig cannot yet generate code for {}", target.arch));
   }
 }
@@ -72,6 +75,7 @@ struct LlvmModule::State {
     LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
     LLVMSetModuleDataLayout(module, layout);
     LLVMDisposeTargetData(layout);
+    if (const std::string own(platform->dataLayout()); !own.empty()) LLVMSetDataLayout(module, own.c_str());
   }
   State(const State&) = delete;
   State& operator=(const State&) = delete;
@@ -87,7 +91,11 @@ struct LlvmModule::State {
   void run(Step step) {
     invariant(!isMidway && context != nullptr, "the module is used after its end");
     isMidway = true;
-    step();
+    try {
+      step();
+    } catch (const spirv::Unsupported& refusal) {
+      throw Failure({blame.diagnoseIn(refusal.symbol, refusal.what())});
+    }
     isMidway = false;
   }
 
@@ -113,6 +121,8 @@ struct LlvmModule::State {
   LLVMModuleRef module;
   Blame blame;
   std::vector<syntax::Location> sites;
+  std::vector<Diagnostic> warnings;
+  std::optional<spirv::Binary> spirvBinary;
   bool isMidway = false;
 };
 
@@ -135,6 +145,10 @@ void initializeLlvmTarget(Arch arch) {
       LLVMInitializeAMDGPUTargetMC();
       LLVMInitializeAMDGPUAsmPrinter();
       return LLVMInitializeAMDGPUAsmParser();
+    case Arch::spirv64:
+      LLVMInitializeSPIRVTargetInfo();
+      LLVMInitializeSPIRVTarget();
+      return LLVMInitializeSPIRVTargetMC();
     default: return;
   }
 }
@@ -146,6 +160,7 @@ LlvmModule::LlvmModule(const air::Program& program, Pool& pool, const Options& o
     Unit unit(program, pool, state.options, *state.platform, state.module, state.blame);
     lowerProgram(unit);
     state.sites = std::move(unit.sites);
+    state.warnings = std::move(unit.warnings);
     if (options.verify) verify(state.module);
   });
 }
@@ -179,9 +194,31 @@ std::string LlvmModule::irText() const { return takeMessage(LLVMPrintModuleToStr
 
 std::string LlvmModule::bitcode() const { return takeBuffer(LLVMWriteBitcodeToMemoryBuffer(state_->module)); }
 
-std::string LlvmModule::assembly(Use use) { return state_->emit(LLVMAssemblyFile, use); }
+std::span<const Diagnostic> LlvmModule::warnings() const { return state_->warnings; }
+
+const spirv::Binary& LlvmModule::spirvBinary(Use use) {
+  State& state = *state_;
+  if (state.spirvBinary) return *state.spirvBinary;
+  const bool isVulkan = state.platform->target.os == Os::vulkan;
+  spirv::Binary binary;
+  state.run([&] {
+    binary =
+        spirv::compile(use == Use::preserve ? LLVMCloneModule(state.module) : state.module, state.machine,
+                       isVulkan ? spirv::Environment::vulkan : spirv::Environment::opencl);
+  });
+  return state.spirvBinary.emplace(std::move(binary));
+}
+
+std::string LlvmModule::assembly(Use use) {
+  if (state_->platform->target.arch == Arch::spirv64) return spirv::disassemble(spirvBinary(use).words);
+  return state_->emit(LLVMAssemblyFile, use);
+}
 
 std::string LlvmModule::object(Use use) {
+  if (state_->platform->target.arch == Arch::spirv64) {
+    const std::span<const uint32_t> words = spirvBinary(use).words;
+    return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
+  }
   return state_->emit(state_->platform->target.arch == Arch::nvptx64 ? LLVMAssemblyFile : LLVMObjectFile,
                       use);
 }

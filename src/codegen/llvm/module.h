@@ -18,6 +18,10 @@ namespace kzig::air {
 struct Program;
 }
 
+namespace kzig::codegen::spirv {
+struct Binary;
+}
+
 namespace kzig::codegen {
 
 /// A program as LLVM IR, in a context of its own. The pool and the syntax trees must outlive it.
@@ -38,6 +42,8 @@ class LlvmModule {
   /// The places in the source that a kernel's panic names by their index.
   std::span<const syntax::Location> sites() const;
 
+  std::span<const Diagnostic> warnings() const;
+
   std::string irText() const;
   std::string bitcode() const;
 
@@ -46,8 +52,10 @@ class LlvmModule {
   enum class Use : uint8_t { preserve, consume };
   /// PTX, on nvptx.
   std::string assembly(Use use);
-  /// An ELF object; on nvptx, the PTX again.
+  /// An ELF object; on nvptx, the PTX again; on SPIR-V, the module.
   std::string object(Use use);
+  /// For SPIR-V: the module, with what a host must know of it. It is made once.
+  const spirv::Binary& spirvBinary(Use use);
 
   /// The IR, to read or instrument in place.
   LLVMModuleRef get() const;

@@ -27,6 +27,8 @@ struct PlatformTraits {
   /// Where globals and constants live if the program calls their address space `generic`.
   AddressSpace variableHome = AddressSpace::generic;
   AddressSpace constantHome = AddressSpace::generic;
+  /// Whether each item of a GPU can have its own copy of a variable.
+  bool hasPrivateVariables = false;
   /// Whether a second exported name can be an alias. If not, it is a second definition.
   bool aliasesFunctions = true;
   bool aliasesGlobals = true;
@@ -50,6 +52,8 @@ class Platform {
   const PlatformTraits traits;
 
   virtual std::string triple() const { return target.llvmTriple(); }
+  /// Empty for that of LLVM's own back end.
+  virtual std::string_view dataLayout() const { return {}; }
   /// LLVM's number for an address space that the target has.
   virtual unsigned addressSpace(AddressSpace space) const = 0;
   /// In the syntax of `LLVMRunPasses`; empty for none.
@@ -81,6 +85,9 @@ class Platform {
   /// `sin` to `log10`. Null if LLVM's intrinsic of that name will do.
   virtual IrValue transcendental(Frame& /*frame*/, const air::Inst& /*inst*/) const { return nullptr; }
 
+  /// By default, LLVM's assembler takes it.
+  virtual Lowered assembly(Frame& frame, const air::Inst& inst) const;
+
   /// `prefetch`, `return_address`, `frame_address`, those for variadics, and those for GPUs.
   virtual Lowered machineInstruction(Frame& frame, const air::Inst& inst) const = 0;
 };
@@ -88,5 +95,6 @@ class Platform {
 std::unique_ptr<Platform> makeX86Platform(const Target& target);
 std::unique_ptr<Platform> makeNvptxPlatform(const Target& target);
 std::unique_ptr<Platform> makeAmdgcnPlatform(const Target& target);
+std::unique_ptr<Platform> makeSpirvPlatform(const Target& target);
 
 }  // namespace kzig::codegen

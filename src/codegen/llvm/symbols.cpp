@@ -77,12 +77,15 @@ void describeDefinition(Unit& unit, const Function& function, IrValue symbol) {
 
 AddressSpace homeOf(const Platform& platform, const Global& global) {
   if (global.space != AddressSpace::generic) return global.space;
+  if (global.isThreadLocal && platform.traits.hasPrivateVariables) return AddressSpace::private_;
   return global.isConst && !global.isExtern() ? platform.traits.constantHome : platform.traits.variableHome;
 }
 
 void checkGpuVariable(const Unit& unit, const Global& global) {
   const bool isPerItem = global.isThreadLocal && !unit.options.singleThreaded;
-  if (isPerItem || global.space == AddressSpace::local || global.space == AddressSpace::param) {
+  const bool isPrivate =
+      isPerItem || global.space == AddressSpace::local || global.space == AddressSpace::param;
+  if (isPrivate && !unit.platform.traits.hasPrivateVariables) {
     failAt(global.location,
            fmt::format("{} has no global variables that are private to an item", unit.target.arch));
   }
@@ -214,7 +217,8 @@ IrValue Symbols::declare(const Global& global) {
   }
   LLVMSetAlignment(symbol, isSized ? global.type.alignment() : 1);
   placeSymbol(symbol, global);
-  if (global.isThreadLocal && !unit_.options.singleThreaded) LLVMSetThreadLocal(symbol, 1);
+  if (global.isThreadLocal && !unit_.options.singleThreaded && !unit_.target.isGpu())
+    LLVMSetThreadLocal(symbol, 1);
   variables_.push_back({&global, symbol});
   return symbol;
 }

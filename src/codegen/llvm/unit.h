@@ -42,6 +42,8 @@ struct Unit {
   /// For `sites.cpp`: the places that `user_site` has numbered.
   std::vector<syntax::Location> sites;
 
+  std::vector<Diagnostic> warnings;
+
   bool optimizes() const { return options.optimize != OptimizeMode::debug; }
   /// Whether LLVM uses its fast instruction selector. That hands a whole block to the slow one if it meets a
   /// `switch`, a result of several values, or an argument that is not a whole register.

@@ -41,19 +41,6 @@ IrValue readDispatchPacket(Builder& ir, IrType type, uint64_t offset) {
   return field;
 }
 
-/// Past the wave's end if there is none.
-IrValue sourceLane(Builder& ir, LaneChoice choice, IrValue lane, IrValue operand) {
-  switch (choice) {
-    case LaneChoice::index: return operand;
-    case LaneChoice::bit_xor: return ir.binary(LLVMXor, lane, operand);
-    case LaneChoice::up:
-      return ir.select(ir.compare(LLVMIntULE, operand, lane), ir.binary(LLVMSub, lane, operand),
-                       ir.i32(UINT32_MAX));
-    case LaneChoice::down: return ir.overloaded("llvm.uadd.sat", {lane, operand});
-  }
-  bug("unknown choice of lane");
-}
-
 IrValue permute(Builder& ir, IrValue value, IrValue source) {
   return ir.intrinsic("llvm.amdgcn.ds.bpermute", {}, {ir.binary(LLVMShl, source, 2), value});
 }
@@ -244,12 +231,6 @@ class AmdgcnPlatform final : public GpuPlatform {
   Passing passKernelBytes(Unit& unit, Type type) const override {
     return passAddress(type, Passing::Kind::argument_block,
                        unit.ir.pointerType(addressSpace(AddressSpace::constant)));
-  }
-
-  FunctionAbi deviceAbi(Unit& unit, Type result, std::span<const Type> arguments) const override {
-    FunctionAbi abi = {passInternally(unit, result)};
-    for (const Type type : arguments) abi.parameters.push_back(passInternally(unit, type));
-    return abi;
   }
 
   void describeKernel(Unit& unit, IrValue kernel, const std::optional<GroupSize>& size) const override {

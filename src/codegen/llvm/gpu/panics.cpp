@@ -27,7 +27,9 @@ std::unordered_map<IrValue, std::vector<IrValue>> finalCallsOf(IrValue recorder)
   return calls;
 }
 
-void mergeCalls(IrValue caller, IrValue recorder, std::span<const IrValue> calls) {
+}  // namespace
+
+void mergeFinalCalls(IrValue caller, IrValue callee, std::span<const IrValue> calls) {
   Builder ir(LLVMGetGlobalParent(caller));
   IrBlock shared = LLVMAppendBasicBlockInContext(ir.context(), caller, "panic");
   LLVMPositionBuilderAtEnd(ir.get(), shared);
@@ -36,10 +38,10 @@ void mergeCalls(IrValue caller, IrValue recorder, std::span<const IrValue> calls
                                  LLVMDIBuilderCreateDebugLocation(ir.context(), 0, 0, scope, nullptr));
   }
   std::vector<IrValue> arguments;
-  for (unsigned index = 0; index < LLVMCountParams(recorder); ++index) {
-    arguments.push_back(ir.phi(LLVMTypeOf(LLVMGetParam(recorder, index))));
+  for (unsigned index = 0; index < LLVMCountParams(callee); ++index) {
+    arguments.push_back(ir.phi(LLVMTypeOf(LLVMGetParam(callee, index))));
   }
-  LLVMSetInstructionCallConv(ir.call(recorder, arguments), LLVMGetFunctionCallConv(recorder));
+  LLVMSetInstructionCallConv(ir.call(callee, arguments), LLVMGetFunctionCallConv(callee));
   LLVMBuildUnreachable(ir.get());
 
   for (IrValue call : calls) {
@@ -54,8 +56,6 @@ void mergeCalls(IrValue caller, IrValue recorder, std::span<const IrValue> calls
   }
 }
 
-}  // namespace
-
 void markAsPanicRecorder(const Builder& ir, IrValue function) {
   ir.addFunctionAttribute(function, kRecorderMark, "");
 }
@@ -67,7 +67,7 @@ bool mergePanicCalls(LLVMModuleRef module) {
        function = LLVMGetNextFunction(function)) {
     if (!isRecorder(function)) continue;
     hasRecorder = true;
-    for (const auto& [caller, calls] : finalCallsOf(function)) mergeCalls(caller, function, calls);
+    for (const auto& [caller, calls] : finalCallsOf(function)) mergeFinalCalls(caller, function, calls);
     LLVMRemoveEnumAttributeAtIndex(function, LLVMAttributeFunctionIndex,
                                    LLVMGetEnumAttributeKind(ir.attribute("noinline")));
     ir.addFunctionAttribute(function, "alwaysinline");

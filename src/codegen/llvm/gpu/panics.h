@@ -7,6 +7,9 @@
 
 namespace kzig::codegen {
 
+/// Makes one call of several in `caller`, each of which is followed by `unreachable`.
+void mergeFinalCalls(IrValue caller, IrValue callee, std::span<const IrValue> calls);
+
 /// For a function that has a `halt`.
 void markAsPanicRecorder(const Builder& ir, IrValue function);
 

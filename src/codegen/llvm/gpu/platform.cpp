@@ -34,7 +34,7 @@ std::optional<std::array<uint32_t, 3>> fixedSizeOf(const Frame& frame) {
 
 }  // namespace
 
-/// Both vendors number them alike.
+/// All GPUs number these alike.
 unsigned GpuPlatform::addressSpace(AddressSpace space) const {
   switch (space) {
     case AddressSpace::generic: return 0;
@@ -75,6 +75,12 @@ FunctionAbi GpuPlatform::externalAbi(Unit& unit, const Signature& signature,
   if (signature.result.hasRuntimeBits()) throw Refusal("a kernel cannot return a value");
   FunctionAbi abi = {.result = {signature.result}, .convention = kernelConvention()};
   for (const Type type : arguments) abi.parameters.push_back(passToKernel(unit, type));
+  return abi;
+}
+
+FunctionAbi GpuPlatform::deviceAbi(Unit& unit, Type result, std::span<const Type> arguments) const {
+  FunctionAbi abi = {passInternally(unit, result)};
+  for (const Type type : arguments) abi.parameters.push_back(passInternally(unit, type));
   return abi;
 }
 
@@ -154,6 +160,13 @@ IrValue GpuPlatform::groupSize(Frame& frame, uint32_t dimension) const {
   return fixed ? frame.ir.i32((*fixed)[dimension]) : readGroupSize(frame.ir, dimension);
 }
 
+IrValue GpuPlatform::groupItems(Frame& frame) const {
+  IrValue items = groupSize(frame, 0);
+  for (const uint32_t dimension : {1, 2})
+    items = LLVMBuildNUWMul(frame.ir.get(), items, groupSize(frame, dimension), "");
+  return items;
+}
+
 IrValue GpuPlatform::localIndex(Frame& frame) const {
   IrValue index = itemId(frame, 2);
   for (const uint32_t dimension : {1, 0}) {
@@ -166,9 +179,7 @@ IrValue GpuPlatform::localIndex(Frame& frame) const {
 IrValue GpuPlatform::liveLanes(Frame& frame) const {
   Builder& ir = frame.ir;
   const uint32_t waveSize = target.waveSize();
-  IrValue items = groupSize(frame, 0);
-  for (const uint32_t dimension : {1, 2})
-    items = LLVMBuildNUWMul(ir.get(), items, groupSize(frame, dimension), "");
+  IrValue items = groupItems(frame);
   // Put this way, the answer folds as soon as the size is known to be whole waves.
   IrValue remainder = ir.binary(LLVMAnd, items, waveSize - 1);
   IrValue isPartial = ir.compare(LLVMIntNE, remainder, 0);
@@ -177,13 +188,12 @@ IrValue GpuPlatform::liveLanes(Frame& frame) const {
   return ir.select(ir.binary(LLVMAnd, isPartial, isLast), remainder, ir.i32(waveSize));
 }
 
-IrValue GpuPlatform::dynamicShared(const Builder& ir) const {
-  constexpr const char* kName = "kzig_dynamic_shared";
+IrValue GpuPlatform::dynamicShared(const Builder& ir, std::string_view name) const {
   constexpr unsigned kAlignment = 16;
-  IrValue array = LLVMGetNamedGlobal(ir.module(), kName);
+  IrValue array = LLVMGetNamedGlobalWithLength(ir.module(), name.data(), name.size());
   if (array != nullptr) return array;
-  array =
-      LLVMAddGlobalInAddressSpace(ir.module(), ir.bytesType(0), kName, addressSpace(AddressSpace::shared));
+  array = LLVMAddGlobalInAddressSpace(ir.module(), ir.bytesType(0), std::string(name).c_str(),
+                                      addressSpace(AddressSpace::shared));
   LLVMSetAlignment(array, kAlignment);
   return array;
 }
@@ -206,6 +216,7 @@ Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
     case Op::wave_scan: return waveScan(frame, inst, scalar(0));
     case Op::dynamic_shared: return dynamicShared(ir);
     case Op::dynamic_shared_size: return dynamicSharedSize(frame);
+    case Op::has_status: return ir.i1(true);
     case Op::user_site: return userSite(frame);
     case Op::halt:
       markAsPanicRecorder(ir, frame.symbol);

@@ -11,7 +11,7 @@ namespace kzig::codegen {
 /// The most items in a group, on every chip.
 inline constexpr uint32_t kMostGroupItems = 1024;
 
-/// What nvptx and amdgcn have in common, built on a few primitives that each supplies.
+/// What all GPUs have in common, built on a few primitives that each supplies.
 class GpuPlatform : public Platform {
  public:
   using Platform::Platform;
@@ -53,19 +53,21 @@ class GpuPlatform : public Platform {
   virtual unsigned kernelConvention() const = 0;
   /// For an argument of a kernel that is passed as its bytes.
   virtual Passing passKernelBytes(Unit& unit, Type type) const = 0;
-  /// For the C convention of functions that are not kernels.
-  virtual FunctionAbi deviceAbi(Unit& unit, Type result, std::span<const Type> arguments) const = 0;
+  /// For the C convention of functions that are not kernels. By default it is like kzig's own.
+  virtual FunctionAbi deviceAbi(Unit& unit, Type result, std::span<const Type> arguments) const;
   virtual void describeKernel(Unit& unit, IrValue kernel, const std::optional<GroupSize>& size) const = 0;
 
   /// These two use the kernel's fixed size where they can.
   IrValue itemId(Frame& frame, uint32_t dimension) const;
   IrValue groupSize(Frame& frame, uint32_t dimension) const;
+  /// How many items the group has.
+  IrValue groupItems(Frame& frame) const;
   /// The item's number in its group, which waves divide in order.
   IrValue localIndex(Frame& frame) const;
   /// The wave's size, or less in the last wave of a group that does not fill it.
-  IrValue liveLanes(Frame& frame) const;
+  virtual IrValue liveLanes(Frame& frame) const;
   /// The array in shared memory whose size the launch chooses.
-  IrValue dynamicShared(const Builder& ir) const;
+  IrValue dynamicShared(const Builder& ir, std::string_view name = "kzig_dynamic_shared") const;
 
   /// Promises that what a call returns is at least `least` and below `end`.
   static IrValue withRange(const Builder& ir, IrValue call, uint32_t least, uint32_t end);

@@ -21,6 +21,18 @@ bool isOneWord(IrType type) {
 
 }  // namespace
 
+IrValue sourceLane(Builder& ir, LaneChoice choice, IrValue lane, IrValue operand) {
+  switch (choice) {
+    case LaneChoice::index: return operand;
+    case LaneChoice::bit_xor: return ir.binary(LLVMXor, lane, operand);
+    case LaneChoice::up:
+      return ir.select(ir.compare(LLVMIntULE, operand, lane), ir.binary(LLVMSub, lane, operand),
+                       ir.i32(UINT32_MAX));
+    case LaneChoice::down: return ir.overloaded("llvm.uadd.sat", {lane, operand});
+  }
+  bug("unknown choice of lane");
+}
+
 IrValue combineLanes(Builder& ir, const Inst& inst, IrValue a, IrValue b) {
   const bool isFloat = inst.type.isFloat();
   const bool isSigned = inst.type.isSigned();

@@ -9,6 +9,9 @@
 
 namespace kzig::codegen {
 
+/// The lane that a shuffle reads; past the wave's end if there is none.
+IrValue sourceLane(Builder& ir, air::LaneChoice choice, IrValue lane, IrValue operand);
+
 /// The operation of a `wave_reduce` or `wave_scan`.
 IrValue combineLanes(Builder& ir, const air::Inst& inst, IrValue a, IrValue b);
 

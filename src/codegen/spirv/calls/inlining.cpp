@@ -5,6 +5,7 @@
 #include <string>
 
 #include "codegen/llvm/cxx_api.h"
+#include "codegen/llvm/gpu/panics.h"
 #include "codegen/spirv/calls/calls.h"
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/spirv.h"
@@ -34,32 +35,6 @@ bool canShare(IrValue call) {
          std::ranges::all_of(operandsOf(call), isPlain);
 }
 
-/// Makes one call of several that never return. Otherwise every safety check would get its own panic handler.
-void shareCalls(Builder& ir, std::vector<IrValue> calls) {
-  std::erase_if(calls, [](IrValue call) { return !canShare(call); });
-  if (calls.size() < 2) return;
-  IrBlock common = ir.newBlock("never_returns");
-  LLVMPositionBuilderBefore(ir.get(), calls.front());
-  ir.start(common);
-  std::vector<IrValue> arguments;
-  for (IrValue parameter : parametersOf(directCallee(calls.front()))) {
-    arguments.push_back(ir.phi(LLVMTypeOf(parameter)));
-  }
-  ir.call(directCallee(calls.front()), arguments);
-  LLVMBuildUnreachable(ir.get());
-
-  for (IrValue call : calls) {
-    IrBlock block = LLVMGetInstructionParent(call);
-    for (unsigned index = 0; index < arguments.size(); ++index) {
-      Builder::addIncoming(arguments[index], LLVMGetOperand(call, index), block);
-    }
-    LLVMInstructionEraseFromParent(LLVMGetNextInstruction(call));
-    LLVMInstructionEraseFromParent(call);
-    LLVMPositionBuilderAtEnd(ir.get(), block);
-    ir.jump(common);
-  }
-}
-
 /// The platform has refused recursion by direct calls, so this one goes through a pointer.
 [[noreturn]] void refuseCycle(const std::vector<IrValue>& cycle) {
   std::string chain;
@@ -77,13 +52,16 @@ void inlineIntoKernels(LLVMModuleRef module) {
   const CallGraph graph(module);
   if (!graph.cycle.empty()) refuseCycle(graph.cycle);
 
-  Builder ir(module);
   const std::vector<IrValue> kernels = kernelsOf(module);
   uint64_t copied = 0;
   for (IrValue callee : graph.callersFirst) {
     const size_t size = instructionsOf(callee).size();
     for (IrValue kernel : kernels) {
-      shareCalls(ir, callsOf(callee, kernel));
+      // Otherwise every safety check would get its own copy of the panic handler.
+      std::vector<IrValue> shared = callsOf(callee, kernel);
+      std::erase_if(shared, [](IrValue call) { return !canShare(call); });
+      if (shared.size() > 1) mergeFinalCalls(kernel, callee, shared);
+
       const std::vector<IrValue> calls = callsOf(callee, kernel);
       copied += size * calls.size();
       if (copied > kMostInlinedInstructions) {

@@ -1,0 +1,258 @@
+#include "codegen/llvm/gpu/spirv.h"
+
+#include "codegen/llvm/gpu/platform.h"
+#include "codegen/llvm/gpu/waves.h"
+#include "codegen/llvm/instructions.h"
+#include "codegen/spirv/ir.h"
+#include "codegen/spirv/legal.h"
+#include "support/bug.h"
+#include "support/format.h"
+
+namespace kzig::codegen {
+namespace {
+
+using air::Inst;
+using air::LaneChoice;
+
+constexpr PlatformTraits kTraits = {
+    .widestFloat = 64,
+    .stackSpace = spirv::kPrivate,
+    .variableHome = AddressSpace::global,
+    .constantHome = AddressSpace::constant,
+    .hasPrivateVariables = true,
+    .aliasesFunctions = false,
+    .aliasesGlobals = false,
+    .intrinsicPrefix = "llvm.spv.",
+    .debugDetail = LLVMDWARFEmissionLineTablesOnly,
+};
+
+IrValue callWithAttribute(const Builder& ir, IrValue call, std::string_view attribute) {
+  for (const std::string_view name :
+       {attribute, std::string_view("nounwind"), std::string_view("willreturn")}) {
+    ir.addFunctionAttribute(LLVMGetCalledValue(call), name);
+  }
+  return call;
+}
+
+void checkParameter(Type type) {
+  const Type payload = type.isOptional() ? type.child() : type;
+  if (!payload.isPointer()) return;
+  const AddressSpace space = payload.pointer().space;
+  if (space != AddressSpace::generic && space != AddressSpace::global && space != AddressSpace::constant &&
+      space != AddressSpace::physical_storage_buffer) {
+    throw Refusal(fmt::format("a kernel's parameter cannot point into address space '{}' on SPIR-V", space));
+  }
+}
+
+/// Vulkan and OpenCL get the same IR. The size of a wave is known only when the kernel runs.
+class SpirvPlatform final : public GpuPlatform {
+ public:
+  explicit SpirvPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
+
+  std::string triple() const override { return std::string(spirv::kTriple); }
+  std::string_view dataLayout() const override { return spirv::kDataLayout; }
+
+  unsigned addressSpace(AddressSpace space) const override {
+    switch (space) {
+      case AddressSpace::physical_storage_buffer: return spirv::kGlobal;
+      case AddressSpace::storage_buffer: return spirv::kStorageBuffer;
+      case AddressSpace::uniform: return spirv::kUniform;
+      case AddressSpace::push_constant: return spirv::kPushConstant;
+      case AddressSpace::private_:
+      case AddressSpace::input:
+      case AddressSpace::output: return spirv::kPrivate;
+      default: return GpuPlatform::addressSpace(space);
+    }
+  }
+
+  std::string passes(OptimizeMode mode) const override {
+    return mode == OptimizeMode::debug ? "" : optimizingPasses(mode, "no-op-function");
+  }
+
+  FunctionAbi externalAbi(Unit& unit, const Signature& signature,
+                          std::span<const Type> arguments) const override {
+    const CallingConvention& convention = signature.convention;
+    if (convention.kind == CallingConvention::Kind::other) {
+      throw Refusal(fmt::format(
+          "graphics stages such as '{}' are not supported; kzig compiles compute kernels", convention.tag));
+    }
+    if (convention.kind == CallingConvention::Kind::kernel) {
+      for (const Type type : arguments) checkParameter(type);
+    }
+    return GpuPlatform::externalAbi(unit, signature, arguments);
+  }
+
+  void describeFunction(Unit& unit, const Function& function, IrValue symbol) const override {
+    if (function.isExtern()) {
+      failAt(function.location,
+             fmt::format("extern function '{}' has no body, and a SPIR-V module is not linked",
+                         function.external.name));
+    }
+    GpuPlatform::describeFunction(unit, function, symbol);
+  }
+
+  void describeExport(Unit& /*unit*/, IrValue /*symbol*/) const override {}
+
+  void finishModule(Unit& unit) const override {
+    if (!unit.program.assembly.empty()) throw UserError("global assembly is not supported on SPIR-V");
+    GpuPlatform::finishModule(unit);
+    checkRecursion(unit);
+    if (target.os == Os::vulkan) checkPushConstants(unit);
+    bindVariables(unit);
+  }
+
+  std::string_view syncScope(air::Scope scope) const override {
+    if (scope == air::Scope::system) return {};
+    return scope == air::Scope::device ? "device" : "workgroup";
+  }
+
+  Lowered assembly(Frame& frame, const Inst& inst) const override { return lowerSpirvAssembly(frame, inst); }
+
+  Lowered machineInstruction(Frame& frame, const Inst& inst) const override {
+    Builder& ir = frame.ir;
+    switch (inst.op) {
+      case air::Op::wave_size: return waveSize(ir);
+      case air::Op::lane_id: return laneId(ir);
+      case air::Op::dynamic_shared: return dynamicShared(ir, spirv::kDynamicShared);
+      case air::Op::has_status: return callPure(ir, spirv::calls::kHasStatus, ir.intType(1), {});
+      case air::Op::bound_bytes:
+        return callPure(ir, spirv::calls::kBufferBytes, ir.intType(32), {scalarOf(frame, inst.operands[0])});
+      default: return GpuPlatform::machineInstruction(frame, inst);
+    }
+  }
+
+ private:
+  IrValue readItemId(Builder& ir, uint32_t dimension) const override {
+    return readPosition(ir, spirv::calls::kItemId, dimension);
+  }
+
+  IrValue readGroupSize(Builder& ir, uint32_t dimension) const override {
+    return withRange(ir, readPosition(ir, spirv::calls::kGroupSize, dimension), 1, kMostGroupItems + 1);
+  }
+
+  IrValue readGroupId(Builder& ir, uint32_t dimension) const override {
+    return withRange(ir, readPosition(ir, spirv::calls::kGroupId, dimension), 0, UINT32_MAX);
+  }
+
+  IrValue readGroupCount(Frame& frame, uint32_t dimension) const override {
+    return readPosition(frame.ir, spirv::calls::kGroupCount, dimension);
+  }
+
+  static IrValue waveSize(Builder& ir) {
+    return withRange(ir, ir.intrinsic(spirv::calls::kWaveSize, {}, {}), 1, kMostGroupItems + 1);
+  }
+
+  IrValue laneId(Builder& ir) const override {
+    return withRange(ir, ir.intrinsic(spirv::calls::kLaneId, {}, {}), 0, kMostGroupItems);
+  }
+
+  IrValue waveId(Frame& frame) const override {
+    return withRange(frame.ir, frame.ir.intrinsic(spirv::calls::kWaveId, {}, {}), 0, kMostGroupItems);
+  }
+
+  IrValue liveLanes(Frame& frame) const override {
+    Builder& ir = frame.ir;
+    IrValue size = waveSize(ir);
+    IrValue before = ir.binary(LLVMMul, waveId(frame), size);
+    return ir.overloaded("llvm.umin", {size, ir.binary(LLVMSub, groupItems(frame), before)});
+  }
+
+  /// Not LLVM's own intrinsic, which lets shared memory move across it.
+  void barrier(Frame& frame) const override {
+    callConvergent(frame.ir, spirv::calls::kBarrier, frame.ir.voidType(), {});
+  }
+
+  IrValue ballot(Builder& ir, IrValue condition) const override {
+    return callConvergent(ir, spirv::calls::kBallot, ir.intType(64), {condition});
+  }
+
+  static IrValue readLane(Builder& ir, IrValue value, IrValue source) {
+    return mapWords(ir, value, [&](IrValue word) {
+      return callConvergent(ir, spirv::calls::kShuffle, ir.intType(32), {word, source});
+    });
+  }
+
+  IrValue shuffle(Frame& frame, LaneChoice choice, IrValue value, IrValue operand) const override {
+    Builder& ir = frame.ir;
+    IrValue lane = laneId(ir);
+    IrValue wanted = sourceLane(ir, choice, lane, operand);
+    IrValue exists = ir.compare(LLVMIntULT, wanted, liveLanes(frame));
+    return readLane(ir, value, ir.select(exists, wanted, lane));
+  }
+
+  IrValue waveScan(Frame& frame, const Inst& inst, IrValue value) const override {
+    Builder& ir = frame.ir;
+    IrBlock before = ir.currentBlock();
+    IrBlock step = ir.newBlock("scan");
+    IrBlock done = ir.newBlock("scanned");
+    ir.jump(step);
+    ir.start(step);
+    IrValue distance = ir.phi(ir.intType(32));
+    IrValue own = ir.phi(LLVMTypeOf(value));
+    IrValue lane = laneId(ir);
+    IrValue hasSource = ir.compare(LLVMIntUGE, lane, distance);
+    IrValue earlier = readLane(ir, own, ir.select(hasSource, ir.binary(LLVMSub, lane, distance), lane));
+    IrValue combined = ir.select(hasSource, combineLanes(ir, inst, earlier, own), own);
+    IrValue doubled = ir.binary(LLVMShl, distance, 1);
+    Builder::addIncoming(distance, ir.i32(1), before);
+    Builder::addIncoming(distance, doubled, step);
+    Builder::addIncoming(own, value, before);
+    Builder::addIncoming(own, combined, step);
+    ir.branch(ir.compare(LLVMIntULT, doubled, waveSize(ir)), step, done);
+    ir.start(done);
+    return combined;
+  }
+
+  IrValue waveReduce(Frame& frame, const Inst& inst, IrValue value) const override {
+    IrValue scanned = waveScan(frame, inst, value);
+    return readLane(frame.ir, scanned, frame.ir.binary(LLVMSub, liveLanes(frame), 1));
+  }
+
+  IrValue dynamicSharedSize(Frame& frame) const override {
+    return callPure(frame.ir, spirv::calls::kDynamicSharedBytes, frame.ir.intType(32), {});
+  }
+
+  /// SPIR-V cannot fail a launch, so a trap only ends the item.
+  void halt(Builder& ir) const override { ir.intrinsic("llvm.trap", {}, {}); }
+
+  IrValue approximateLog2(Frame& frame, const Inst& inst, IrValue value) const override {
+    return inFloatMode(frame, inst, frame.ir.overloaded("llvm.log2", {value}));
+  }
+
+  unsigned kernelConvention() const override { return LLVMSPIRKERNELCallConv; }
+
+  Passing passKernelBytes(Unit& unit, Type type) const override {
+    return passAddress(type, Passing::Kind::stack_copy, unit.ir.pointerType(spirv::kPrivate));
+  }
+
+  void describeKernel(Unit& unit, IrValue kernel, const std::optional<GroupSize>& size) const override {
+    if (!size) return;
+    const Builder& ir = unit.ir;
+    const auto [x, y, z] = *size;
+    LLVMGlobalSetMetadata(kernel, ir.metadataKind(spirv::kGroupSizeMetadata),
+                          ir.metadataOf({ir.i32(x), ir.i32(y), ir.i32(z)}));
+  }
+};
+
+}  // namespace
+
+IrValue callPure(Builder& ir, std::string_view name, IrType result,
+                 std::initializer_list<IrValue> arguments) {
+  // The attribute's value of 0 means that no memory is touched.
+  return callWithAttribute(ir, spirv::callByName(ir, name, result, arguments), "memory");
+}
+
+IrValue callConvergent(Builder& ir, std::string_view name, IrType result,
+                       std::initializer_list<IrValue> arguments) {
+  return callWithAttribute(ir, spirv::callByName(ir, name, result, arguments), "convergent");
+}
+
+IrValue readPosition(Builder& ir, std::string_view name, uint32_t dimension) {
+  return ir.intrinsic(name, {ir.intType(32)}, {ir.i32(dimension)});
+}
+
+std::unique_ptr<Platform> makeSpirvPlatform(const Target& target) {
+  return std::make_unique<SpirvPlatform>(target);
+}
+
+}  // namespace kzig::codegen

@@ -47,10 +47,6 @@ void ignore(CompileFlags& /*flags*/, Value /*value*/) {}
   throw UserError(fmt::format("{} is not implemented yet", feature));
 }
 
-void refuseHeader(CompileFlags& /*flags*/, Value /*path*/) { failUnimplemented("'-femit-h'"); }
-
-void refuseKernelInfo(CompileFlags& /*flags*/, Value /*path*/) { failUnimplemented("'-femit-kernel-info'"); }
-
 void setObjectFormat(CompileFlags& /*flags*/, Value format) {
   if (format == "c") failUnimplemented("C output ('-ofmt=c')");
   if (format != "elf")
@@ -199,9 +195,10 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
     {{"-fno-emit-llvm-bc"}, emit<Artifact::llvm_bitcode, false>},
     {{"-femit-depfile", optional_value, "FILE", "Write the files read, as a Make rule"}, emit<Artifact::depfile>},
     {{"-fno-emit-depfile"}, emit<Artifact::depfile, false>},
-    {{"-femit-h", optional_value, "FILE"}, refuseHeader},
-    {{"-fno-emit-h"}, ignore},
-    {{"-femit-kernel-info", optional_value, "FILE"}, refuseKernelInfo},
+    {{"-femit-h", optional_value, "FILE", "Describe the kernels in a C header"}, emit<Artifact::header>},
+    {{"-fno-emit-h"}, emit<Artifact::header, false>},
+    {{"-femit-kernel-info", optional_value, "FILE", "Describe the kernels in JSON"}, emit<Artifact::kernel_info>},
+    {{"-fno-emit-kernel-info"}, emit<Artifact::kernel_info, false>},
     {{"-ofmt", value, "FORMAT"}, setObjectFormat},
     {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
     {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},

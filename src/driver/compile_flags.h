@@ -13,9 +13,10 @@
 namespace kzig::driver {
 
 /// The files that a compilation can write.
-enum class Artifact : uint8_t { binary, assembly, llvm_ir, llvm_bitcode, depfile };
-inline constexpr std::array kArtifacts = {Artifact::binary, Artifact::assembly, Artifact::llvm_ir,
-                                          Artifact::llvm_bitcode, Artifact::depfile};
+enum class Artifact : uint8_t { binary, assembly, llvm_ir, llvm_bitcode, header, kernel_info, depfile };
+inline constexpr std::array kArtifacts = {Artifact::binary,       Artifact::assembly, Artifact::llvm_ir,
+                                          Artifact::llvm_bitcode, Artifact::header,   Artifact::kernel_info,
+                                          Artifact::depfile};
 
 /// One `T` for each kind of artifact.
 template <typename T>

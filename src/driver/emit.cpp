@@ -6,6 +6,7 @@
 
 #include "driver/cache.h"
 #include "driver/compiler_rt.h"
+#include "driver/kernel_info.h"
 #include "link/link.h"
 #include "support/bug.h"
 #include "support/files.h"
@@ -17,7 +18,8 @@ using Paths = PerArtifact<std::string>;
 using Contents = PerArtifact<std::string>;
 
 /// Leaves the binary as an object, still to be linked.
-Contents generate(codegen::LlvmModule& module, const Paths& paths, const Job& job) {
+Contents generate(codegen::LlvmModule& module, const Paths& paths, Compilation& compilation) {
+  const Job& job = compilation.job();
   using Use = codegen::LlvmModule::Use;
   const auto wants = [&](Artifact artifact) { return !paths[artifact].empty(); };
   Contents contents;
@@ -26,6 +28,11 @@ Contents generate(codegen::LlvmModule& module, const Paths& paths, const Job& jo
   const StageClock::Stage generating(job.clock.get(), "machine code");
   if (wants(Artifact::llvm_ir)) contents[Artifact::llvm_ir] = module.irText();
   if (wants(Artifact::llvm_bitcode)) contents[Artifact::llvm_bitcode] = module.bitcode();
+  if (wants(Artifact::header) || wants(Artifact::kernel_info)) {
+    const ModuleInfo info = describeModule(job.name, compilation.program(), compilation.pool(), module);
+    if (wants(Artifact::header)) contents[Artifact::header] = toHeader(info);
+    if (wants(Artifact::kernel_info)) contents[Artifact::kernel_info] = toJson(info);
+  }
   const bool binaryIsAssembly = job.builtin.target.arch == Arch::nvptx64 && wants(Artifact::assembly);
   if (wants(Artifact::assembly)) {
     const bool isLastUse = binaryIsAssembly || !wants(Artifact::binary);
@@ -122,8 +129,8 @@ bool linksOwnCodeOnly(const Job& job) {
 Contents produce(Compilation& compilation, const Paths& paths) {
   if (!needsCode(paths)) return {};
   const Job& job = compilation.job();
-  Contents contents =
-      compilation.withLlvmModule([&](codegen::LlvmModule& module) { return generate(module, paths, job); });
+  Contents contents = compilation.withLlvmModule(
+      [&](codegen::LlvmModule& module) { return generate(module, paths, compilation); });
   if (!paths[Artifact::binary].empty() && linksOwnCodeOnly(job)) {
     contents[Artifact::binary] = linkBinary(job, std::move(contents[Artifact::binary]));
   }

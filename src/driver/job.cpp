@@ -101,6 +101,8 @@ std::string defaultName(const Job& job, Artifact artifact) {
     case Artifact::assembly: return job.name + ".s";
     case Artifact::llvm_ir: return job.name + ".ll";
     case Artifact::llvm_bitcode: return job.name + ".bc";
+    case Artifact::header: return job.name + ".h";
+    case Artifact::kernel_info: return job.name + ".json";
     case Artifact::depfile: return job.name + ".d";
   }
   bug("unknown artifact");
@@ -167,6 +169,10 @@ PerArtifact<std::string> outputPaths(const Job& job, bool writesBinaryByDefault)
   for (const Artifact artifact : kArtifacts) {
     const EmitFlag& flag = job.flags.emit[artifact];
     if (!flag.isWanted.value_or(artifact == Artifact::binary && writesBinaryByDefault)) continue;
+    if ((artifact == Artifact::header || artifact == Artifact::kernel_info) && !job.builtin.target.isGpu()) {
+      throw UserError(fmt::format("'{}' describes kernels, so it needs a GPU target",
+                                  artifact == Artifact::header ? "-femit-h" : "-femit-kernel-info"));
+    }
     const std::string& path = paths[artifact] = flag.path.empty() ? defaultName(job, artifact) : flag.path;
     if (!isDirectory(directoryOf(path))) {
       throw UserError(fmt::format("unable to write '{}': there is no folder '{}'", path, directoryOf(path)));

@@ -81,7 +81,8 @@ class Access {
   IrValue readModifyWrite() const {
     const bool isArithmetic = atomic_.op == AtomicOp::add || atomic_.op == AtomicOp::sub;
     const bool changesSpareBits = isArithmetic || atomic_.op == AtomicOp::nand || type_.isFloat();
-    const bool needsLoop = hasSpareBits() && changesSpareBits && atomic_.op != AtomicOp::exchange;
+    const bool needsLoop = (hasSpareBits() && changesSpareBits && atomic_.op != AtomicOp::exchange) ||
+                           (atomic_.scope == air::Scope::system && !frame_.unit.platform.traits.hasSystemRmw);
     if (atomic_.op != AtomicOp::exchange) requireHardFloat(frame_, type_);
 
     fenceBefore();
@@ -169,16 +170,23 @@ class Access {
     return isOnFloat ? old : fromWord(old);
   }
 
-  /// Only the operations that would disturb spare bits come here.
   IrValue combine(IrValue old, IrValue value) const {
     switch (atomic_.op) {
       case AtomicOp::add: return ir_.binary(type_.isFloat() ? LLVMFAdd : LLVMAdd, old, value);
       case AtomicOp::sub: return ir_.binary(type_.isFloat() ? LLVMFSub : LLVMSub, old, value);
       case AtomicOp::nand: return ir_.bitNot(ir_.binary(LLVMAnd, old, value));
-      case AtomicOp::max: return ir_.overloaded("llvm.maxnum", {old, value});
-      case AtomicOp::min: return ir_.overloaded("llvm.minnum", {old, value});
-      default: bug("the operation needs no loop");
+      case AtomicOp::bit_and: return ir_.binary(LLVMAnd, old, value);
+      case AtomicOp::bit_or: return ir_.binary(LLVMOr, old, value);
+      case AtomicOp::bit_xor: return ir_.binary(LLVMXor, old, value);
+      case AtomicOp::exchange: return value;
+      case AtomicOp::max:
+        if (type_.isFloat()) return ir_.overloaded("llvm.maxnum", {old, value});
+        return ir_.overloaded(isSignedScalar(type_) ? "llvm.smax" : "llvm.umax", {old, value});
+      case AtomicOp::min:
+        if (type_.isFloat()) return ir_.overloaded("llvm.minnum", {old, value});
+        return ir_.overloaded(isSignedScalar(type_) ? "llvm.smin" : "llvm.umin", {old, value});
     }
+    bug("unknown atomic operation");
   }
 
   IrValue retryExchange() const {

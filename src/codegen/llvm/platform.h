@@ -34,6 +34,8 @@ struct PlatformTraits {
   bool aliasesGlobals = true;
   /// Whether symbols are limited to letters, digits, `_` and `$`.
   bool hasPlainSymbols = false;
+  /// Whether LLVM gives `atomicrmw` the scope of the whole system. If not, that takes a loop of exchanges.
+  bool hasSystemRmw = true;
   /// Starts the names of the target's own intrinsics.
   std::string_view intrinsicPrefix;
   /// Constraints that all inline assembly gets.

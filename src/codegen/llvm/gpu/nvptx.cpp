@@ -21,6 +21,7 @@ constexpr PlatformTraits kTraits = {
     .aliasesFunctions = false,
     .aliasesGlobals = false,
     .hasPlainSymbols = true,
+    .hasSystemRmw = false,
     .intrinsicPrefix = "llvm.nvvm.",
     .debugDetail = kLineDirectivesOnly,
 };

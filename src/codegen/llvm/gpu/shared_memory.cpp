@@ -1,30 +1,14 @@
 /// The limit on shared memory, which LLVM or the driver would otherwise report with no source line.
 
 #include <unordered_map>
-#include <unordered_set>
 #include <vector>
 
+#include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/platform.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
 namespace {
-
-/// The functions and globals from which a chain of references leads to `symbol`.
-std::unordered_set<IrValue> reachersOf(IrValue symbol) {
-  std::unordered_set<IrValue> found;
-  std::vector<IrValue> pending = {symbol};
-  while (!pending.empty()) {
-    IrValue used = pending.back();
-    pending.pop_back();
-    for (LLVMUseRef use = LLVMGetFirstUse(used); use != nullptr; use = LLVMGetNextUse(use)) {
-      IrValue user = LLVMGetUser(use);
-      if (LLVMIsAInstruction(user) != nullptr) user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
-      if (found.insert(user).second) pending.push_back(user);
-    }
-  }
-  return found;
-}
 
 struct Demand {
   uint64_t bytes = 0;

@@ -1,0 +1,69 @@
+#include "driver/kernel_info.h"
+
+#include "pool/pool.h"
+#include "support/split_join.h"
+
+namespace kzig::driver {
+namespace {
+
+constexpr std::string_view kStatusBlockName = "kzig_status";
+
+KernelInfo describeKernel(std::string_view name, const Function& function,
+                          const codegen::LlvmModule& module) {
+  const Signature& signature = function.type.signature();
+  KernelInfo kernel = {.name = name, .shared = codegen::sharedMemoryOf(module.get(), name)};
+  if (signature.convention.groupSize[0] != 0) kernel.groupSize = signature.convention.groupSize;
+  for (size_t index = 0; index < signature.parameters.size(); ++index) {
+    const Type type = signature.parameters[index].type;
+    if (!type.hasRuntimeBits() || (type.isContainer() && type.container().isPosition)) continue;
+    const uint64_t alignment = type.alignment();
+    const uint64_t offset = (kernel.parameterBytes + alignment - 1) / alignment * alignment;
+    const Name written = function.parameterNames[index];
+    kernel.parameters.push_back({written ? written.text() : "", type, offset});
+    kernel.parameterBytes = offset + type.size();
+  }
+  return kernel;
+}
+
+std::vector<std::string> capabilitiesOf(const Target& target) {
+  std::vector<std::string> capabilities = {std::string(target.chip)};
+  const std::string features = target.llvmFeatures();
+  for (const std::string_view feature : split(features, ',')) {
+    if (feature.starts_with('+')) capabilities.emplace_back(feature.substr(1));
+  }
+  return capabilities;
+}
+
+}  // namespace
+
+ModuleInfo describeModule(std::string_view name, const air::Program& program, const Pool& pool,
+                          const codegen::LlvmModule& module) {
+  ModuleInfo info = {.name = name, .target = pool.target, .capabilities = capabilitiesOf(pool.target)};
+  for (const air::Export& entry : program.exports) {
+    const std::string_view exported = entry.link.name.text();
+    if (entry.function != nullptr) {
+      if (entry.function->type.signature().convention.kind != CallingConvention::Kind::kernel) continue;
+      info.kernels.push_back(describeKernel(exported, *entry.function, module));
+    } else if (exported == kStatusBlockName) {
+      info.hasStatusBlock = true;
+    } else {
+      info.globals.push_back({exported, entry.global, codegen::initialBytesOf(module.get(), exported)});
+    }
+  }
+  if (!info.hasStatusBlock) return info;
+
+  info.templates = program.templates;
+  for (const syntax::Location& site : module.sites()) {
+    const SourceSpan span = site.span();
+    info.sites.push_back({span.file->path(), span.file->lineColumn(span.caret)});
+  }
+  for (const Name error : pool.errorNames()) info.errors.emplace_back(error.text());
+  return info;
+}
+
+Type pointerWithin(Type type) {
+  const Type payload = type.isOptional() && !type.optionalHasFlag() ? type.child() : type;
+  return payload.isPointer() ? payload : Type();
+}
+
+}  // namespace kzig::driver

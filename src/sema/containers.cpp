@@ -162,7 +162,7 @@ Result analyzeContainer(Block& block, const zir::Container& inst) {
 }
 
 Type plannedContainer(Block& block, const ContainerPlan& plan) {
-  const zir::Inst* site = block.frame->current;
+  const zir::Inst* site = plan.isRuntimeArray ? nullptr : block.frame->current;
   uint64_t hash = hashMix(idOf(plan.argument), reinterpret_cast<uintptr_t>(site));
   for (const Field& field : plan.fields) {
     hash = hashMix(hashMix(hash, field.name.id()), (idOf(field.type) << 32) + idOf(field.value));
@@ -172,13 +172,17 @@ Type plannedContainer(Block& block, const ContainerPlan& plan) {
     return known.site == site && isSamePlan(*known.plan, plan);
   };
   const auto create = [&] {
-    const Name name = nameOfNewType(block, plan.typeName, plan.kind);
+    const Name name =
+        plan.isRuntimeArray
+            ? block.pool.name(fmt::format("@SpirvType(.runtime_array, {})", plan.fields[0].type.child()))
+            : nameOfNewType(block, plan.typeName, plan.kind);
     Namespace& scope = newNamespace(block.sema, plan.kind, plan.layout, name, block.here());
     ContainerPlan* kept = block.pool.arena.make(plan);
     kept->fields = block.pool.arena.copy(plan.fields);
     scope.file = block.frame->file;
     scope.site = site;
     scope.plan = kept;
+    scope.type.container().isRuntimeArray = plan.isRuntimeArray;
     return &scope;
   };
   return block.sema.containers.intern(hash, matches, create)->type;

@@ -9,6 +9,7 @@
 #include "sema/handlers.h"
 #include "sema/memory.h"
 #include "sema/safety.h"
+#include "sema/spirv.h"
 #include "sema/types.h"
 
 namespace kzig::sema {
@@ -113,6 +114,10 @@ Result indexPointer(Block& block, const Operand& pointer, const Operand& index, 
 Result analyzeIndex(Block& block, const zir::Index& inst) {
   Result base = resultOf(block, inst.base);
   const Location where = block.here();
+  if (base.type().isSinglePointer() && isRuntimeArray(base.type().child())) {
+    base = Result::place(read(block, base, where).ref);
+  }
+  if (base.isPlace() && isRuntimeArray(base.type())) base = runtimeArrayStart(block, base.ref());
   checkIndexable(block, base.type(), where);
   const Operand index = coerce(block, operandOf(block, inst.index, Piece::rhs), block.pool.usize);
   definedValue(block, index);

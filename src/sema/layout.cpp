@@ -8,6 +8,7 @@
 #include "sema/coerce.h"
 #include "sema/evaluate.h"
 #include "sema/resolve.h"
+#include "sema/spirv.h"
 #include "sema/types.h"
 #include "sema/unit.h"
 
@@ -107,6 +108,11 @@ void checkFieldType(const Subject& subject, size_t index) {
         .note(where, "opaque types have unknown size")
         .noteDeclaration(type)
         .raise();
+  }
+  const bool endsExternStruct = subject.is(ContainerLayout::extern_) && subject.type.is(TypeKind::struct_) &&
+                                index + 1 == subject.container.fields.size();
+  if (isRuntimeArray(type) && !endsExternStruct) {
+    fail(block, where, "a field of type '{}' must be the last field of an extern struct", type);
   }
   resolveLayout(block, type, where);
   if (subject.is(ContainerLayout::packed)) checkPackedField(subject, type, where);

@@ -10,6 +10,7 @@
 #include "sema/handlers.h"
 #include "sema/lang.h"
 #include "sema/resolve.h"
+#include "sema/spirv.h"
 #include "sema/types.h"
 #include "sema/unit.h"
 
@@ -76,7 +77,8 @@ Symbol& addExport(Block& block, Value pointer, const LinkName& link, Location wh
   return symbol;
 }
 
-Address externAddress(Block& block, Type pointer, const LinkName& link, bool isThreadLocal) {
+Address externAddress(Block& block, Type pointer, const LinkName& link, bool isThreadLocal,
+                      std::optional<Binding> binding) {
   const auto describe = [&](Symbol& symbol) {
     symbol.name = link.name;
     symbol.location = block.here();
@@ -97,6 +99,7 @@ Address externAddress(Block& block, Type pointer, const LinkName& link, bool isT
   global.space = pointer.pointer().space;
   global.isConst = pointer.pointer().isConst;
   global.isThreadLocal = isThreadLocal;
+  global.binding = binding;
   return {.base = Address::Base::global, .global = &global};
 }
 
@@ -144,15 +147,14 @@ Result analyzeExtern(Block& block, const zir::Builtin& inst) {
   if (const Value library = definedField(block, options, "library_name", where); !library.isNull()) {
     link.library = nameField(block, library.payload(), "library name", where);
   }
-  if (!definedField(block, options, "decoration", where).isNull()) {
-    fail(block, where, "an extern's decoration is for SPIR-V targets");
-  }
+  const std::optional<Binding> binding =
+      bindingOf(block, definedField(block, options, "decoration", where), where);
   const bool isThreadLocal = definedField(block, options, "is_thread_local", where).toBool();
 
   const std::array key = {Field{.type = pool.typeType, .value = pointer},
                           Field{.type = options.type(), .value = options}};
   Value& address = block.sema.externs[pool.tupleType(key)];
-  if (!address) address = pool.pointer(pointer, externAddress(block, pointer, link, isThreadLocal));
+  if (!address) address = pool.pointer(pointer, externAddress(block, pointer, link, isThreadLocal, binding));
 
   const bool isWeak = link.linkage == Linkage::weak;
   const Type type = isWeak && !pointer.pointer().allowsZero ? pool.optionalType(pointer) : written;

@@ -76,8 +76,10 @@ Result analyzeAsm(Block& block, const zir::Asm& inst) {
     // `std.mem.doNotOptimizeAway`, which maths code uses to raise float exceptions, offers its value in
     // memory. A GPU has neither those exceptions nor such operands.
     if (source.empty() && block.pool.target.isGpu() && input.constraint.text().ends_with('m')) continue;
-    operands.push_back(
-        assemblyInput(block, operandOf(block, input.value, Piece::item, outputs.size() + inputs.size())));
+    const Operand operand = operandOf(block, input.value, Piece::item, outputs.size() + inputs.size());
+    // SPIR-V's assembly can name a type, which needs no value at run time.
+    const bool namesType = block.pool.target.arch == Arch::spirv64 && input.constraint == "t";
+    operands.push_back(namesType ? block.pool.voidValue : assemblyInput(block, operand));
     inputs.push_back({input.name, input.constraint});
   }
 

@@ -10,6 +10,7 @@
 #include "sema/handlers.h"
 #include "sema/memory.h"
 #include "sema/safety.h"
+#include "sema/spirv.h"
 #include "sema/types.h"
 
 namespace kzig::sema {
@@ -86,6 +87,10 @@ void checkActiveField(Block& block, Result whole, uint32_t index, const Request&
 Result fieldOf(Block& block, Result whole, const Request& request) {
   const Type type = whole.type();
   if (type.isTuple() && request.name == "len") return block.pool.usizeValue(type.length());
+  if (isRuntimeArray(type)) {
+    if (request.name == "len" && whole.isPlace()) return runtimeArrayLength(block, whole.ref());
+    fail(block, request.nameLocation(), "no member named '{}' in '{}'", request.name, type);
+  }
   const uint32_t index = requireField(block, type, request.name, request.nameLocation());
   if (type.is(TypeKind::union_) && type.container().layout == ContainerLayout::automatic) {
     checkActiveField(block, whole, index, request);

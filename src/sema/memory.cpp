@@ -11,6 +11,7 @@
 #include "sema/error.h"
 #include "sema/evaluate.h"
 #include "sema/safety.h"
+#include "sema/spirv.h"
 #include "sema/types.h"
 
 namespace kzig::sema {
@@ -95,6 +96,7 @@ air::Ref load(Block& block, const Operand& pointer) {
   if (type.is(TypeKind::opaque)) {
     Error(block, where, "cannot load opaque type '{}'", type).noteDeclaration(type).raise();
   }
+  if (isRuntimeArray(type)) fail(block, where, "cannot load SPIR-V runtime array value");
   resolveLayout(block, type, where);
   if (type.typeClass() == TypeClass::one_value) return block.pool.onlyValue(type);
   if (type.typeClass() == TypeClass::no_values) {

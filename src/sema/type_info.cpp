@@ -9,6 +9,7 @@
 #include "sema/evaluate.h"
 #include "sema/handlers.h"
 #include "sema/lang.h"
+#include "sema/spirv.h"
 #include "sema/state.h"
 #include "sema/types.h"
 #include "support/bug.h"
@@ -205,6 +206,10 @@ Value describeFunction(Block& block, const Signature& signature) {
 /// The active field of the `std.lang.Type`.
 NamedValue describe(Block& block, Type type) {
   const Value nothing = block.pool.voidValue;
+  if (isRuntimeArray(type)) {
+    return {"spirv",
+            unionValue(block, langType(block, "Type.Spirv"), {"runtime_array", runtimeArrayElement(type)})};
+  }
   switch (type.kind()) {
     case TypeKind::type: return {"type", nothing};
     case TypeKind::void_: return {"void", nothing};

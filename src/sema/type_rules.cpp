@@ -62,7 +62,8 @@ std::string_view whyNotExtern(Block& block, Type type, ExternUse use, Location w
       return use == ExternUse::result ? "arrays are not allowed as a return type"
                                       : "arrays are not allowed as a parameter type";
     case TypeKind::vector:
-      if (use == ExternUse::field) return "vectors have no guaranteed in-memory representation";
+      if (use == ExternUse::field && block.pool.target.arch != Arch::spirv64)
+        return "vectors have no guaranteed in-memory representation";
       return whyNotExtern(block, type.child(), ExternUse::field, where);
     case TypeKind::optional:
       if (type.isAddress()) return whyPointerIsNotExtern(type.child());

@@ -71,6 +71,8 @@ struct ContainerPlan {
   Type argument;
   bool isNonExhaustive = false;
   zir::TypeName typeName;
+  /// Such a type is the same wherever it is made.
+  bool isRuntimeArray = false;
 };
 
 /// The type that the current instruction makes from this plan: the same one each time, for equal plans.

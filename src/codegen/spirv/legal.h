@@ -94,6 +94,10 @@ inline constexpr std::string_view kBallot = "kzig.spirv.ballot";
 /// `i32 (i32 value, i32 lane)`, convergent. The result is undefined if the wave has no such lane.
 inline constexpr std::string_view kShuffle = "kzig.spirv.shuffle";
 
+/// `void ()`. Ends the item after a panic. Only the simulator tells it from `trap`, which `legalizeTypes`
+/// makes of it.
+inline constexpr std::string_view kHalt = "kzig.spirv.halt";
+
 /// `i1 ()`. Whether the status block may be touched. On Vulkan it may not if the host gives no address for
 /// it, or if the kernel has no parameters and uses a bound buffer or a push constant variable.
 inline constexpr std::string_view kHasStatus = "kzig.spirv.has_status";

@@ -41,7 +41,7 @@ RuleTable rulesFor(const Target& target) {
   addRules(table, "llvm.", kCommonRules);
   if (target.arch == Arch::nvptx64) {
     addRules(table, "llvm.nvvm.", nvptxRules());
-  } else {
+  } else if (target.arch == Arch::amdgcn) {
     addRules(table, "llvm.amdgcn.", amdgcnRules());
   }
   return table;
@@ -52,18 +52,19 @@ RuleTable rulesFor(const Target& target) {
 void replaceIntrinsics(Rewriter& rewriter) {
   const RuleTable rules = rulesFor(rewriter.target);
   for (IrValue call : rewriter.instructions()) {
-    if (LLVMIsAIntrinsicInst(call) == nullptr) continue;
+    IrValue callee = LLVMIsACallInst(call) == nullptr ? nullptr : LLVMIsAFunction(LLVMGetCalledValue(call));
+    if (callee == nullptr || LLVMIsDeclaration(callee) == 0) continue;
     rewriter.moveTo(call);
-    const unsigned id = LLVMGetIntrinsicID(LLVMGetCalledValue(call));
-    if (const auto found = rules.find(id); found != rules.end()) {
-      rewriter.replaceWith(
-          found->second->lower({rewriter, rewriter.ir, argumentsOf(call), LLVMTypeOf(call)}));
+    const unsigned id = LLVMGetIntrinsicID(callee);
+    const auto found = rules.find(id);
+    if (const Rule* rule = found != rules.end() ? found->second : spirvRule(callee)) {
+      rewriter.replaceWith(rule->lower({rewriter, rewriter.ir, argumentsOf(call), LLVMTypeOf(call)}));
     } else if (codegen::isTargetIntrinsic(id)) {
       rewriter.refuse(fmt::format("the intrinsic '{}'", intrinsicNameOf(call)));
     }
   }
   for (IrValue function : rewriter.functions()) {
-    if (LLVMGetIntrinsicID(function) != 0 && LLVMGetFirstUse(function) == nullptr)
+    if (LLVMIsDeclaration(function) != 0 && LLVMGetFirstUse(function) == nullptr)
       LLVMDeleteFunction(function);
   }
 }

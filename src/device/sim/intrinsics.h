@@ -26,6 +26,8 @@ struct Rule {
 
 std::span<const Rule> nvptxRules();
 std::span<const Rule> amdgcnRules();
+/// SPIR-V has plain functions among its intrinsics, so its rules go by whole names. Null if there is none.
+const Rule* spirvRule(IrValue function);
 
 /// For hints, and for what is already so when items run one at a time.
 IrValue ignore(const Call& call);

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "device/sim/intrinsics.h"
 #include "device/sim/jit.h"
 #include "device/sim/passes.h"
 
@@ -139,7 +140,8 @@ void refuseForeignCode(Rewriter& rewriter) {
   }
   LLVMSetModuleInlineAsm2(rewriter.ir.module(), "", 0);
   for (IrValue function : rewriter.functions()) {
-    if (LLVMIsDeclaration(function) != 0 && LLVMGetIntrinsicID(function) == 0)
+    if (LLVMIsDeclaration(function) != 0 && LLVMGetIntrinsicID(function) == 0 &&
+        spirvRule(function) == nullptr)
       refuseUndefined(rewriter, function);
   }
   for (IrValue global : rewriter.globals()) {

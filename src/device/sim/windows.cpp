@@ -91,7 +91,7 @@ class WindowLowering {
     if (isInWindow(pointer)) rewriter_.replaceWith(ir_.resize(offsetOf(pointer), LLVMTypeOf(cast)));
   }
 
-  /// On amdgcn a cast turns one space's null into the other's. On nvptx it only adds or subtracts the base.
+  /// A cast turns one space's null into the other's, but on nvptx it only adds or subtracts the base.
   void lowerSpaceCast(IrValue cast) {
     IrValue source = LLVMGetOperand(cast, 0);
     IrType type = LLVMTypeOf(cast);
@@ -107,7 +107,7 @@ class WindowLowering {
       result = ir_.cast(LLVMIntToPtr, ir_.binary(LLVMSub, widen(bits), baseOf(type)), type);
       resultNull = LLVMConstIntToPtr(LLVMConstAllOnes(offsetType(type)), type);
     }
-    if (rewriter_.target.arch == Arch::amdgcn) {
+    if (rewriter_.target.arch != Arch::nvptx64) {
       result = ir_.select(ir_.compare(LLVMIntEQ, bits, sourceNull), resultNull, result);
     }
     rewriter_.replaceWith(result);

@@ -212,8 +212,7 @@ class SpirvPlatform final : public GpuPlatform {
     return callPure(frame.ir, spirv::calls::kDynamicSharedBytes, frame.ir.intType(32), {});
   }
 
-  /// SPIR-V cannot fail a launch, so a trap only ends the item.
-  void halt(Builder& ir) const override { ir.intrinsic("llvm.trap", {}, {}); }
+  void halt(Builder& ir) const override { spirv::callByName(ir, spirv::calls::kHalt, ir.voidType(), {}); }
 
   IrValue approximateLog2(Frame& frame, const Inst& inst, IrValue value) const override {
     return inFloatMode(frame, inst, frame.ir.overloaded("llvm.log2", {value}));

@@ -5,6 +5,7 @@
 #include <bit>
 
 #include "codegen/spirv/ir.h"
+#include "codegen/spirv/legal.h"
 #include "codegen/spirv/types/types.h"
 #include "support/format.h"
 
@@ -25,6 +26,8 @@ struct Call {
 IrValue keep(const Call& call) { return call.instruction; }
 
 IrValue drop(const Call& /*call*/) { return nullptr; }
+
+IrValue trap(const Call& call) { return call.ir.intrinsic("llvm.trap", {}, {}); }
 
 IrValue firstArgument(const Call& call) { return call[0]; }
 
@@ -254,6 +257,7 @@ struct Expansion {
 constexpr auto kExpansions = std::to_array<Expansion>({
     {"llvm.spv", keep},
     {"llvm.trap", keep},
+    {calls::kHalt, trap},
     {"llvm.lifetime", drop},
     {"llvm.assume", drop},
     {"llvm.experimental.noalias.scope.decl", drop},
@@ -320,7 +324,7 @@ constexpr auto kExpansions = std::to_array<Expansion>({
 void expandIntrinsics(IrValue function) {
   Builder ir(LLVMGetGlobalParent(function));
   for (IrValue call : instructionsOf(function)) {
-    if (LLVMIsAIntrinsicInst(call) == nullptr) continue;
+    if (LLVMIsAIntrinsicInst(call) == nullptr && !isCallOf(call, calls::kHalt)) continue;
     LLVMPositionBuilderBefore(ir.get(), call);
     const auto* expansion =
         std::ranges::find_if(kExpansions, [&](const Expansion& row) { return isCallOf(call, row.name); });

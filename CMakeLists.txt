@@ -15,6 +15,8 @@ set(CMAKE_CXX_STANDARD_REQUIRED ON)
 set(CMAKE_CXX_EXTENSIONS OFF)
 set(CMAKE_CXX_SCAN_FOR_MODULES OFF)
 set(CMAKE_EXPORT_COMPILE_COMMANDS ON)
+# LLVM is linked statically, and a padded run path would make the loader search the working folder.
+set(CMAKE_SKIP_RPATH ON)
 
 find_program(CCACHE ccache)
 if(CCACHE)
@@ -155,7 +157,7 @@ add_subdirectory(test)
 # ---- Installation ----
 
 install(TARGETS kzig DESTINATION bin)
-install(DIRECTORY lib/ DESTINATION lib/kzig/modules)
+install(DIRECTORY lib/ DESTINATION lib/kzig/modules PATTERN *.py EXCLUDE)
 install(FILES LICENSE DESTINATION lib/kzig)
 install(FILES ${zig_lib}/../LICENSE DESTINATION lib/kzig/zig OPTIONAL)
 foreach(part IN LISTS zig_lib_parts)

@@ -1,4 +1,4 @@
-//! Written by tools/fit_maths.py. Polynomials are minimax fits, with the constant term first.
+//! Written by lib/runtime/fit_maths.py. Polynomials are minimax fits, with the constant term first.
 
 /// 64 zeros, then the bits of 2/pi.
 pub const two_over_pi = [_]u32{

@@ -136,7 +136,7 @@ def print_format(form: Format) -> None:
 
 
 def main() -> None:
-    print("//! Written by tools/fit_maths.py. Polynomials are minimax fits, with the constant term first.\n")
+    print("//! Written by lib/runtime/fit_maths.py. Polynomials are minimax fits, with the constant term first.\n")
     words = [int(mp.floor(2 / mp.pi * mpf(2) ** (32 * i))) % 2**32 for i in range(-1, 39)]
     print_array("", "64 zeros, then the bits of 2/pi.", "two_over_pi", "u32", [f"{w:#010x}" for w in words], 8)
     print(f"\n/// pi/2, with 63 bits after the point.\npub const quarter_turn_bits: u64 = {int(mp.pi * 2**62):#x};")

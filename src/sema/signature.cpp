@@ -58,6 +58,14 @@ bool isKernelParameter(Block& block, Type type, Location where) {
          isExternCompatible(block, type, ExternUse::parameter, where);
 }
 
+/// The host must know the elements of a kernel's buffers, even those that the kernel never reads.
+void layOutBuffers(Block& block, const Function& kernel) {
+  for (const Parameter& parameter : kernel.type.signature().parameters) {
+    const Type type = parameter.type.isOptional() ? parameter.type.child() : parameter.type;
+    if (type.isPointer()) resolveLayout(block, type.child(), kernel.location);
+  }
+}
+
 Type testType(Pool& pool) {
   return pool.functionType({.result = pool.errorUnionType(pool.anyerror, pool.voidType)});
 }
@@ -148,6 +156,7 @@ void checkFunctionDefinition(Block& block, const Function& function) {
     fail(block, returned, "a kernel must return 'void', not '{}'", signature.result);
   }
   markPositionParameters(block, function);
+  if (isKernel) layOutBuffers(block, function);
   // Intrinsics and primitives are checked against their own signatures.
   if (function.external.name.text().starts_with("llvm.") || isGpuPrimitive(function)) return;
   if (passesAnyType(convention)) return;

@@ -6,6 +6,7 @@ import shutil
 from collections.abc import Iterable
 
 import numpy as np
+
 from harness import ROOT
 from shell import Shell
 

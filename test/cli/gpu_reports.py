@@ -34,6 +34,7 @@ export fn k(way: u32, out: []u32) callconv(.kernel) void {
     _ = gpu.waveReduce(.Add, way);
 }
 """
+CULPRIT = "item (66, 0, 0) of group (1, 0, 0)"
 MESSAGES = (
     (8, "index out of bounds: index 9, len 4"),
     (9, "integer overflow"),
@@ -71,7 +72,9 @@ def test_panics_name_the_line_and_item(shell: Shell) -> None:
         shell.kzig(*launch, "way=99")
         for way, (line, message) in enumerate(MESSAGES):
             first = shell.kzig(*launch, f"way={way}", status=1).stderr.splitlines()[0]
-            assert re.fullmatch(rf"k\.zig:{line}:\d+: error: .*66.*1.* panicked: {re.escape(message)}", first), first
+            assert re.fullmatch(rf"k\.zig:{line}:\d+: error: {re.escape(f'{CULPRIT} panicked: {message}')}", first), (
+                first
+            )
 
 
 def test_checks_need_no_call_and_no_stack(shell: Shell) -> None:
@@ -154,7 +157,8 @@ def test_header(shell: Shell) -> None:
         '#include "k.h"\n#include <stdio.h>\nint main(void) {\n'
         "  k_fill_parameters p; p.class_ = 1; p.cells_len = 2; p.ramp.start = 3; p.v[2] = 4;\n"
         '  printf("%s %d %d %d ", k_fill_NAME, k_fill_GROUP_SIZE_Y, k_fill_PARAMETER_BYTES, (int)p.ramp.start);\n'
-        '  printf("%zu %zu %d %s", sizeof(k_Cell), sizeof(kzig_status_block), k_weights_content[3], k_sites[0].file);\n}\n',
+        '  printf("%zu %zu %d %s", sizeof(k_Cell), sizeof(kzig_status_block), k_weights_content[3], k_sites[0].file);'
+        "\n}\n",
     )
     for language, standard in (("c", "c11"), ("c++", "c++11")):
         shell.run(

@@ -109,3 +109,18 @@ test "a constant extern union with a small active field is emitted whole" {
     const table = [_]Any{ .{ .small = 3 }, .{ .large = 1 << 40 } };
     try expect(table[rt(usize, 0)].small == 3 and table[rt(usize, 1)].large == 1 << 40);
 }
+
+test "copying an extern struct keeps its padding" {
+    const Padded = extern struct {
+        small: u8,
+        large: u32,
+
+        noinline fn filled(byte: u8) @This() {
+            var item: @This() = undefined;
+            @memset(@as(*[8]u8, @ptrCast(&item)), byte);
+            return item;
+        }
+    };
+    var copy = Padded.filled(7);
+    for (@as(*[8]u8, @ptrCast(&copy))) |byte| try expect(byte == 7);
+}

@@ -18,6 +18,15 @@ IrType joinedLanes(const Builder& ir, IrType type) {
 
 bool storesBits(const Field& field) { return !field.isComptime && field.type.hasRuntimeBits(); }
 
+/// A program may rely on the bytes between an extern struct's fields, as `std.mem.zeroes` does, and leaves
+/// would drop them.
+bool hasVisiblePadding(Type container) {
+  if (container.container().layout != ContainerLayout::extern_) return false;
+  uint64_t filled = 0;
+  for (const Field& field : container.fields()) filled += field.type.size();
+  return filled < container.size();
+}
+
 }  // namespace
 
 bool isScalar(Type type) {
@@ -85,6 +94,7 @@ Shape Shapes::compute(Type type) {
       for (size_t index = 0; index < type.fields().size() && !shape.isInMemory_; ++index) {
         if (storesBits(type.fields()[index])) addPart(shape, type.part(index));
       }
+      shape.isInMemory_ |= hasVisiblePadding(type);
       break;
     default: shape.isInMemory_ = true;
   }

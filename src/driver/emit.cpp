@@ -127,8 +127,12 @@ bool linksOwnCodeOnly(const Job& job) {
 
 /// All that depends on the sources and flags alone.
 Contents produce(Compilation& compilation, const Paths& paths) {
-  if (!needsCode(paths)) return {};
   const Job& job = compilation.job();
+  if (!needsCode(paths)) {
+    // Much of what SPIR-V cannot do is found while lowering.
+    if (job.builtin.target.arch == Arch::spirv64) compilation.withLlvmModule([](codegen::LlvmModule&) {});
+    return {};
+  }
   Contents contents = compilation.withLlvmModule(
       [&](codegen::LlvmModule& module) { return generate(module, paths, compilation); });
   if (!paths[Artifact::binary].empty() && linksOwnCodeOnly(job)) {

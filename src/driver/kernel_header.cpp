@@ -109,9 +109,12 @@ class HeaderWriter {
     text_ = fmt::format("// The kernels of {0}, for {1}. Written by kzig.\n#ifndef {2}\n#define {2}\n{3}\n",
                         quote(info_.name), info_.target.triple(), guard, kIncludes);
     text_ += fmt::format("#define {} {}\n", claim("CAPABILITIES"), quote(join(info_.capabilities, " ")));
-    text_ += fmt::format("#define {} {}\n", claim("WAVE_SIZE"), info_.target.waveSize());
+    if (info_.target.arch != Arch::spirv64) {
+      text_ += fmt::format("#define {} {}\n", claim("WAVE_SIZE"), info_.target.waveSize());
+    }
     for (const KernelInfo& kernel : info_.kernels) writeKernel(kernel);
     for (const GlobalInfo& global : info_.globals) writeGlobal(global);
+    if (info_.globalsBlock != nullptr) writeGlobalsBlock(*info_.globalsBlock);
     if (info_.hasStatusBlock) writeStatus();
     return std::move(text_) + "\n#endif\n";
   }
@@ -223,15 +226,28 @@ class HeaderWriter {
     text_ += fmt::format("\n// A global of type {}.\n", quote(toText(type)));
     define(info.name, "NAME", quote(info.name));
     define(info.name, "BYTES", std::to_string(type.size()));
-    if (!info.content || type.size() == 0) return;
-    constexpr size_t kBytesPerLine = 16;
-    std::string bytes = info.content->empty() ? "0," : "";
-    for (size_t index = 0; index < info.content->size(); ++index) {
-      bytes += fmt::format("{}{},", index % kBytesPerLine == 0 ? "\n  " : " ",
-                           static_cast<uint8_t>((*info.content)[index]));
+    if (info.content) writeContent(info.name, *info.content, type.size());
+  }
+
+  void writeGlobalsBlock(const codegen::spirv::Globals& block) {
+    text_ += "\n// The block that holds the mutable globals.\n";
+    define("globals", "BYTES", std::to_string(block.content.size()));
+    for (const codegen::spirv::Globals::Variable& variable : block.variables) {
+      define(variable.symbol, "OFFSET", std::to_string(variable.offset));
     }
-    text_ += fmt::format("static const uint8_t {}[{}] = {{{}\n}};\n",
-                         claim(fmt::format("{}_content", info.name)), type.size(), bytes);
+    writeContent("globals", block.content, block.content.size());
+  }
+
+  void writeContent(std::string_view owner, std::string_view content, uint64_t size) {
+    if (size == 0) return;
+    constexpr size_t kBytesPerLine = 16;
+    std::string bytes = content.empty() ? "0," : "";
+    for (size_t index = 0; index < content.size(); ++index) {
+      bytes += fmt::format("{}{},", index % kBytesPerLine == 0 ? "\n  " : " ",
+                           static_cast<uint8_t>(content[index]));
+    }
+    text_ += fmt::format("static const uint8_t {}[{}] = {{{}\n}};\n", claim(fmt::format("{}_content", owner)),
+                         size, bytes);
   }
 
   void writeTable(std::string_view name, std::span<const std::string> texts) {

@@ -37,8 +37,13 @@ std::vector<std::string> capabilitiesOf(const Target& target) {
 }  // namespace
 
 ModuleInfo describeModule(std::string_view name, const air::Program& program, const Pool& pool,
-                          const codegen::LlvmModule& module) {
+                          codegen::LlvmModule& module) {
   ModuleInfo info = {.name = name, .target = pool.target, .capabilities = capabilitiesOf(pool.target)};
+  if (pool.target.arch == Arch::spirv64) {
+    const codegen::spirv::Binary& binary = module.spirvBinary(codegen::LlvmModule::Use::preserve);
+    info.capabilities = codegen::spirv::capabilitiesOf(binary.words);
+    info.globalsBlock = &binary.globals;
+  }
   for (const air::Export& entry : program.exports) {
     const std::string_view exported = entry.link.name.text();
     if (entry.function != nullptr) {

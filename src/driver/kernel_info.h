@@ -13,6 +13,7 @@
 #include "air/program.h"
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/module.h"
+#include "codegen/spirv/spirv.h"
 
 namespace kzig::driver {
 
@@ -49,11 +50,14 @@ struct SiteInfo {
 struct ModuleInfo {
   std::string_view name;
   const Target& target;
-  /// The chip, and then each feature that the module needs beyond that chip's own.
+  /// The chip, and then each feature that the module needs beyond that chip's own. On SPIR-V, the
+  /// capabilities that the module declares.
   std::vector<std::string> capabilities = {};
   std::vector<KernelInfo> kernels = {};
   /// The exported ones, but for the status block.
   std::vector<GlobalInfo> globals = {};
+  /// On SPIR-V, the one block that holds all mutable globals; else null.
+  const codegen::spirv::Globals* globalsBlock = nullptr;
 
   /// If there is none, the three tables are empty.
   bool hasStatusBlock = false;
@@ -64,7 +68,7 @@ struct ModuleInfo {
 
 /// `module` has been optimised, and not yet turned into machine code.
 ModuleInfo describeModule(std::string_view name, const air::Program& program, const Pool& pool,
-                          const codegen::LlvmModule& module);
+                          codegen::LlvmModule& module);
 
 /// The pointer or slice that a type is, if need be within an optional; else none.
 Type pointerWithin(Type type);

@@ -103,11 +103,25 @@ std::string kernelObject(const KernelInfo& kernel) {
       list(kernel.parameters, 3, [](const ParameterInfo& parameter) { return placed(parameter, 4); }));
 }
 
-std::string globalObject(const GlobalInfo& info) {
+std::string quoteHex(std::string_view bytes) {
   std::string hex;
-  for (const char byte : info.content.value_or("")) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
+  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
+  return quote(hex);
+}
+
+std::string blockObject(const codegen::spirv::Globals* block) {
+  if (block == nullptr) return "null";
+  const auto variableObject = [](const codegen::spirv::Globals::Variable& variable) {
+    return fmt::format(R"({{"name": {}, "offset": {}, "size": {}}})", quote(variable.symbol), variable.offset,
+                       variable.size);
+  };
+  return fmt::format(R"({{"alignment": {}, "content": {}, "variables": {}}})", block->alignment,
+                     quoteHex(block->content), list(block->variables, 1, variableObject));
+}
+
+std::string globalObject(const GlobalInfo& info) {
   return fmt::format(R"({{"name": {}, "is_const": {}, "content": {}, {}}})", quote(info.name),
-                     info.global->isConst, info.content ? quote(hex) : "null",
+                     info.global->isConst, info.content ? quoteHex(*info.content) : "null",
                      typeMembers(info.global->type, 2));
 }
 
@@ -126,6 +140,7 @@ std::string toJson(const ModuleInfo& info) {
   "wave_size": {},
   "kernels": {},
   "globals": {},
+  "globals_block": {},
   "has_status_block": {},
   "templates": {},
   "sites": {},
@@ -133,8 +148,9 @@ std::string toJson(const ModuleInfo& info) {
 }}
 )",
                      kFormatVersion, quote(info.target.triple()), list(info.capabilities, 1, quote),
-                     info.target.waveSize(), list(info.kernels, 1, kernelObject),
-                     list(info.globals, 1, globalObject), info.hasStatusBlock, list(info.templates, 1, quote),
+                     info.target.arch == Arch::spirv64 ? "null" : std::to_string(info.target.waveSize()),
+                     list(info.kernels, 1, kernelObject), list(info.globals, 1, globalObject),
+                     blockObject(info.globalsBlock), info.hasStatusBlock, list(info.templates, 1, quote),
                      list(info.sites, 1, siteObject), list(info.errors, 1, quote));
 }
 

@@ -78,6 +78,17 @@ struct Outcome {
   std::optional<Fault> fault = {};
 };
 
+/// Global memory that is no argument of a kernel.
+class DeviceMemory {
+ public:
+  virtual ~DeviceMemory() = default;
+
+  /// As a kernel would hold it.
+  virtual uint64_t address() const = 0;
+  /// Copies from the start.
+  virtual void read(std::span<char> bytes) const = 0;
+};
+
 /// A module on a device. Its globals keep their values from one launch to the next.
 class LoadedModule {
  public:
@@ -85,6 +96,9 @@ class LoadedModule {
 
   /// Runs a kernel to its end. Throws a `UserError` if the launch needs more than the device has.
   virtual Outcome run(Launch& launch) = 0;
+
+  /// The memory holds zeros.
+  virtual std::unique_ptr<DeviceMemory> allocate(uint64_t size) = 0;
 
   /// These copy from and to the start of an exported global, and return false if the module lacks it.
   virtual bool readGlobal(std::string_view name, std::span<char> bytes) = 0;

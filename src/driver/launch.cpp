@@ -9,6 +9,7 @@
 #include "driver/compile.h"
 #include "driver/emit.h"
 #include "driver/launch_report.h"
+#include "pool/pool.h"
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -138,17 +139,30 @@ void printSummary(std::span<const device::Argument> arguments) {
   }
 }
 
-std::unique_ptr<device::LoadedModule> load(Compilation& compilation, device::Device& device,
-                                           const std::string& kernel) {
-  const Job& job = compilation.job();
+/// Runs the kernel and shows what it printed. If it fails, says why and throws `ErrorsReported`.
+/// Returns the seconds that it took.
+double runKernel(Compilation& compilation, device::Device& device, device::Launch& launch) {
+  const BuiltinOptions& builtin = compilation.job().builtin;
+  std::span<const syntax::Location> sites;
+  std::unique_ptr<device::LoadedModule> loaded;
   try {
-    return compilation.withLlvmModule([&](codegen::LlvmModule& module) {
-      return device.load(module, job.builtin.target, job.builtin.optimize, {&kernel, 1});
+    loaded = compilation.withLlvmModule([&](codegen::LlvmModule& module) {
+      sites = module.sites();
+      return device.load(module, builtin.target, builtin.optimize, {&launch.kernel, 1});
     });
   } catch (const device::Unsupported& unsupported) {
-    reportFault(compilation, unsupported.fault);
-    throw ErrorsReported();
+    failWithFault(compilation, unsupported.fault);
   }
+
+  const device::Listener listener(*loaded);
+  const device::Outcome outcome = loaded->run(launch);
+  const device::Heard heard =
+      listener.collect({compilation.program().templates, compilation.pool().errorNames()});
+  showPrints(heard);
+  // The other items run on after a panic, so a fault is likely to be its consequence.
+  if (heard.panic) failWithPanic(compilation, *heard.panic, sites);
+  if (outcome.fault) failWithFault(compilation, *outcome.fault);
+  return outcome.seconds;
 }
 
 }  // namespace
@@ -169,17 +183,13 @@ int launchCommand(Arguments& arguments) {
   if (saves) checkOutputs(flags.outputFolder, launch.arguments);
   emitArtifacts(compilation, outputPaths(job, false));
 
-  const device::Outcome outcome = load(compilation, *device, flags.kernel)->run(launch);
-  if (outcome.fault) {
-    reportFault(compilation, *outcome.fault);
-    return 1;
-  }
+  const double seconds = runKernel(compilation, *device, launch);
   if (saves) {
     saveOutputs(flags.outputFolder, launch.arguments);
   } else {
     printSummary(launch.arguments);
   }
-  if (flags.showsTime) printResult(fmt::format("time: {:.3f} ms\n", outcome.seconds * 1000));
+  if (flags.showsTime) printResult(fmt::format("time: {:.3f} ms\n", seconds * 1000));
   return 0;
 }
 

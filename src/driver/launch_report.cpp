@@ -1,6 +1,9 @@
 #include "driver/launch_report.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <cstdio>
 #include <deque>
 
 #include "support/files.h"
@@ -15,9 +18,28 @@ uint32_t offsetOf(std::string_view text, const device::SourcePlace& place) {
   return std::min(start + std::max(place.column, 1U) - 1, text.size());
 }
 
+[[noreturn]] void fail(const Compilation& compilation, const Diagnostic& error) {
+  report({&error, 1}, compilation.job().flags.report);
+  throw ErrorsReported();
+}
+
 }  // namespace
 
-void reportFault(const Compilation& compilation, const device::Fault& fault) {
+void showPrints(const device::Heard& heard) {
+  printResult(heard.output);
+  if (heard.dropped == 0) return;
+  fmt::print(stderr, "warning: the log of {} MiB is full; prints dropped: {}\n",
+             device::Listener::kLogBytes >> 20, heard.dropped);
+}
+
+void failWithPanic(const Compilation& compilation, const device::Panic& panic,
+                   std::span<const syntax::Location> sites) {
+  fail(compilation,
+       {panic.site < sites.size() ? sites[panic.site].span() : SourceSpan(),
+        fmt::format("{} panicked: {}", device::itemText(panic.item, panic.group), panic.message)});
+}
+
+void failWithFault(const Compilation& compilation, const device::Fault& fault) {
   std::deque<SourceFile> files;
   // A file is shown under the name that compile errors give it.
   const auto spanOf = [&](const device::SourcePlace& place) -> SourceSpan {
@@ -30,7 +52,7 @@ void reportFault(const Compilation& compilation, const device::Fault& fault) {
   };
   Diagnostic error = {spanOf(fault.place), fault.message};
   for (const device::Fault& note : fault.notes) error.notes.push_back({spanOf(note.place), note.message});
-  report({&error, 1}, compilation.job().flags.report);
+  fail(compilation, error);
 }
 
 }  // namespace kzig::driver

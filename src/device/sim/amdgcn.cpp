@@ -28,7 +28,7 @@ const Exchange& meet(Group& group, Site site, Word value) {
 
 void syncWave(Group& group, Site site) { meet(group, site, 0); }
 
-Word ballot(Group& group, Site site, Word vote) { return trueLanes(meet(group, site, vote)); }
+Word ballot(Group& group, Site site, Word vote) { return meet(group, site, vote).trueLanes; }
 
 Word readLane(Group& group, Site site, Word value, Word lane) {
   return valueOf(meet(group, site, value), lane % group.waveSize());

@@ -28,7 +28,7 @@ ArgumentMemory::ArgumentMemory(std::span<Argument> arguments) {
       pass(argument.content.bytes);
       continue;
     }
-    const char* address = argument.isNull ? nullptr : copies_.emplace_back(argument).buffer.bytes().data();
+    const uint64_t address = argument.isNull ? 0 : copies_.emplace_back(argument).buffer.address();
     pass(bytesOf(address));
     if (argument.kind == Argument::Kind::slice) pass(bytesOf(argument.length));
   }
@@ -38,8 +38,7 @@ ArgumentMemory::ArgumentMemory(std::span<Argument> arguments) {
 
 void ArgumentMemory::copyBack() {
   for (Copy& copy : copies_) {
-    const std::span<char> bytes = copy.buffer.bytes();
-    if (copy.argument.isWritable) copy.argument.content.bytes.assign(bytes.data(), bytes.size());
+    if (copy.argument.isWritable) copy.buffer.read(copy.argument.content.bytes);
   }
 }
 
@@ -47,8 +46,15 @@ std::optional<std::string> ArgumentMemory::describe(uintptr_t address) const {
   for (const Copy& copy : copies_) {
     if (!copy.buffer.fenceHolds(address)) continue;
     const std::span<char> bytes = copy.buffer.bytes();
-    const auto offset = static_cast<int64_t>(address - reinterpret_cast<uintptr_t>(bytes.data()));
+    const auto offset = static_cast<int64_t>(address - copy.buffer.address());
     return fmt::format("byte {} of '{}', which has {} bytes", offset, copy.argument.name, bytes.size());
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> ArgumentMemory::describeStrayWrite() const {
+  for (const Copy& copy : copies_) {
+    if (const std::optional<uintptr_t> address = copy.buffer.strayWrite()) return describe(*address);
   }
   return std::nullopt;
 }

@@ -25,6 +25,8 @@ class ArgumentMemory {
 
   /// Such as `byte 4096 of 'out', which has 256 bytes`, if the address is in the fence of a buffer.
   std::optional<std::string> describe(uintptr_t address) const;
+  /// The same for a write too near its buffer to have faulted, if there was one.
+  std::optional<std::string> describeStrayWrite() const;
 
  private:
   struct Copy {

@@ -28,9 +28,6 @@ constexpr uint64_t kStackStagger = 320;
 
 constexpr uint32_t kPollsPerPause = 256;
 
-/// Shared memory starts with this in every byte: a chip leaves it as it was, so no kernel may count on zeros.
-constexpr char kUnwrittenByte = static_cast<char>(0xcd);
-
 /// A signal handler has no other way to find the group.
 thread_local Group* runningGroup = nullptr;
 
@@ -108,16 +105,10 @@ void Group::reset() {
 void Group::runWave(uint32_t index) {
   Wave& wave = waves_[index];
   wave.ready |= std::exchange(wave.paused, 0);
-  while (!isStopped()) {
-    if (wave.unstarted != 0) {
-      const uint32_t lane = takeLane(wave.unstarted);
-      enter(itemAt(index, lane), newFiber(index * waveSize() + lane));
-    } else if (wave.ready != 0) {
-      Item& item = itemAt(index, takeLane(wave.ready));
-      enter(item, item.context);
-    } else if (!releaseMeeting(index)) {
-      return;
-    }
+  while (!isStopped() && (canRun(wave) || releaseMeeting(index))) {
+    runningGroup = this;
+    switchTo(takeNextItem(index), scheduler_);
+    runningGroup = nullptr;
   }
 }
 
@@ -151,9 +142,11 @@ bool Group::releaseMeeting(uint32_t index) {
     }
   }
   wave.exchange.lanes = chosen;
+  wave.exchange.trueLanes = 0;
   for (Lanes rest = chosen; rest != 0;) {
     const uint32_t lane = takeLane(rest);
     wave.exchange.values[lane] = itemAt(index, lane).value;
+    if (wave.exchange.values[lane] != 0) wave.exchange.trueLanes |= laneBit(lane);
   }
   wave.atMeeting &= ~chosen;
   wave.ready |= chosen;
@@ -208,18 +201,25 @@ Group::Context Group::newFiber(uint32_t slot) {
   const uint64_t size = kStackSize - slot * kStackStagger % kPageSize;
   return make_fcontext(region_.at(bottom + size), size, [](transfer_t transfer) {
     Group& group = *static_cast<Group*>(transfer.data);
-    group.scheduler_ = transfer.fctx;
+    *group.leftBehind_ = transfer.fctx;
     group.runUnstartedItems();
   });
 }
 
-void Group::enter(Item& item, Context context) {
-  current_ = &item;
-  registers_.item = item.registers;
-  runningGroup = this;
-  const transfer_t transfer = jump_fcontext(context, this);
-  runningGroup = nullptr;
-  current_->context = transfer.fctx;
+/// Makes a lane of the wave that can run the current item, and returns its fiber.
+Group::Context Group::takeNextItem(uint32_t index) {
+  Wave& wave = waves_[index];
+  const bool isNew = wave.unstarted != 0;
+  current_ = &itemAt(index, takeLane(isNew ? wave.unstarted : wave.ready));
+  registers_.item = current_->registers;
+  return isNew ? newFiber(current_ - items_.data()) : current_->context;
+}
+
+/// Only the fiber that is jumped to learns where the other stopped, so it is the one that records that.
+void Group::switchTo(Context target, Context& self) {
+  leftBehind_ = &self;
+  Context stopped = jump_fcontext(target, this).fctx;
+  *leftBehind_ = stopped;
 }
 
 /// Runs the current item, and then each of its wave that is still to start.
@@ -234,13 +234,19 @@ void Group::runUnstartedItems() {
   }
 }
 
+/// Goes straight on to the wave's next item, which halves the number of switches.
+void Group::giveWay() {
+  Context& self = current_->context;
+  switchTo(!isStopped() && canRun(currentWave()) ? takeNextItem(registers_.item.wave) : scheduler_, self);
+}
+
 void Group::suspend(Lanes Wave::* state) {
   currentWave().*state |= laneBit(lane());
-  scheduler_ = jump_fcontext(scheduler_, nullptr).fctx;
+  giveWay();
 }
 
 void Group::leave() {
-  jump_fcontext(scheduler_, nullptr);
+  giveWay();
   __builtin_unreachable();
 }
 
@@ -264,8 +270,7 @@ const Exchange& Group::meet(const Meeting& meeting, uint64_t value) {
 
 void Group::poll() {
   if (++polls_ % kPollsPerPause != 0) return;
-  // The item may be waiting for a group that has failed.
-  isAbandoned_ = dispatch_.isCancelled;
+  if (dispatch_.isCancelled) ++pausesSinceCancelled_;
   suspend(&Wave::paused);
 }
 

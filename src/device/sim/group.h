@@ -84,6 +84,8 @@ struct Meeting {
 /// What the lanes of a meeting brought to it.
 struct Exchange {
   Lanes lanes = 0;
+  /// Those whose value is not 0.
+  Lanes trueLanes = 0;
   std::array<uint64_t, kMaxWaveSize> values = {};
 
   bool has(uint32_t lane) const { return lane < kMaxWaveSize && (lanes & laneBit(lane)) != 0; }
@@ -126,6 +128,10 @@ class Group {
   static Group* running();
 
  private:
+  /// When another group has failed, this one may yet have an earlier failure to report, or may be waiting for
+  /// that group in vain. It is given up after this many pauses.
+  static constexpr uint32_t kPatience = 1 << 16;
+
   /// A suspended fiber.
   using Context = void*;
 
@@ -151,7 +157,8 @@ class Group {
 
   Item& itemAt(uint32_t wave, uint32_t lane) { return items_[wave * waveSize() + lane]; }
   Wave& currentWave() { return waves_[registers_.item.wave]; }
-  bool isStopped() const { return failure_ || isAbandoned_; }
+  static bool canRun(const Wave& wave) { return (wave.unstarted | wave.ready) != 0; }
+  bool isStopped() const { return failure_ || pausesSinceCancelled_ > kPatience; }
 
   void reset();
   void runWave(uint32_t index);
@@ -161,7 +168,9 @@ class Group {
   Failure diagnoseDeadlock();
 
   Context newFiber(uint32_t slot);
-  void enter(Item& item, Context context);
+  Context takeNextItem(uint32_t index);
+  void switchTo(Context target, Context& self);
+  void giveWay();
   [[noreturn]] void runUnstartedItems();
   void suspend(Lanes Wave::* state);
   [[noreturn]] void leave();
@@ -175,11 +184,13 @@ class Group {
   std::vector<Wave> waves_;
 
   Context scheduler_ = nullptr;
+  /// Where to keep the fiber that has just been switched from.
+  Context* leftBehind_ = nullptr;
   Item* current_ = nullptr;
   Tally arrived_;
   Tally released_;
   uint32_t polls_ = 0;
-  bool isAbandoned_ = false;
+  uint32_t pausesSinceCancelled_ = 0;
   std::optional<Failure> failure_;
 };
 

@@ -39,15 +39,34 @@ char* Reservation::commit(uint64_t offset, uint64_t size) {
   return start_ + offset;
 }
 
-Buffer::Buffer(std::string_view content) : reservation_(content.size() + 2 * kFenceSize, kPageSize) {
-  const uint64_t size = alignUp(content.size(), kPageSize);
-  char* end = reservation_.commit(kFenceSize, size) + size;
-  bytes_ = {end - alignUp(content.size(), kBufferAlignment), content.size()};
+Buffer::Buffer(uint64_t size) : reservation_(size + 2 * kFenceSize, kPageSize) {
+  const uint64_t committed = alignUp(size, kPageSize);
+  pages_ = {reservation_.commit(kFenceSize, committed), committed};
+  bytes_ = pages_.last(alignUp(size, kBufferAlignment)).first(size);
+  for (const std::span<char> margin : margins()) std::ranges::fill(margin, kUnwrittenByte);
+}
+
+Buffer::Buffer(std::string_view content) : Buffer(content.size()) {
   std::ranges::copy(content, bytes_.begin());
 }
 
+void Buffer::read(std::span<char> bytes) const { std::copy_n(bytes_.begin(), bytes.size(), bytes.begin()); }
+
 bool Buffer::fenceHolds(uintptr_t address) const {
   return reservation_.offsetOf(address) < bytes_.size() + 2 * kFenceSize;
+}
+
+std::array<std::span<char>, 2> Buffer::margins() const {
+  const size_t start = bytes_.data() - pages_.data();
+  return {pages_.first(start), pages_.subspan(start + bytes_.size())};
+}
+
+std::optional<uintptr_t> Buffer::strayWrite() const {
+  for (const std::span<char> margin : margins()) {
+    const auto written = std::ranges::find_if(margin, [](char byte) { return byte != kUnwrittenByte; });
+    if (written != margin.end()) return reinterpret_cast<uintptr_t>(&*written);
+  }
+  return std::nullopt;
 }
 
 }  // namespace kzig::device::sim

@@ -2,13 +2,20 @@
 
 /// Memory that is fenced with inaccessible address space, so that a kernel's wild access faults.
 
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <span>
 #include <string_view>
+
+#include "device/device.h"
 
 namespace kzig::device::sim {
 
 inline constexpr uint64_t kPageSize = 4096;
+
+/// Fills memory whose content a kernel may not count on.
+inline constexpr char kUnwrittenByte = static_cast<char>(0xcd);
 
 constexpr uint64_t alignUp(uint64_t value, uint64_t alignment) {
   return (value + alignment - 1) / alignment * alignment;
@@ -35,15 +42,25 @@ class Reservation {
 };
 
 /// A buffer in global memory. It is aligned as a driver would, and ends as near its fence as that allows.
-class Buffer {
+class Buffer final : public DeviceMemory {
  public:
+  /// It holds zeros.
+  explicit Buffer(uint64_t size);
   explicit Buffer(std::string_view content);
+
+  uint64_t address() const override { return reinterpret_cast<uintptr_t>(bytes_.data()); }
+  void read(std::span<char> bytes) const override;
 
   std::span<char> bytes() const { return bytes_; }
   bool fenceHolds(uintptr_t address) const;
+  /// The first address that was written in the rest of the buffer's pages, where an access does not fault.
+  std::optional<uintptr_t> strayWrite() const;
 
  private:
+  std::array<std::span<char>, 2> margins() const;
+
   Reservation reservation_;
+  std::span<char> pages_;
   std::span<char> bytes_;
 };
 

@@ -62,7 +62,7 @@ Word shuffle(Group& group, Site site, Word members, Word value, Word operand, Wo
 }
 
 Word ballot(Group& group, Site site, Word members, Word vote) {
-  return trueLanes(meet(group, site, members, vote));
+  return meet(group, site, members, vote).trueLanes;
 }
 
 Word voteAny(Group& group, Site site, Word members, Word vote) {
@@ -71,7 +71,7 @@ Word voteAny(Group& group, Site site, Word members, Word vote) {
 
 Word voteAll(Group& group, Site site, Word members, Word vote) {
   const Exchange& exchange = meet(group, site, members, vote);
-  return trueLanes(exchange) == exchange.lanes ? 1 : 0;
+  return exchange.trueLanes == exchange.lanes ? 1 : 0;
 }
 
 /// The lanes that brought this value.

@@ -14,7 +14,8 @@ namespace kzig::device::sim {
 /// Gives each kernel an `Entry`, and removes all functions that those do not reach.
 void addEntries(Rewriter& rewriter, std::span<const std::string> kernels);
 std::string entrySymbol(std::string_view kernel);
-/// Exported globals are renamed too, so that nothing in the module stands in for a routine of the host.
+/// The new name of a function or global. All are renamed, so that nothing in the module stands in for a
+/// routine of the host.
 std::string globalSymbol(std::string_view global);
 
 /// Throws `Unsupported` for inline assembly, and for symbols that the module does not define.

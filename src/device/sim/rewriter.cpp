@@ -54,6 +54,12 @@ std::vector<IrValue> Rewriter::globals() const {
   return result;
 }
 
+std::vector<IrValue> Rewriter::aliases() const {
+  std::vector<IrValue> result;
+  appendChain(result, LLVMGetFirstGlobalAlias(ir.module()), LLVMGetNextGlobalAlias);
+  return result;
+}
+
 std::vector<IrValue> Rewriter::instructions() const {
   std::vector<IrValue> result;
   for (IrValue function : functions()) {

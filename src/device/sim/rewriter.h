@@ -40,6 +40,7 @@ class Rewriter {
 
   std::vector<IrValue> functions() const;
   std::vector<IrValue> globals() const;
+  std::vector<IrValue> aliases() const;
   std::vector<IrValue> instructions() const;
 
   /// Where the memory that a pointer of this type, or each lane of it, is an offset into lies in the region.

@@ -36,14 +36,6 @@ Word readClock(Group& /*group*/, Site /*site*/) {
   return std::chrono::nanoseconds(std::chrono::steady_clock::now().time_since_epoch()).count();
 }
 
-Lanes trueLanes(const Exchange& exchange) {
-  Lanes lanes = 0;
-  for (uint32_t lane = 0; lane < kMaxWaveSize; ++lane) {
-    if (exchange.values[lane] != 0) lanes |= laneBit(lane);
-  }
-  return lanes & exchange.lanes;
-}
-
 Word valueOf(const Exchange& exchange, uint32_t lane) {
   return exchange.has(lane) ? exchange.values[lane] : kUndefinedWord;
 }

@@ -21,8 +21,6 @@ void poll(Group& group, Site site);
 /// Nanoseconds since some fixed time.
 Word readClock(Group& group, Site site);
 
-/// The lanes whose value is not 0.
-Lanes trueLanes(const Exchange& exchange);
 /// `kUndefinedWord` if the lane took no part.
 Word valueOf(const Exchange& exchange, uint32_t lane);
 

@@ -38,11 +38,13 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, std::span
         replaceIntrinsics, pinFloatResults, adaptAtomics, guardUnreachable, lowerWindowPointers}) {
     pass(rewriter);
   }
-  for (IrValue global : rewriter.globals()) {
-    if (LLVMGetLinkage(global) == LLVMInternalLinkage || LLVMGetLinkage(global) == LLVMPrivateLinkage)
-      continue;
-    facts.globalSizes.emplace(codegen::nameOf(global),
-                              LLVMABISizeOfType(rewriter.gpuLayout, LLVMGlobalGetValueType(global)));
+  for (const std::vector<IrValue>& symbols : {rewriter.globals(), rewriter.aliases()}) {
+    for (IrValue symbol : symbols) {
+      const LLVMLinkage linkage = LLVMGetLinkage(symbol);
+      if (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage) continue;
+      facts.globalSizes.emplace(codegen::nameOf(symbol),
+                                LLVMABISizeOfType(rewriter.gpuLayout, LLVMGlobalGetValueType(symbol)));
+    }
   }
   facts.sites = std::move(rewriter.sites);
   facts.staticSharedSize = rewriter.staticSharedSize;
@@ -96,9 +98,14 @@ class SimulatedModule final : public LoadedModule {
     const std::optional<Failure> failure = runGroups(dispatch);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
     if (failure) return {elapsed.count(), explain(*failure, deedOf(*failure, dispatch, memory))};
+    if (const std::optional<std::string> where = memory.describeStrayWrite()) {
+      return {elapsed.count(), Fault{"an item wrote " + *where}};
+    }
     memory.copyBack();
     return {elapsed.count()};
   }
+
+  std::unique_ptr<DeviceMemory> allocate(uint64_t size) override { return std::make_unique<Buffer>(size); }
 
   bool readGlobal(std::string_view name, std::span<char> bytes) override {
     const char* address = globalAt(name, bytes.size());

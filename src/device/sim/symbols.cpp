@@ -12,11 +12,15 @@ namespace {
 using codegen::Builder;
 using codegen::nameOf;
 
-void rename(IrValue symbol, std::string_view name) { LLVMSetValueName2(symbol, name.data(), name.size()); }
-
-void makeInternal(IrValue symbol) {
-  LLVMSetLinkage(symbol, LLVMInternalLinkage);
+/// Renames a definition, and hides it unless the host may want to copy it.
+void localize(IrValue symbol) {
+  if (LLVMIsDeclaration(symbol) != 0) return;
+  const bool isCode = LLVMGetTypeKind(LLVMGlobalGetValueType(symbol)) == LLVMFunctionTypeKind;
+  if (isCode || codegen::addressSpaceOf(symbol) == kSharedSpace) LLVMSetLinkage(symbol, LLVMInternalLinkage);
   LLVMSetVisibility(symbol, LLVMDefaultVisibility);
+  if (LLVMIsAGlobalObject(symbol) != nullptr) LLVMSetSection(symbol, "");
+  const std::string name = globalSymbol(nameOf(symbol));
+  LLVMSetValueName2(symbol, name.data(), name.size());
 }
 
 /// The argument for a kernel's parameter, whose bytes are at `bytes`.
@@ -107,20 +111,16 @@ std::string globalSymbol(std::string_view global) { return fmt::format("sim glob
 void addEntries(Rewriter& rewriter, std::span<const std::string> kernels) {
   const std::vector<IrValue> functions = rewriter.functions();
   for (const std::string& kernel : kernels) addEntry(rewriter.ir, kernel);
-  for (IrValue function : functions) {
-    if (LLVMIsDeclaration(function) != 0) continue;
-    makeInternal(function);
-    rename(function, fmt::format("sim function {}", nameOf(function)));
-    LLVMSetSection(function, "");
+  for (IrValue function : functions) localize(function);
+  for (IrValue alias : rewriter.aliases()) {
+    LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+    localize(alias);
   }
   for (IrValue global : rewriter.globals()) {
     if (nameOf(global).starts_with("llvm.")) {
       LLVMDeleteGlobal(global);
-    } else if (LLVMIsDeclaration(global) == 0) {
-      if (codegen::addressSpaceOf(global) == kSharedSpace) makeInternal(global);
-      LLVMSetVisibility(global, LLVMDefaultVisibility);
-      rename(global, globalSymbol(nameOf(global)));
-      LLVMSetSection(global, "");
+    } else {
+      localize(global);
     }
   }
   runPasses(rewriter.ir.module(), "globaldce", nullptr);

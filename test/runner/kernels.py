@@ -1,0 +1,82 @@
+#!/usr/bin/env python3
+"""Builds each kernel of test/kernels for each chip, runs it on the simulator, and compares the results."""
+
+import re
+import runpy
+import shutil
+import sys
+import tempfile
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from harness import ROOT, execute, is_selected, parser, run_all
+from kernel_case import Arguments, Case
+
+KERNELS = ROOT / "test/kernels"
+
+# Each lowers wave operations in its own way; gfx90a has waves of 64.
+CHIPS = "sm_75,sm_90,gfx90a,gfx1100,gfx1201"
+
+
+def probe_case(source: Path) -> Case:
+    comments = dict(re.findall(r"(?m)^// (expect|kernel|by value): (.*)", source.read_text()))
+    args: Arguments = {"out": np.arange(64, dtype=np.uint32)}
+    if "by value" in comments:
+        name, types, _, values = comments["by value"].split(maxsplit=3)
+        args[name] = np.array(tuple(map(int, values.split(","))), np.dtype(types, align=True))
+    expected = np.array(comments["expect"].split(","), np.uint32)
+    return Case(comments.get("kernel", "probe"), (1, 1, 1), (4, 1, 1), args, {"out": expected})
+
+
+def load_cases(names: list[str], scale: int) -> dict[Path, Case]:
+    references = runpy.run_path(str(KERNELS / "references.py"))
+    sources = [path for path in sorted(KERNELS.glob("*/*.zig")) if is_selected(str(path.relative_to(KERNELS)), names)]
+    return {
+        path: probe_case(path) if path.parent.name == "probes" else references[path.stem](scale) for path in sources
+    }
+
+
+def build(kzig: Path, source: Path, chip: str, mode: str, folder: Path) -> None:
+    flags: list[str | Path] = [source, "-mcpu", chip, "-O", mode, "-femit-bin=module"]
+    if chip.startswith("gfx"):
+        execute([kzig, "build-lib", "-dynamic", "-target", "amdgcn-amdhsa", *flags], folder).expect_status(0)
+        return
+    execute([kzig, "build-obj", "-target", "nvptx64-cuda", *flags], folder).expect_status(0)
+    if ptxas := shutil.which("ptxas"):
+        execute([ptxas, f"-arch={chip}", "module", "-o", "module.cubin"], folder).expect_status(0)
+
+
+def run_case(kzig: Path, source: Path, case: Case, chip: str, mode: str) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        folder = Path(name)
+        build(kzig, source, chip, mode, folder)
+        for parameter, value in case.args.items():
+            np.save(folder / parameter, value)
+        grid = ["--groups", ",".join(map(str, case.groups)), "--group-size", ",".join(map(str, case.group_size))]
+        arguments = [f"{parameter}={parameter}.npy" for parameter in case.args]
+        flags = ["-mcpu", chip, "-O", mode, "--verify-air", "--out", "out"]
+        execute([kzig, "launch", source, case.kernel, *flags, *grid, *arguments], folder).expect_status(0)
+        case.check({path.stem: np.load(path) for path in folder.glob("out/*.npy")})
+
+
+def main() -> int:
+    flags = parser(__doc__)
+    flags.add_argument("--chips", default=CHIPS, help=f"default: {CHIPS}")
+    flags.add_argument("--modes", default="debug,safe,fast,small", help="default: all four")
+    flags.add_argument("--scale", type=int, default=1, help="makes the programs' inputs larger")
+    args = flags.parse_args()
+    if shutil.which("ptxas") is None:
+        print("ptxas is not installed, so no PTX is assembled")
+    tests = {
+        f"{source.stem} for {chip} in {mode}": partial(run_case, args.kzig, source, case, chip, mode)
+        for source, case in load_cases(args.names, args.scale).items()
+        for chip in args.chips.split(",")
+        for mode in args.modes.split(",")
+    }
+    return run_all(tests, args.jobs)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -35,7 +35,7 @@ void syncScope(Group& group, Site site, Word scope) {
   if (scope == kWaveScope) meet(group, site, 0);
 }
 
-Word ballot(Group& group, Site site, Word vote) { return trueLanes(meet(group, site, vote)); }
+Word ballot(Group& group, Site site, Word vote) { return meet(group, site, vote).trueLanes; }
 
 Word shuffle(Group& group, Site site, Word value, Word lane) {
   return valueOf(meet(group, site, value), lane);

@@ -24,6 +24,7 @@ Lowered lowerExtreme(Frame& frame, const Inst& inst, std::string_view forFloats)
   return isOnFloats(inst) ? lowerFloatIntrinsic(frame, inst, forFloats) : lowerIntegerExtreme(frame, inst);
 }
 
+// NOLINTNEXTLINE(readability-function-size): a line for each instruction, so that a new one is an error here.
 Lowered lowerInst(Frame& frame, const Inst& inst) {
   Builder& ir = frame.ir;
   const auto scalar = [&](size_t position) { return scalarOf(frame, inst.operands[position]); };

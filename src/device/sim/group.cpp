@@ -45,7 +45,7 @@ Registers launchRegisters(const Dispatch& dispatch) {
   Registers registers = {.grid = grid, .dynamicSharedSize = dispatch.dynamicSharedSize};
   DispatchPacket& packet = registers.packet;
   packet.groupSegmentSize = dispatch.staticSharedSize + dispatch.dynamicSharedSize;
-  for (uint16_t axis = 0; axis < grid.groups.size(); ++axis) {
+  for (size_t axis = 0; axis < grid.groups.size(); ++axis) {
     packet.groupSize[axis] = grid.groupSize[axis];
     packet.gridSize[axis] = grid.groups[axis] * grid.groupSize[axis];
     if (axis == 0 || packet.gridSize[axis] > 1) packet.setup = axis + 1;

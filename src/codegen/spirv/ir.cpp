@@ -7,6 +7,7 @@
 #include <unordered_set>
 
 #include "support/bug.h"
+#include "support/format.h"
 
 namespace kzig::codegen::spirv {
 namespace {
@@ -16,6 +17,14 @@ std::vector<Item> listFrom(Item first, Item (*next)(Item)) {
   std::vector<Item> items;
   for (Item item = first; item != nullptr; item = next(item)) items.push_back(item);
   return items;
+}
+
+template <typename Run, typename Unit>
+void runWith(Run run, Unit unit, LLVMTargetMachineRef machine, const char* passes) {
+  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
+  LLVMErrorRef error = run(unit, passes, machine, settings);
+  LLVMDisposePassBuilderOptions(settings);
+  if (error != nullptr) bug(LLVMGetErrorMessage(error));
 }
 
 }  // namespace
@@ -168,6 +177,22 @@ IrValue callByName(Builder& ir, std::string_view name, IrType result,
   return ir.call(function, arguments);
 }
 
+IrValue callPure(Builder& ir, std::string_view name, IrType result,
+                 std::initializer_list<IrValue> arguments) {
+  const std::string symbol =
+      isPointer(result) ? fmt::format("{}.p{}", name, LLVMGetPointerAddressSpace(result))
+                        : fmt::format("{}.{}{}", name, isInteger(result) ? 'i' : 'f', bitsOf(result));
+  IrValue call = callByName(ir, symbol, result, arguments);
+  for (const std::string_view attribute : {"memory", "nounwind", "willreturn"}) {
+    ir.addFunctionAttribute(LLVMGetCalledValue(call), attribute);
+  }
+  return call;
+}
+
+IrValue addBytes(Builder& ir, IrValue pointer, IrValue bytes) {
+  return LLVMBuildGEP2(ir.get(), ir.intType(8), pointer, &bytes, 1, "");
+}
+
 IrValue addSlot(IrValue function, IrType type) {
   Builder ir(LLVMGetGlobalParent(function));
   IrBlock entry = LLVMGetEntryBasicBlock(function);
@@ -180,14 +205,16 @@ void replaceAndErase(IrValue instruction, IrValue replacement) {
   LLVMInstructionEraseFromParent(instruction);
 }
 
+void redirect(IrValue terminator, IrBlock from, IrBlock to) {
+  for (unsigned index = 0; index < LLVMGetNumSuccessors(terminator); ++index) {
+    if (LLVMGetSuccessor(terminator, index) == from) LLVMSetSuccessor(terminator, index, to);
+  }
+}
+
 IrBlock splitBefore(Builder& ir, IrValue instruction) {
   IrBlock tail = LLVMGetInstructionParent(instruction);
   IrBlock head = LLVMInsertBasicBlockInContext(ir.context(), tail, "");
-  for (IrValue jump : usersOf(LLVMBasicBlockAsValue(tail))) {
-    for (unsigned index = 0; index < LLVMGetNumSuccessors(jump); ++index) {
-      if (LLVMGetSuccessor(jump, index) == tail) LLVMSetSuccessor(jump, index, head);
-    }
-  }
+  for (IrValue jump : usersOf(LLVMBasicBlockAsValue(tail))) redirect(jump, tail, head);
   LLVMPositionBuilderAtEnd(ir.get(), head);
   for (IrValue first = LLVMGetFirstInstruction(tail); first != instruction;
        first = LLVMGetFirstInstruction(tail)) {
@@ -198,10 +225,11 @@ IrBlock splitBefore(Builder& ir, IrValue instruction) {
 }
 
 void runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
-  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = LLVMRunPasses(module, passes, machine, settings);
-  LLVMDisposePassBuilderOptions(settings);
-  if (error != nullptr) bug(LLVMGetErrorMessage(error));
+  runWith(LLVMRunPasses, module, machine, passes);
+}
+
+void runPasses(IrValue function, LLVMTargetMachineRef machine, const char* passes) {
+  runWith(LLVMRunPassesOnFunction, function, machine, passes);
 }
 
 }  // namespace kzig::codegen::spirv

@@ -65,6 +65,9 @@ inline constexpr unsigned kStorageBuffer = 11;
 inline constexpr unsigned kUniform = 12;
 inline constexpr unsigned kPushConstant = 13;
 
+/// Whether a Vulkan host supplies the variables of this space.
+constexpr bool isBound(unsigned space) { return space >= kStorageBuffer && space <= kPushConstant; }
+
 /// On a kernel whose group size is fixed: `!{i32 x, i32 y, i32 z}`.
 inline constexpr std::string_view kGroupSizeMetadata = "reqd_work_group_size";
 /// On a buffer: `!{i32 set, i32 binding}`.

@@ -1,0 +1,248 @@
+/// Gives each pointer the plainest form that holds all its targets, and sends each access to its region.
+
+#include <unordered_map>
+
+#include "codegen/spirv/ir.h"
+#include "codegen/spirv/memory/cells.h"
+#include "codegen/spirv/memory/constants.h"
+#include "codegen/spirv/memory/offsets.h"
+#include "codegen/spirv/passes.h"
+#include "support/bug.h"
+
+namespace kzig::codegen::spirv {
+namespace {
+
+enum class Form : uint8_t {
+  /// A `ptr addrspace(1)`, which also holds null and mere numbers.
+  device,
+  /// An `i32` offset into the only region.
+  offset,
+  /// An `i64`: see `Region::base`.
+  tagged,
+};
+
+Form formOf(const Targets& targets) {
+  if (targets.regions.size() > 1) return Form::tagged;
+  if (targets.regions.empty() || targets.regions[0]->kind == Region::Kind::device) return Form::device;
+  return targets.mayDangle ? Form::tagged : Form::offset;
+}
+
+LLVMIntPredicate signedPredicate(LLVMIntPredicate predicate) {
+  const bool isUnsigned = predicate >= LLVMIntUGT && predicate <= LLVMIntULE;
+  return isUnsigned ? static_cast<LLVMIntPredicate>(predicate - LLVMIntUGT + LLVMIntSGT) : predicate;
+}
+
+class PointerLowering {
+ public:
+  PointerLowering(LLVMModuleRef module, const MemoryPlan& plan, Environment environment)
+      : ir_(module), plan_(plan), environment_(environment) {}
+
+  void lower(IrValue kernel) {
+    std::vector<IrValue> pointers;
+    std::vector<IrValue> affected;
+    for (IrBlock block : reversePostorder(kernel)) {
+      for (IrValue instruction : instructionsOf(block)) {
+        if (plan_.targets.contains(instruction)) pointers.push_back(instruction);
+        if (plan_.targets.contains(instruction) || readsPointer(instruction)) affected.push_back(instruction);
+      }
+    }
+    LLVMPositionBuilderBefore(ir_.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
+    for (IrValue parameter : parametersOf(kernel)) {
+      if (isPointer(LLVMTypeOf(parameter))) lowered_[parameter] = ir_.inSpace(parameter, kGlobal);
+    }
+    for (IrValue instruction : affected) {
+      LLVMPositionBuilderBefore(ir_.get(), instruction);
+      if (isPointer(LLVMTypeOf(instruction))) {
+        lowered_[instruction] = lowerPointer(instruction);
+      } else {
+        lowerUser(instruction);
+      }
+    }
+    for (IrValue pointer : pointers) {
+      if (LLVMIsAPHINode(pointer) != nullptr) fillPhi(pointer);
+    }
+    for (IrValue pointer : pointers) {
+      if (LLVMIsACallInst(pointer) == nullptr) replaceAndErase(pointer, LLVMGetPoison(LLVMTypeOf(pointer)));
+    }
+  }
+
+ private:
+  static bool readsPointer(IrValue instruction) {
+    if (accessOf(instruction) || isCallOf(instruction, calls::kBufferBytes)) return true;
+    const bool mayRead = LLVMIsAICmpInst(instruction) != nullptr || LLVMIsACastInst(instruction) != nullptr;
+    return mayRead && isPointer(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
+  }
+
+  const Targets& targetsOf(IrValue pointer) const { return plan_.targets.at(pointer); }
+
+  IrType typeOf(Form form) const {
+    return form == Form::device ? ir_.pointerType(kGlobal) : ir_.intType(form == Form::offset ? 32 : 64);
+  }
+
+  IrValue asInteger(IrValue pointer) {
+    const Targets& targets = targetsOf(pointer);
+    IrValue value = lowered_.at(pointer);
+    switch (formOf(targets)) {
+      case Form::device: return ir_.cast(LLVMPtrToInt, value, ir_.intType(64));
+      case Form::offset:
+        return ir_.binary(LLVMAdd, ir_.resize(value, ir_.intType(64), true), targets.regions[0]->base);
+      case Form::tagged: break;
+    }
+    return value;
+  }
+
+  IrValue fromInteger(IrValue integer, Form form) {
+    return form == Form::device ? ir_.cast(LLVMIntToPtr, integer, typeOf(form))
+                                : ir_.resize(integer, typeOf(form));
+  }
+
+  IrValue inForm(IrValue pointer, Form form) {
+    const Targets& targets = targetsOf(pointer);
+    if (targets.regions.empty() && !targets.mayDangle) return LLVMGetUndef(typeOf(form));
+    return formOf(targets) == form ? lowered_.at(pointer) : fromInteger(asInteger(pointer), form);
+  }
+
+  IrValue lowerPointer(IrValue pointer) {
+    const Form form = formOf(targetsOf(pointer));
+    if (const auto found = plan_.offsets.find(pointer); found != plan_.offsets.end())
+      return ir_.i32(found->second);
+    const auto operand = [&](unsigned index) { return LLVMGetOperand(pointer, index); };
+    switch (LLVMGetInstructionOpcode(pointer)) {
+      case LLVMCall:
+        LLVMPositionBuilderBefore(ir_.get(), LLVMGetNextInstruction(pointer));
+        return ir_.inSpace(pointer, kGlobal);
+      case LLVMIntToPtr: return fromInteger(ir_.resize(operand(0), ir_.intType(64)), form);
+      case LLVMPHI: return ir_.phi(typeOf(form));
+      case LLVMGetElementPtr: return displace(pointer, form);
+      case LLVMSelect: {
+        IrValue ifTrue = inForm(operand(1), form);
+        return ir_.select(operand(0), ifTrue, inForm(operand(2), form));
+      }
+      case LLVMFreeze:
+        if (LLVMIsAConstant(operand(0)) != nullptr) return LLVMConstNull(typeOf(form));
+        [[fallthrough]];
+      case LLVMBitCast:
+      case LLVMAddrSpaceCast: return inForm(operand(0), form);
+      default: bug("an illegal instruction gives a pointer");
+    }
+  }
+
+  IrValue displace(IrValue gep, Form form) {
+    const Displacement displacement = displacementOf(LLVMGetModuleDataLayout(ir_.module()), gep);
+    IrType type = ir_.intType(form == Form::offset ? 32 : 64);
+    IrValue bytes = constantOf(type, displacement.fixed);
+    for (const auto& [index, stride] : displacement.terms) {
+      IrValue sized = form == Form::offset ? narrowIndex(ir_, index) : ir_.resize(index, type, true);
+      bytes = ir_.binary(LLVMAdd, stride == 1 ? sized : ir_.binary(LLVMMul, sized, stride), bytes);
+    }
+    IrValue base = inForm(LLVMGetOperand(gep, 0), form);
+    return form == Form::device ? addBytes(ir_, base, bytes) : ir_.binary(LLVMAdd, base, bytes);
+  }
+
+  void fillPhi(IrValue phi) {
+    // A block that comes twice must bring the same value.
+    std::unordered_map<IrBlock, IrValue> incoming;
+    for (unsigned index = 0; index < LLVMCountIncoming(phi); ++index) {
+      IrBlock block = LLVMGetIncomingBlock(phi, index);
+      LLVMPositionBuilderBefore(ir_.get(), LLVMGetBasicBlockTerminator(block));
+      IrValue& value = incoming[block];
+      if (value == nullptr) value = inForm(LLVMGetIncomingValue(phi, index), formOf(targetsOf(phi)));
+      Builder::addIncoming(lowered_.at(phi), value, block);
+    }
+  }
+
+  void lowerUser(IrValue user) {
+    if (const std::optional<Access> access = accessOf(user))
+      return replaceAccess(ir_, user, dispatch(*access, user));
+    IrValue pointer = LLVMGetOperand(user, 0);
+    if (LLVMIsAICmpInst(user) != nullptr) return replaceAndErase(user, compare(user));
+    if (LLVMIsACallInst(user) != nullptr) return replaceAndErase(user, bytesLeft(pointer));
+    replaceAndErase(user, ir_.resize(asInteger(pointer), LLVMTypeOf(user)));
+  }
+
+  IrValue compare(IrValue comparison) {
+    IrValue left = LLVMGetOperand(comparison, 0);
+    IrValue right = LLVMGetOperand(comparison, 1);
+    const LLVMIntPredicate predicate = LLVMGetICmpPredicate(comparison);
+    const bool areOffsets =
+        formOf(targetsOf(left)) == Form::offset && formOf(targetsOf(right)) == Form::offset;
+    if (areOffsets && targetsOf(left).regions == targetsOf(right).regions) {
+      return ir_.compare(signedPredicate(predicate), lowered_.at(left), lowered_.at(right));
+    }
+    IrValue address = asInteger(left);
+    return ir_.compare(predicate, address, asInteger(right));
+  }
+
+  IrValue bytesLeft(IrValue pointer) {
+    IrValue end = ir_.i32(0);
+    for (const Region* region : targetsOf(pointer).regions) {
+      if (region->space != kStorageBuffer) continue;
+      IrValue cells = callPure(ir_, calls::kArrayLength, ir_.intType(32), {region->variable});
+      IrValue bytes = ir_.binary(LLVMMul, cells, bytesOf(region->cell));
+      end = targetsOf(pointer).regions.size() == 1 ? bytes
+                                                   : ir_.select(pointsInto(pointer, *region), bytes, end);
+    }
+    return ir_.binary(LLVMSub, end, inForm(pointer, Form::offset));
+  }
+
+  IrValue pointsInto(IrValue pointer, const Region& region) {
+    IrValue tag = ir_.resize(ir_.binary(LLVMLShr, asInteger(pointer), 32), ir_.intType(32));
+    return ir_.compare(LLVMIntEQ, tag, region.base >> 32U);
+  }
+
+  IrValue accessRegion(const Access& access, IrValue pointer, const Region& region, IrValue before) {
+    const bool isDevice = region.kind == Region::Kind::device;
+    // Only a kernel that surely works on narrow data in a buffer should need the feature for it.
+    const bool allowsNarrow =
+        environment_ == Environment::opencl || (isDevice && targetsOf(pointer).regions.size() == 1);
+    return emitInCells(ir_, access,
+                       {&region, inForm(pointer, isDevice ? Form::device : Form::offset), allowsNarrow},
+                       before);
+  }
+
+  /// Tests the tag for each region but the first, which is the device's if the pointer can point there.
+  IrValue dispatch(const Access& access, IrValue instruction) {
+    IrValue pointer = pointerOperandOf(instruction);
+    std::vector<const Region*> regions = targetsOf(pointer).regions;
+    if (access.kind == Access::Kind::store)
+      std::erase_if(regions, [](const Region* region) { return !region->isWritable(); });
+    if (regions.empty()) return access.kind == Access::Kind::store ? nullptr : LLVMGetUndef(access.type);
+    if (regions.size() == 1) return accessRegion(access, pointer, *regions[0], instruction);
+
+    IrBlock test = splitBefore(ir_, instruction);
+    IrBlock end = LLVMGetInstructionParent(instruction);
+    LLVMPositionBuilderBefore(ir_.get(), instruction);
+    IrValue old = access.kind == Access::Kind::store ? nullptr : ir_.phi(access.type);
+    for (size_t index = regions.size(); index-- > 0;) {
+      IrBlock arm = test;
+      if (index > 0) {
+        arm = LLVMInsertBasicBlockInContext(ir_.context(), end, "region");
+        LLVMPositionBuilderAtEnd(ir_.get(), test);
+        test = LLVMInsertBasicBlockInContext(ir_.context(), end, "elsewhere");
+        ir_.branch(pointsInto(pointer, *regions[index]), arm, test);
+      }
+      LLVMPositionBuilderAtEnd(ir_.get(), arm);
+      IrValue jump = LLVMBuildBr(ir_.get(), end);
+      LLVMPositionBuilderBefore(ir_.get(), jump);
+      IrValue value = accessRegion(access, pointer, *regions[index], jump);
+      if (old != nullptr) Builder::addIncoming(old, value, arm);
+    }
+    LLVMPositionBuilderBefore(ir_.get(), instruction);
+    return old;
+  }
+
+  Builder ir_;
+  const MemoryPlan& plan_;
+  Environment environment_;
+  std::unordered_map<IrValue, IrValue> lowered_;
+};
+
+}  // namespace
+
+Globals lowerMemory(LLVMModuleRef module, Environment environment) {
+  MemoryPlan plan = planMemory(module);
+  for (IrValue kernel : kernelsOf(module)) PointerLowering(module, plan, environment).lower(kernel);
+  return std::move(plan.globals);
+}
+
+}  // namespace kzig::codegen::spirv

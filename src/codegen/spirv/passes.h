@@ -1,0 +1,64 @@
+#pragma once
+
+/// The passes that follow those of `legal.h`, and the calls through which they speak to the writer.
+
+#include <llvm-c/TargetMachine.h>
+
+#include <string_view>
+#include <unordered_map>
+
+#include "codegen/llvm/builder.h"
+#include "codegen/spirv/legal.h"
+
+namespace kzig::codegen::spirv {
+
+namespace calls {
+
+/// `T (i32 offset)`, on Vulkan. A member of the kernel's push constants, of 32 or 64 bits.
+inline constexpr std::string_view kPushed = "kzig.spirv.pushed";
+/// `iN (ptr parameter, i32 index)`, on OpenCL. An element of a `byval` parameter, seen as `piecesOf` it.
+inline constexpr std::string_view kPiece = "kzig.spirv.piece";
+/// `ptr addrspace(1) ()`. Where the block of mutable globals lies.
+inline constexpr std::string_view kGlobalsAddress = "kzig.spirv.globals_address";
+/// `ptr (ptr array, i32 index)`. Only accesses of the element's own type use it, and they are in its block.
+inline constexpr std::string_view kElement = "kzig.spirv.element";
+/// `i32 (ptr array)`. The elements of a storage buffer.
+inline constexpr std::string_view kArrayLength = "kzig.spirv.array_length";
+
+}  // namespace calls
+
+/// A `byval` parameter as an array of the widest integers that its size and alignment allow. Null for others.
+IrType piecesOf(IrValue kernel, unsigned parameter);
+
+/// Has each kernel read its parameters through `kPushed` or `kPiece`, and answers `kHasStatus`.
+void lowerParameters(LLVMModuleRef module, Environment environment);
+
+/// Turns each `trap` into a return. In a kernel with barriers, the whole group returns at the next one.
+void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine);
+
+/// Leaves two kinds of memory: the device's, reached through `ptr addrspace(1)` and `getelementptr i8`, and
+/// arrays of 32- or 64-bit numbers, reached through `kElement`. An array of no elements is sized by the host.
+/// Accesses are naturally aligned and of no pointers; atomic ones are of `i32` or `i64`, and are those that
+/// SPIR-V has. Every block must be reachable.
+Globals lowerMemory(LLVMModuleRef module, Environment environment);
+
+/// Adds `kWriteGlobalsKernel` and `kReadGlobalsKernel`.
+void addCopyKernels(LLVMModuleRef module, const Globals& globals);
+
+/// Where the paths that part in some block meet again.
+struct Merge {
+  IrBlock block = nullptr;
+  /// Of a loop, the block that jumps back to the header; null for a selection.
+  IrBlock latch = nullptr;
+};
+using Merges = std::unordered_map<IrBlock, Merge>;
+
+/// Rebuilds a kernel from nested selections and loops, with its blocks in the order of that nesting. No block
+/// is copied, so all items that run one in the same iteration run it together. The control flow must be
+/// reducible and free of `switch`.
+Merges structure(IrValue kernel, LLVMTargetMachineRef machine);
+
+/// What `compile` does once the parameters are lowered and the types are legal.
+Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment);
+
+}  // namespace kzig::codegen::spirv

@@ -1,0 +1,35 @@
+#include "codegen/spirv/spirv.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "codegen/spirv/ir.h"
+#include "codegen/spirv/passes.h"
+#include "codegen/spirv/writer/writer.h"
+
+namespace kzig::codegen::spirv {
+
+Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment) {
+  lowerCalls(module, machine);
+  LLVMStripModuleDebugInfo(module);
+  lowerParameters(module, environment);
+  // Even in `debug`: a pointer that stays in a variable would need its tag tested at each use.
+  runPasses(module, machine, "function(sroa,early-cse,simplifycfg),globaldce");
+  legalizeTypes(module, machine);
+  return compileLegal(module, machine, environment);
+}
+
+Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment) {
+  for (IrValue kernel : kernelsOf(module)) lowerTraps(kernel, machine);
+  runPasses(module, machine, "function(unreachableblockelim)");
+  Globals globals = lowerMemory(module, environment);
+  if (environment == Environment::opencl && !globals.content.empty()) addCopyKernels(module, globals);
+  runPasses(module, machine, "function(early-cse,adce,lower-switch,unreachableblockelim,fix-irreducible)");
+
+  Merges merges;
+  if (environment == Environment::vulkan) {
+    for (IrValue kernel : kernelsOf(module)) merges.merge(structure(kernel, machine));
+  }
+  return writeModule(module, environment, merges, std::move(globals));
+}
+
+}  // namespace kzig::codegen::spirv

@@ -51,7 +51,7 @@ ask_llvm_config(llvm_libs --link-static --libs all)
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${llvm_include_dir})
 target_link_directories(llvm INTERFACE ${llvm_lib_dir})
-target_link_libraries(llvm INTERFACE -llldELF -llldCommon ${llvm_libs} libz.a libzstd.a)
+target_link_libraries(llvm INTERFACE -llldELF -llldWasm -llldCommon ${llvm_libs} libz.a libzstd.a)
 
 # ---- The Zig libraries, which kzig finds in lib/kzig beside or above its executable ----
 

@@ -216,6 +216,8 @@ constexpr auto kLinkFlags = std::to_array<CompileFlag>({
     {{"-L", attached_value, "DIR", "Search DIR for libraries"}, addLibraryDirectory},
     {{"-fPIE", nothing, "", "Make a position-independent executable"}, turn<&F::positionIndependentExecutable>},
     {{"-fno-PIE"}, turn<&F::positionIndependentExecutable, false>},
+    {{"-fno-entry", nothing, "", "Make an executable with no entry point"}, turn<&F::hasEntry, false>},
+    {{"-rdynamic", nothing, "", "Show an executable's exports to its host"}, turn<&F::exportsSymbols>},
     {{"-fcompiler-rt", nothing, "", "Put compiler_rt into a static library too"}, turn<&F::compilerRt>},
     {{"-fno-compiler-rt"}, turn<&F::compilerRt, false>},
 });

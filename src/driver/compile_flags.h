@@ -92,6 +92,8 @@ struct CompileFlags {
   std::optional<bool> isDynamic = {};
   std::optional<bool> compilerRt = {};
   bool positionIndependentExecutable = false;
+  bool hasEntry = true;
+  bool exportsSymbols = false;
   bool linkLibc = false;
   /// The paths of objects, archives and shared libraries.
   std::vector<std::string> linkerInputs = {};

@@ -10,14 +10,16 @@ namespace {
 
 /// One object suits every kind of output and every mode.
 Job compilerRtJob(const Job& user) {
+  const bool isWasm = user.builtin.target.arch == Arch::wasm32;
   return {
       .flags = {.modules = {{.name = "compiler_rt",
                              .rootPath = joinPath(user.libraries.zig, "compiler_rt.zig")}},
                 .report = user.flags.report},
       .builtin = {.target = user.builtin.target,
                   .optimize = OptimizeMode::fast,
+                  .singleThreaded = isWasm,
                   .unwindTables = true,
-                  .positionIndependentCode = true,
+                  .positionIndependentCode = !isWasm,
                   .strip = true},
       .name = "compiler_rt",
       .libraries = user.libraries,

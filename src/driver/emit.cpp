@@ -74,6 +74,8 @@ std::string linkBinary(const Job& job, std::string object) {
       .soname = isLibrary && !builtin.target.isGpu() ? fmt::format("lib{}.so", job.name) : "",
       .linkLibc = builtin.linkLibc,
       .isPositionIndependent = builtin.positionIndependentExecutable,
+      .hasEntry = job.flags.hasEntry,
+      .exportsSymbols = job.flags.exportsSymbols,
       .strip = builtin.strip,
   });
 }

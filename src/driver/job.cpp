@@ -45,7 +45,7 @@ void checkForGpu(const CompileFlags& flags, const Target& target, Goal goal) {
 
 void checkLinking(const CompileFlags& flags, const Target& target, Goal goal) {
   const bool isProgram = outputModeOf(goal) == OutputMode::exe;
-  if (flags.linkLibc && target.abi != Abi::gnu) {
+  if (flags.linkLibc && !target.usesGlibc()) {
     throw UserError(
         fmt::format("-lc links the system's glibc, which does not suit the ABI '{}'", target.abi));
   }
@@ -86,7 +86,7 @@ void checkModules(const CompileFlags& flags) {
 
 std::string defaultBinaryName(const Job& job) {
   switch (job.builtin.outputMode) {
-    case OutputMode::exe: return job.name;
+    case OutputMode::exe: return job.name + (job.builtin.target.arch == Arch::wasm32 ? ".wasm" : "");
     case OutputMode::lib: return fmt::format("lib{}.{}", job.name, job.builtin.isDynamic ? "so" : "a");
     case OutputMode::obj:
       if (job.builtin.target.arch == Arch::spirv64) return job.name + ".spv";
@@ -134,9 +134,10 @@ BuiltinOptions resolveBuiltinOptions(const CompileFlags& flags, Goal goal) {
       .outputMode = outputMode,
       .isDynamic = isDynamic,
       .isTest = goal == Goal::tests,
-      .singleThreaded = code.singleThreaded.value_or(false),
+      .singleThreaded = code.singleThreaded.value_or(target.arch == Arch::wasm32),
       .linkLibc = flags.linkLibc,
-      .errorTracing = code.errorTracing.value_or(isDebug && !strip && !target.isGpu()),
+      .errorTracing =
+          code.errorTracing.value_or(isDebug && !strip && !target.isGpu() && target.arch != Arch::wasm32),
       .unwindTables = code.unwindTables.value_or(!target.isGpu()),
       .positionIndependentCode = code.positionIndependentCode.value_or(needsPic || flags.linkLibc),
       .positionIndependentExecutable = flags.positionIndependentExecutable,

@@ -18,7 +18,7 @@ constexpr uint64_t kStackSize = uint64_t{16} << 20;
 
 /// The folder with the C library's start-up code.
 std::string findLibc(const Target& target) {
-  if (target.abi == Abi::musl) {
+  if (target.arch != Arch::x86_64 || !target.usesGlibc()) {
     throw UserError("kzig links only this machine's glibc; use the target 'x86_64-linux-gnu' with '-lc'");
   }
   const std::array<std::string, 3> candidates = {fmt::format("/usr/lib/{}-linux-gnu", target.arch),
@@ -38,10 +38,17 @@ class Command {
 
   std::string run() {
     const std::string output = scratch_.file("output");
-    add({"-o", output, "--threads=1", "--no-mmap-output-file", "--error-limit=10"});
+    add({"-o", output, "--threads=1", "--error-limit=10"});
     if (job_.strip && !job_.target.isGpu()) add({"--strip-all"});
-    job_.target.isGpu() ? describeCodeObject() : describeProgram();
-    runLld(arguments_);
+    const Format format = job_.target.arch == Arch::wasm32 ? Format::wasm : Format::elf;
+    if (format == Format::wasm) {
+      describeWasmModule();
+    } else if (job_.target.isGpu()) {
+      describeCodeObject();
+    } else {
+      describeProgram();
+    }
+    runLld(format, arguments_);
     return readFile(output, UINT64_MAX);
   }
 
@@ -60,14 +67,32 @@ class Command {
     addInputs(job_.objects);
     // Made absolute, so that no name reads as an option or as a file of them.
     for (const std::string& path : job_.paths) add({canonicalPath(path)});
-    for (const std::string& directory : job_.libraryDirectories) add({"--library-path=" + directory});
-    for (const std::string& library : job_.libraries) add({"--library=" + library});
+    for (const std::string& directory : job_.libraryDirectories) add({"-L", directory});
+    for (const std::string& library : job_.libraries) add({"-l", library});
   }
 
   /// A driver has nothing to resolve a symbol against.
   void describeCodeObject() {
     add({"--shared", "--no-undefined"});
     addUserInputs();
+  }
+
+  void addRuntime() {
+    add({"--start-lib"});
+    addInputs(job_.runtime);
+    add({"--end-lib"});
+  }
+
+  /// With the stack first in memory, overflowing it traps rather than running into the globals.
+  void describeWasmModule() {
+    if (job_.product == Product::shared_library || job_.linkLibc || job_.isPositionIndependent) {
+      throw UserError("wasm32 has no shared libraries, C library or position-independent executables");
+    }
+    add({"--stack-first", "-z", fmt::format("stack-size={}", kStackSize)});
+    if (!job_.hasEntry) add({"--no-entry"});
+    if (job_.exportsSymbols) add({"--export-dynamic"});
+    addUserInputs();
+    addRuntime();
   }
 
   void describeProduct() {
@@ -77,6 +102,8 @@ class Command {
       return;
     }
     add({"-z", fmt::format("stack-size={}", kStackSize)});
+    if (!job_.hasEntry) add({"--entry=0"});
+    if (job_.exportsSymbols) add({"--export-dynamic"});
     if (job_.isPositionIndependent) add({"--pie"});
     const bool usesLibraries = job_.linkLibc || !job_.libraries.empty() ||
                                std::ranges::any_of(job_.paths, [](const std::string& path) {
@@ -97,9 +124,7 @@ class Command {
     }
     addUserInputs();
     if (job_.linkLibc) add({"--library-path=" + libc, "--as-needed", "-lm", "--no-as-needed", "-lc"});
-    add({"--start-lib"});
-    addInputs(job_.runtime);
-    add({"--end-lib"});
+    addRuntime();
     if (job_.linkLibc) add({joinPath(libc, "crtn.o")});
   }
 

@@ -39,8 +39,11 @@ struct Job {
   std::string soname = {};
   /// Use this machine's C library, and for an executable its start-up code.
   bool linkLibc = false;
-  /// Of an executable.
+  /// These three are of an executable.
   bool isPositionIndependent = false;
+  bool hasEntry = true;
+  /// Whether its host or its libraries can see its exports.
+  bool exportsSymbols = false;
   bool strip = false;
 };
 

@@ -11,15 +11,17 @@
 #include "support/bug.h"
 
 LLD_HAS_DRIVER(elf)
+LLD_HAS_DRIVER(wasm)
 
 namespace kzig::link {
 
-void runLld(std::span<const std::string> arguments) {
-  std::vector<const char*> commandLine = {"ld.lld"};
+void runLld(Format format, std::span<const std::string> arguments) {
+  std::vector<const char*> commandLine = {format == Format::elf ? "ld.lld" : "wasm-ld"};
   for (const std::string& argument : arguments) commandLine.push_back(argument.c_str());
   std::string messages;
   llvm::raw_string_ostream stream(messages);
-  const lld::Result result = lld::lldMain(commandLine, stream, stream, {{lld::Gnu, &lld::elf::link}});
+  const lld::Result result =
+      lld::lldMain(commandLine, stream, stream, {{lld::Gnu, &lld::elf::link}, {lld::Wasm, &lld::wasm::link}});
   if (result.retCode != 0) throw UserError("linking failed\n" + llvm::StringRef(messages).rtrim().str());
 }
 

@@ -1,11 +1,14 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 #include <string>
 
 namespace kzig::link {
 
-/// Runs LLD's ELF linker with these arguments. Throws a `UserError` with its messages if it fails.
-void runLld(std::span<const std::string> arguments);
+enum class Format : uint8_t { elf, wasm };
+
+/// Runs LLD with these arguments. Throws a `UserError` with its messages if it fails.
+void runLld(Format format, std::span<const std::string> arguments);
 
 }  // namespace kzig::link

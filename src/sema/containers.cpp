@@ -83,9 +83,9 @@ void queueEagerDecls(Block& block, Namespace& scope) {
   // The `comptime` blocks of std's root bring in the start-up code of a process.
   const bool skipsStartUp = sema.pool.target.isGpu() && scope.file->module == sema.options.standard &&
                             scope.parent == nullptr && scope.file == sema.moduleRoots[sema.options.standard];
-  // Those of compiler_rt export every routine, whereas a GPU program holds only the ones that it calls.
-  if (sema.pool.target.isGpu() && scope.file->module->isLibrary && scope.file->module->name == "compiler_rt")
-    return;
+  // Those of compiler_rt export every routine, whereas another program holds only the ones that it calls.
+  const Module& module = *scope.file->module;
+  if (module.isLibrary && module.name == "compiler_rt" && &module != sema.options.root) return;
   const auto queue = [&](Job::Kind kind, Decl& decl) {
     sema.jobs.push_back(
         {.kind = kind, .decl = &decl, .reason = reasonAt(block, block.frame ? block.here() : Location())});

@@ -27,7 +27,7 @@ air::Inst* append(Block& block, air::Op op, Type type, std::span<const air::Ref>
 
 air::Ref emit(Block& block, air::Op op, Type type, std::span<const air::Ref> operands, air::Detail detail,
               std::span<const air::Body> bodies) {
-  if (block.pool.target.isGpu() && !block.isComptime() && !block.isTypeOf) {
+  if (!block.isComptime() && !block.isTypeOf) {
     if (const air::Ref call = emitGpuRoutine(block, op, type, operands)) return call;
   }
   resolveLayout(block, type, block.here());

@@ -1,5 +1,5 @@
-/// Operations on floats that a GPU has no instruction for become calls into lib/runtime, whose functions are
-/// named after the AIR instructions. Only those in use are ever compiled.
+/// Operations on floats that a GPU has no instruction for, or a CPU no type, become calls into lib/runtime,
+/// whose functions are named after the AIR instructions. Only those in use are ever compiled.
 
 #include <algorithm>
 #include <vector>
@@ -98,6 +98,13 @@ air::Ref callRoutine(Block& block, std::string_view family, Op op, Type type,
   return makeAggregate(block, type, results);
 }
 
+bool lacksConversion(const Block& block, Type from, Type to) {
+  const Target& target = block.pool.target;
+  const bool lacksWideIntegers = target.isGpu() || target.arch == Arch::arm;
+  return isSoftFloat(block, from) || isSoftFloat(block, to) ||
+         (lacksWideIntegers && std::max(from.bits(), to.bits()) > 64);
+}
+
 /// `f32` has so many more digits than `f16` that rounding twice costs next to nothing.
 air::Ref emitInSinglePrecision(Block& block, Op op, Type type, std::span<const air::Ref> operands) {
   const Type wide = block.pool.withScalar(type, block.pool.floatType(FloatFormat::f32));
@@ -109,7 +116,7 @@ air::Ref emitInSinglePrecision(Block& block, Op op, Type type, std::span<const a
 }  // namespace
 
 bool isSoftFloat(const Block& block, Type type) {
-  return block.pool.target.isGpu() && type.scalar().isFloat() && type.scalar().bits() > 64;
+  return type.scalar().isFloat() && block.pool.target.isSoftFloat(type.scalar().bits());
 }
 
 air::Ref emitGpuRoutine(Block& block, Op op, Type type, std::span<const air::Ref> operands) {
@@ -118,13 +125,13 @@ air::Ref emitGpuRoutine(Block& block, Op op, Type type, std::span<const air::Ref
   const Type from = operands.front().type().scalar();
   const Type to = type.scalar();
   if (need == Need::conversion) {
-    if (std::max(from.bits(), to.bits()) <= 64) return {};
+    if (!lacksConversion(block, from, to)) return {};
     if (plainType(block.pool, from) == plainType(block.pool, to))
       return bitCast(block, operands.front(), type);
     return callRoutine(block, "soft_float", op, type, operands);
   }
   if (isSoftFloat(block, from)) return callRoutine(block, "soft_float", op, type, operands);
-  if (!from.isFloat() || need == Need::soft) return {};
+  if (!block.pool.target.isGpu() || !from.isFloat() || need == Need::soft) return {};
   if (from.bits() == 16) return emitInSinglePrecision(block, op, type, operands);
   if (from.bits() == 32 && need == Need::accuracy && block.isFastMath) return {};
   return callRoutine(block, "math", op, type, operands);

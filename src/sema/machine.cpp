@@ -136,6 +136,21 @@ Result analyzeVaEnd(Block& block, const zir::Builtin& inst) {
   return emit(block, air::Op::va_end, block.pool.voidType, {evaluateVaList(block, inst.arguments[0]).ref});
 }
 
+Result analyzeWasmMemory(Block& block, const zir::Builtin& inst) {
+  Pool& pool = block.pool;
+  if (pool.target.arch != Arch::wasm32) return analyzeUnavailable(block, inst);
+  const air::Detail memory = {.number = evaluateDefined(block, inst.arguments[0], pool.u32,
+                                                        "wasm memory index must be comptime-known")
+                                            .toU64()};
+  if (block.op() == zir::Op::wasm_memory_size) {
+    requireRuntime(block, {});
+    return emit(block, air::Op::wasm_memory_size, pool.usize, {}, memory);
+  }
+  const air::Ref pages = evaluateAs(block, inst.arguments[1], pool.usize).ref;
+  requireRuntime(block, {});
+  return emit(block, air::Op::wasm_memory_grow, pool.isize, {pages}, memory);
+}
+
 Result analyzeUnavailable(Block& block, const zir::Builtin& /*inst*/) {
   const std::string_view builtin = zir::spellingOf(block.op());
   if (block.op() == zir::Op::frame || block.op() == zir::Op::frame_type) {

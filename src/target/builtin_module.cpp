@@ -52,6 +52,7 @@ pub const code_model: std.lang.CodeModel = .default;
 pub const omit_frame_pointer = {omit_frame_pointer};
 )";
 
+constexpr std::string_view kWasiModel = "pub const wasi_exec_model: std.lang.WasiExecModel = .command;\n";
 constexpr std::string_view kTestFunctions = "pub var test_functions: []const std.lang.TestFn = &.{};\n";
 
 /// `std.Target.Cpu.Feature.Set.needed_bit_count`.
@@ -151,7 +152,8 @@ std::string builtinSource(const BuiltinOptions& options) {
       arg("error_tracing", options.errorTracing), arg("pic", options.positionIndependentCode),
       arg("pie", options.positionIndependentExecutable), arg("strip", options.strip),
       arg("omit_frame_pointer", options.omitFramePointer));
-  return source + std::string(options.isTest ? kTestFunctions : "");
+  return source + std::string(target.os == Os::wasi ? kWasiModel : "") +
+         std::string(options.isTest ? kTestFunctions : "");
 }
 
 std::string_view dynamicLinkerPath(const Target& target) {

@@ -46,6 +46,10 @@ class Slot {
     if (isHinted()) add("noalias");
   }
 
+  void describePiece(const Passing& passing) const {
+    if (!passing.attribute.empty()) add(passing.attribute);
+  }
+
   /// Of the first piece.
   void describe(const Passing& passing) const {
     switch (passing.kind) {
@@ -74,7 +78,6 @@ class Slot {
   }
 
   void describeLeaf(const Passing& passing) const {
-    if (passing.isExtended) add(isSignedScalar(passing.type) ? "signext" : "zeroext");
     const bool startsWithPointer = LLVMGetTypeKind(passing.pieces[0].type) == LLVMPointerTypeKind;
     if (passing.isNoalias && startsWithPointer && isHinted()) add("noalias");
   }
@@ -132,12 +135,13 @@ void applyAbi(Unit& unit, const FunctionAbi& abi, IrValue functionOrCall) {
   unsigned index = 1;
   if (abi.result.isAddress()) {
     Slot(unit, functionOrCall, index++).describeResultAddress(abi.result.type);
-  } else if (abi.result.isExtended) {
-    Slot(unit, functionOrCall, LLVMAttributeReturnIndex).describe(abi.result);
+  } else {
+    Slot(unit, functionOrCall, LLVMAttributeReturnIndex).describePiece(abi.result);
   }
   for (const Passing& passing : abi.parameters) {
     if (!passing.pieces.empty()) Slot(unit, functionOrCall, index).describe(passing);
-    index += passing.pieces.size();
+    for (size_t piece = 0; piece < passing.pieces.size(); ++piece)
+      Slot(unit, functionOrCall, index++).describePiece(passing);
   }
 }
 

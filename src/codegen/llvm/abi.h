@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <span>
+#include <string_view>
 #include <vector>
 
 #include "codegen/llvm/shapes.h"
@@ -37,8 +38,10 @@ struct Passing {
   Kind kind = Kind::leaves;
   /// For the kinds that pass an address, that address.
   std::vector<Piece> pieces = {};
-  /// The only piece is an integer that C widens to `int`.
-  bool isExtended = false;
+  /// For `Kind::bytes`, how far the pieces reach past the value's end.
+  uint32_t overhang = 0;
+  /// One of LLVM's that every piece must have, such as `signext`; empty for none.
+  std::string_view attribute = {};
   bool isNoalias = false;
 
   bool isAddress() const { return kind >= Kind::reference; }

@@ -28,6 +28,12 @@ IrValue pieceToLeaf(Builder& ir, const Leaf& leaf, IrValue piece) {
                                     : fromMemoryType(ir, leaf, piece);
 }
 
+/// Room for a value of `Kind::bytes` and its overhang.
+Place paddedTemporary(Frame& frame, const Passing& passing) {
+  return temporary(frame, frame.ir.bytesType(passing.type.size() + passing.overhang),
+                   passing.type.alignment());
+}
+
 /// Appends the pieces of an argument, or of a result that is not passed by address.
 void takeApart(Frame& frame, const Passing& passing, air::Ref operand, std::vector<IrValue>& pieces) {
   Builder& ir = frame.ir;
@@ -42,7 +48,8 @@ void takeApart(Frame& frame, const Passing& passing, air::Ref operand, std::vect
       return;
     }
     case Kind::bytes: {
-      const Place memory = memoryOf(frame, operand);
+      const Place memory = passing.overhang == 0 ? memoryOf(frame, operand) : paddedTemporary(frame, passing);
+      if (passing.overhang != 0) writeOperand(frame, memory, operand, /*isSafe=*/false);
       for (const Piece& piece : passing.pieces)
         pieces.push_back(ir.load(piece.type, ir.at(memory, piece.offset)));
       return;
@@ -64,7 +71,7 @@ Lowered putTogether(Frame& frame, const Passing& passing, std::span<const IrValu
                     MakeStorage makeStorage) {
   if (passing.isAddress()) return read(frame, {pieces[0], passing.type.alignment()}, passing.type);
   if (passing.kind == Kind::bytes) {
-    const Place memory = makeStorage();
+    const Place memory = passing.overhang == 0 ? makeStorage() : paddedTemporary(frame, passing);
     for (size_t index = 0; index < pieces.size(); ++index) {
       frame.ir.store(pieces[index], frame.ir.at(memory, passing.pieces[index].offset));
     }

@@ -36,8 +36,13 @@ std::unique_ptr<Platform> makePlatform(const Target& target) {
     case Arch::nvptx64: return makeNvptxPlatform(target);
     case Arch::amdgcn: return makeAmdgcnPlatform(target);
     case Arch::spirv64: return makeSpirvPlatform(target);
-    default: throw UserError(fmt::format("kzig cannot yet generate code for {}", target.arch));
+    case Arch::aarch64: return makeAarch64Platform(target);
+    case Arch::arm: return makeArmPlatform(target);
+    case Arch::riscv64: return makeRiscv64Platform(target);
+    case Arch::sparc64: return makeSparc64Platform(target);
+    case Arch::wasm32: return makeWasm32Platform(target);
   }
+  bug("unknown architecture");
 }
 
 LLVMTargetMachineRef makeMachine(const Platform& platform, const Options& options) {
@@ -125,33 +130,6 @@ struct LlvmModule::State {
   std::optional<spirv::Binary> spirvBinary;
   bool isMidway = false;
 };
-
-void initializeLlvmTarget(Arch arch) {
-  switch (arch) {
-    case Arch::x86_64:
-      LLVMInitializeX86TargetInfo();
-      LLVMInitializeX86Target();
-      LLVMInitializeX86TargetMC();
-      LLVMInitializeX86AsmPrinter();
-      return LLVMInitializeX86AsmParser();
-    case Arch::nvptx64:
-      LLVMInitializeNVPTXTargetInfo();
-      LLVMInitializeNVPTXTarget();
-      LLVMInitializeNVPTXTargetMC();
-      return LLVMInitializeNVPTXAsmPrinter();
-    case Arch::amdgcn:
-      LLVMInitializeAMDGPUTargetInfo();
-      LLVMInitializeAMDGPUTarget();
-      LLVMInitializeAMDGPUTargetMC();
-      LLVMInitializeAMDGPUAsmPrinter();
-      return LLVMInitializeAMDGPUAsmParser();
-    case Arch::spirv64:
-      LLVMInitializeSPIRVTargetInfo();
-      LLVMInitializeSPIRVTarget();
-      return LLVMInitializeSPIRVTargetMC();
-    default: return;
-  }
-}
 
 LlvmModule::LlvmModule(const air::Program& program, Pool& pool, const Options& options)
     : state_(std::make_unique<State>(pool.target, options)) {

@@ -20,8 +20,6 @@ struct Frame;
 struct Unit;
 
 struct PlatformTraits {
-  /// Wider floats are only moved about: Sema has replaced their arithmetic with calls.
-  uint32_t widestFloat = 128;
   /// LLVM's address space for `alloca`.
   unsigned stackSpace = 0;
   /// Where globals and constants live if the program calls their address space `generic`.
@@ -95,6 +93,11 @@ class Platform {
 };
 
 std::unique_ptr<Platform> makeX86Platform(const Target& target);
+std::unique_ptr<Platform> makeAarch64Platform(const Target& target);
+std::unique_ptr<Platform> makeArmPlatform(const Target& target);
+std::unique_ptr<Platform> makeRiscv64Platform(const Target& target);
+std::unique_ptr<Platform> makeSparc64Platform(const Target& target);
+std::unique_ptr<Platform> makeWasm32Platform(const Target& target);
 std::unique_ptr<Platform> makeNvptxPlatform(const Target& target);
 std::unique_ptr<Platform> makeAmdgcnPlatform(const Target& target);
 std::unique_ptr<Platform> makeSpirvPlatform(const Target& target);

@@ -121,7 +121,7 @@ IrType Shapes::scalarType(Type type) const {
 }
 
 bool Shapes::isSoftFloat(Type type) const {
-  return type.scalar().isFloat() && type.scalar().bits() > platform_.traits.widestFloat;
+  return type.scalar().isFloat() && platform_.target.isSoftFloat(type.scalar().bits());
 }
 
 IrType Shapes::floatType(Type type) const {

@@ -69,8 +69,8 @@ void describeDefinition(Unit& unit, const Function& function, IrValue symbol) {
     ir.addFunctionAttribute(symbol, "optsize");
     ir.addFunctionAttribute(symbol, "minsize");
   }
-  // With a section each, the linker can drop the routines that a program does not use.
-  if (unit.options.isRuntimeLibrary && !function.section) {
+  // With a section each, the linker can drop the routines that a program does not use. Wasm needs none.
+  if (unit.options.isRuntimeLibrary && !function.section && unit.target.arch != Arch::wasm32) {
     LLVMSetSection(symbol, fmt::format(".text.{}", nameOf(symbol)).c_str());
   }
 }

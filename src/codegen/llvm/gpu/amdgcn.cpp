@@ -11,7 +11,6 @@ using air::LaneChoice;
 
 /// An alias of a kernel would have no descriptor.
 constexpr PlatformTraits kTraits = {
-    .widestFloat = 64,
     .stackSpace = 5,
     .variableHome = AddressSpace::global,
     .constantHome = AddressSpace::constant,

@@ -15,7 +15,6 @@ constexpr auto kLineDirectivesOnly = static_cast<LLVMDWARFEmissionKind>(3);
 
 /// Constants go in global memory: the constant bank is small, and slow when lanes read different addresses.
 constexpr PlatformTraits kTraits = {
-    .widestFloat = 64,
     .variableHome = AddressSpace::global,
     .constantHome = AddressSpace::global,
     .aliasesFunctions = false,

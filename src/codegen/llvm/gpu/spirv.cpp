@@ -15,7 +15,6 @@ using air::Inst;
 using air::LaneChoice;
 
 constexpr PlatformTraits kTraits = {
-    .widestFloat = 64,
     .stackSpace = spirv::kPrivate,
     .variableHome = AddressSpace::global,
     .constantHome = AddressSpace::constant,

@@ -1,9 +1,11 @@
 /// Section 3.2.3 of the System V ABI for AMD64, "Parameter Passing".
 
-#include "codegen/llvm/x86_64/classify.h"
+#include "codegen/llvm/cpu/x86_64_classify.h"
 
 #include <algorithm>
 #include <array>
+
+#include "codegen/llvm/cpu/c_types.h"
 
 namespace kzig::codegen::x86_64 {
 namespace {
@@ -28,7 +30,9 @@ uint64_t widestVector(const Target& target) {
 /// The class of each eightbyte of a value.
 class Words {
  public:
-  explicit Words(Type type) : count_((type.size() + kWord - 1) / kWord) { add(type, 0); }
+  explicit Words(Type type) : count_((type.size() + kWord - 1) / kWord) {
+    for (const Part& member : membersOf(type).parts) add(member.type, member.offset);
+  }
 
   std::span<const Class> classes() const { return {classes_.data(), count_}; }
 
@@ -49,19 +53,12 @@ class Words {
   }
 
   void add(Type type, uint64_t offset) {
-    if (!type.hasRuntimeBits()) return;
     if (offset % type.alignment() != 0) return mark(type, offset, Class::memory, Class::memory);
     if (type.isFloat() && type.bits() == 80) return mark(type, offset, Class::x87, Class::x87_up);
     if (type.isFloat() || (type.isVector() && type.size() >= kWord)) {
       return mark(type, offset, Class::sse, Class::sse_up);
     }
-    if (type.isArray()) {
-      for (uint64_t at = 0; at < type.size(); at += type.child().size()) add(type.child(), offset + at);
-    } else if (type.isContainer() && !isScalar(type)) {
-      for (const Field& field : type.fields()) add(field.type, offset + field.offset);
-    } else {
-      mark(type, offset, Class::integer, Class::integer);
-    }
+    mark(type, offset, Class::integer, Class::integer);
   }
 
   std::array<Class, 8> classes_ = {};

@@ -98,11 +98,16 @@ air::Ref callRoutine(Block& block, std::string_view family, Op op, Type type,
   return makeAggregate(block, type, results);
 }
 
+/// The widest integer that the back end converts to and from floats. LLVM's code for those over 128 bits needs
+/// the `f80` of x86.
+uint32_t widestConvertedInteger(const Target& target) {
+  if (target.isGpu() || target.arch == Arch::arm) return 64;
+  return target.arch == Arch::x86_64 ? UINT32_MAX : 128;
+}
+
 bool lacksConversion(const Block& block, Type from, Type to) {
-  const Target& target = block.pool.target;
-  const bool lacksWideIntegers = target.isGpu() || target.arch == Arch::arm;
   return isSoftFloat(block, from) || isSoftFloat(block, to) ||
-         (lacksWideIntegers && std::max(from.bits(), to.bits()) > 64);
+         std::max(from.bits(), to.bits()) > widestConvertedInteger(block.pool.target);
 }
 
 /// `f32` has so many more digits than `f16` that rounding twice costs next to nothing.

@@ -98,8 +98,8 @@ air::Ref callRoutine(Block& block, std::string_view family, Op op, Type type,
   return makeAggregate(block, type, results);
 }
 
-/// The widest integer that the back end converts to and from floats. LLVM's code for those over 128 bits needs
-/// the `f80` of x86.
+/// The widest integer that the back end converts to and from floats. LLVM's code for those over 128 bits
+/// needs the `f80` of x86.
 uint32_t widestConvertedInteger(const Target& target) {
   if (target.isGpu() || target.arch == Arch::arm) return 64;
   return target.arch == Arch::x86_64 ? UINT32_MAX : 128;

@@ -30,9 +30,10 @@ void findFloats(const Unit& unit, const Part& part, std::vector<Part>& floats) {
   }
 }
 
-Passing passSlots(Unit& unit, Type type) {
+/// An argument for `...` goes in integer registers, whatever its fields are.
+Passing passSlots(Unit& unit, Type type, bool isNamed) {
   std::vector<Part> floats;
-  findFloats(unit, {type}, floats);
+  if (isNamed) findFloats(unit, {type}, floats);
   const auto floatAt = [&](uint64_t offset) {
     const auto found = std::ranges::find(floats, offset, &Part::offset);
     return found == floats.end() ? Type() : found->type;
@@ -55,19 +56,20 @@ Passing passSlots(Unit& unit, Type type) {
   return passing;
 }
 
-Passing pass(Unit& unit, Type type, uint64_t largest, Kind indirect) {
+Passing pass(Unit& unit, Type type, uint64_t largest, Kind indirect, bool isNamed) {
   if (!type.hasRuntimeBits()) return {type};
   if (type.size() > largest) return passAddress(unit, type, indirect);
   const bool isDirect = isCScalar(unit, type) && (type.isFloat() || type.size() <= kSlot);
-  return isDirect ? passScalar(unit, type, 8 * kSlot) : passSlots(unit, type);
+  return isDirect ? passScalar(unit, type, 8 * kSlot) : passSlots(unit, type, isNamed);
 }
 
 FunctionAbi systemV(Unit& unit, const CallTypes& call) {
-  FunctionAbi abi = {pass(unit, call.result, kLargestResult, Kind::reference)};
+  FunctionAbi abi = {pass(unit, call.result, kLargestResult, Kind::reference, /*isNamed=*/true)};
   uint64_t slots = abi.result.isAddress() ? 1 : 0;
   for (const Type type : call.arguments) {
+    const bool isNamed = abi.parameters.size() < call.namedCount;
     Passing& passing =
-        abi.parameters.emplace_back(pass(unit, type, kLargestArgument, Kind::scratch_reference));
+        abi.parameters.emplace_back(pass(unit, type, kLargestArgument, Kind::scratch_reference, isNamed));
     if (passing.isAddress()) {
       ++slots;
       continue;

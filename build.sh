@@ -9,7 +9,8 @@ cd "$(dirname "${BASH_SOURCE[0]}")"
 
 readonly build_packages=(
   cmake ninja-build clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
-  libfmt-dev libgmp-dev libmpfr-dev libboost-context-dev libxxhash-dev python3-pip spirv-headers spirv-tools
+  libfmt-dev libgmp-dev libmpfr-dev libboost-context-dev libxxhash-dev
+  libvulkan-dev opencl-c-headers python3-pip spirv-headers spirv-tools
 )
 readonly test_packages=(catch2 python3-venv)
 

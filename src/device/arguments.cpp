@@ -40,7 +40,8 @@ Array makeZeros(std::string_view digits, Type element) {
 }
 
 Argument bindValue(Type type, const std::string& value) {
-  if (!namesFile(value)) return {.content = {.bytes = parseScalar(type, value)}};
+  if (!namesFile(value))
+    return {.content = {.bytes = parseScalar(type, value)}, .alignment = type.alignment()};
   Array array = readArray(value, type);
   if (scalarDtype(type) && !array.shape.empty()) {
     throw UserError(fmt::format("expected a 0-dimensional array, found shape {}", shapeText(array.shape)));
@@ -51,7 +52,7 @@ Argument bindValue(Type type, const std::string& value) {
         fmt::format("expected one value of {} bytes, found {} bytes", type.size(), array.bytes.size()));
   }
   array.bytes.resize(type.size());
-  return {.content = std::move(array)};
+  return {.content = std::move(array), .alignment = type.alignment()};
 }
 
 /// What has no size of its own, such as `anyopaque`, is counted in bytes.
@@ -117,7 +118,8 @@ bool isDiscarded(const HostParameter& parameter) { return parameter.name.empty()
 Argument zeroArgument(Type type) {
   const Type payload = type.isOptional() ? type.child() : type;
   if (payload.isSlice()) return {.kind = Argument::Kind::slice, .isNull = true};
-  return {.content = {.bytes = std::string(type.size(), '\0')}};
+  if (payload.isPointer()) return {.kind = Argument::Kind::pointer, .isNull = true};
+  return {.content = {.bytes = std::string(type.size(), '\0')}, .alignment = type.alignment()};
 }
 
 std::string expectation(std::span<const HostParameter> parameters) {

@@ -34,6 +34,8 @@ struct Argument {
   std::string name = {};
   Kind kind = Kind::value;
   Array content = {};
+  /// Of a value, among the other arguments.
+  uint64_t alignment = 1;
   uint64_t length = 0;
   /// The address is null, and there is no content.
   bool isNull = false;
@@ -113,7 +115,7 @@ class Device {
   virtual void chooseTarget(std::string& triple, std::string& chip) const = 0;
 
   /// Optimises the module, and readies these kernels of it. This must be the module's last use.
-  /// Throws `Unsupported`.
+  /// The device must outlive the result. Throws `Unsupported`.
   virtual std::unique_ptr<LoadedModule> load(codegen::LlvmModule& module, const Target& target,
                                              OptimizeMode mode, std::span<const std::string> kernels) = 0;
 };

@@ -24,6 +24,7 @@ std::string astCheckHelp();
 
 // info_commands.cpp
 int targetsCommand(Arguments& arguments);
+int devicesCommand(Arguments& arguments);
 int envCommand(Arguments& arguments);
 int versionCommand(Arguments& arguments);
 

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "codegen/llvm/host_cpu.h"
+#include "device/drivers/catalog.h"
 #include "driver/commands.h"
 #include "driver/directories.h"
 #include "driver/report.h"
@@ -123,6 +124,12 @@ int targetsCommand(Arguments& arguments) {
   });
   zon.nested("native", [&] { writeHost(zon); });
   printResult(zon.finish());
+  return 0;
+}
+
+int devicesCommand(Arguments& arguments) {
+  expectNoMore(arguments);
+  printResult(device::drivers::listDevices());
   return 0;
 }
 

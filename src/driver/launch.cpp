@@ -46,7 +46,7 @@ device::Triple parseTriple(std::string_view flag, std::string_view value) {
 using Text = std::string_view;
 
 constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
-    {{"--device", Takes::value, "NAME", "Where to run (default: sim, the simulator)"},
+    {{"--device", Takes::value, "NAME", "Where to run: sim (default), or cuda, hip, vulkan or opencl[:N]"},
      [](LaunchFlags& flags, Text value) { flags.device = value; }},
     {{"--groups", Takes::value, "X[,Y,Z]", "How many groups to run"},
      [](LaunchFlags& flags, Text value) { flags.grid.groups = parseTriple("--groups", value); }},

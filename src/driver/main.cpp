@@ -39,6 +39,7 @@ constexpr auto kCommands = std::to_array<Command>({
     {"ast-check", "[FILE] [flags]", "Report the errors that need no target or types", astCheckCommand,
      astCheckHelp},
     {"targets", "", "List the targets, chips and features", targetsCommand},
+    {"devices", "", "List the devices that can run kernels", devicesCommand},
     {"env", "", "Print where the libraries and the cache are", envCommand},
     {"version", "", "Print the version", versionCommand},
     {"help", "[COMMAND]", "Print this text, or the flags of a command", helpCommand},

@@ -117,7 +117,6 @@ def test_bad_names(shell: Shell) -> None:
     shell.refuses(*TWICE, "x", saying="expected NAME=VALUE")
     shell.refuses("launch", "k.zig", "thrice", *ONE, saying="no kernel named 'thrice'; the file has: .*twice")
     shell.refuses("launch", "k.zig", *ONE, saying="expected a kernel's name")
-    shell.refuses(*TWICE, "--device", "cuda:0", saying="cuda device is not implemented")
     shell.refuses(*TWICE, "--device", "tpu", saying="unknown device 'tpu'")
     shell.refuses(*TWICE, "-target", "x86_64-linux", saying="need a GPU target")
     shell.refuses(*TWICE, "x=zeros:6", "y=zeros:6", "--out", "k.zig", saying="is not a folder")

@@ -1,0 +1,124 @@
+#include "device/drivers/catalog.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <charconv>
+
+#include "codegen/llvm/module.h"
+#include "device/drivers/driver.h"
+#include "support/bug.h"
+
+namespace kzig::device::drivers {
+namespace {
+
+struct DriverEntry {
+  std::string_view name;
+  std::unique_ptr<Driver> (*open)();
+};
+
+constexpr auto kDrivers = std::to_array<DriverEntry>({
+    {"cuda", openCuda},
+    {"hip", openHip},
+    {"vulkan", openVulkan},
+    {"opencl", openOpenCl},
+});
+
+class DriverDevice final : public Device {
+ public:
+  DriverDevice(std::unique_ptr<Driver> driver, size_t index, DeviceFacts facts)
+      : driver_(std::move(driver)), index_(index), facts_(std::move(facts)) {}
+
+  void chooseTarget(std::string& triple, std::string& chip) const override {
+    if (triple.empty()) triple = facts_.triple;
+    if (!triple.starts_with(facts_.triple)) {
+      throw UserError(fmt::format("{} runs code for {}, not for {}", facts_.name, facts_.triple, triple));
+    }
+    if (chip.empty()) chip = facts_.chip;
+  }
+
+  std::unique_ptr<LoadedModule> load(codegen::LlvmModule& module, const Target& target, OptimizeMode /*mode*/,
+                                     std::span<const std::string> kernels) override {
+    module.optimize();
+    return driver_->load(index_, module, target, kernels);
+  }
+
+ private:
+  std::unique_ptr<Driver> driver_;
+  size_t index_;
+  DeviceFacts facts_;
+};
+
+std::optional<size_t> parseIndex(std::string_view name) {
+  const size_t colon = name.find(':');
+  if (colon == std::string_view::npos) return std::nullopt;
+  size_t index = 0;
+  const char* end = name.data() + name.size();
+  const std::from_chars_result parsed = std::from_chars(name.data() + colon + 1, end, index);
+  if (parsed.ec != std::errc() || parsed.ptr != end) {
+    throw UserError(fmt::format("expected a number after the ':' of device '{}'", name));
+  }
+  return index;
+}
+
+std::vector<DeviceFacts> devicesOf(const Driver& driver, std::string_view name) {
+  std::vector<DeviceFacts> devices = driver.devices();
+  if (devices.empty()) throw UserError(fmt::format("there is no {} device", name));
+  return devices;
+}
+
+/// If none is usable, the first stands for all.
+size_t firstUsable(std::span<const DeviceFacts> devices) {
+  const auto found =
+      std::ranges::find_if(devices, [](const DeviceFacts& facts) { return facts.lack.empty(); });
+  return found == devices.end() ? 0 : found - devices.begin();
+}
+
+std::string describe(const DeviceFacts& facts) {
+  if (!facts.lack.empty()) return fmt::format("{}: unusable, since it lacks {}", facts.name, facts.lack);
+  return fmt::format("{}: {}{}{}, {} items in a group, {} KiB of shared memory", facts.name, facts.triple,
+                     facts.chip.empty() ? "" : " ", facts.chip, facts.limits.groupItems,
+                     facts.limits.sharedBytes / 1024);
+}
+
+std::string row(std::string_view name, std::string_view text) {
+  return fmt::format("{:<9} {}\n", name, text);
+}
+
+}  // namespace
+
+std::unique_ptr<Device> openByName(std::string_view name) {
+  const auto* entry = std::ranges::find(kDrivers, name.substr(0, name.find(':')), &DriverEntry::name);
+  if (entry == kDrivers.end()) {
+    throw UserError(fmt::format("unknown device '{}'; expected sim, cuda, hip, vulkan or opencl", name));
+  }
+  const std::optional<size_t> asked = parseIndex(name);
+  std::unique_ptr<Driver> driver = entry->open();
+  const std::vector<DeviceFacts> devices = devicesOf(*driver, entry->name);
+  const size_t index = asked.value_or(firstUsable(devices));
+  if (index >= devices.size()) {
+    throw UserError(
+        fmt::format("there is no device '{}'; the last is '{}:{}'", name, entry->name, devices.size() - 1));
+  }
+  const DeviceFacts& facts = devices[index];
+  if (!facts.lack.empty()) throw UserError(fmt::format("{} lacks {}", facts.name, facts.lack));
+  return std::make_unique<DriverDevice>(std::move(driver), index, facts);
+}
+
+std::string listDevices() {
+  std::string table = row("sim", "The simulator, for every GPU target");
+  for (const DriverEntry& entry : kDrivers) {
+    try {
+      size_t index = 0;
+      for (const DeviceFacts& facts : devicesOf(*entry.open(), entry.name)) {
+        table += row(fmt::format("{}:{}", entry.name, index++), describe(facts));
+      }
+    } catch (const UserError& error) {
+      table += row(entry.name, error.what());
+    }
+  }
+  return table;
+}
+
+}  // namespace kzig::device::drivers

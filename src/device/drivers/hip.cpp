@@ -1,0 +1,55 @@
+// AMD's devices. The driver takes a linked code object, made for exactly its chip.
+
+#include "codegen/llvm/module.h"
+#include "device/drivers/vendor.h"
+#include "link/link.h"
+
+namespace kzig::device::drivers {
+namespace vendor {
+namespace {
+
+Triple tripleOf(const std::array<int, 3>& axes) {
+  return {static_cast<uint32_t>(axes[0]), static_cast<uint32_t>(axes[1]), static_cast<uint32_t>(axes[2])};
+}
+
+class HipDriver final : public VendorDriver {
+ public:
+  HipDriver()
+      : VendorDriver(Vendor::hip,
+                     {"libamdhip64.so", "libamdhip64.so.7", "libamdhip64.so.6", "libamdhip64.so.5"}) {}
+
+  KZIG_HIP_FUNCTIONS(KZIG_OWN_ENTRY)
+
+ private:
+  const char* nameOf(Status status) const override { return hipGetErrorName(status); }
+
+  DeviceFacts describe(int device) const override {
+    HipProperties properties = {};
+    check(hipGetDeviceProperties(&properties, device), "describe a device");
+    // Such as `gfx90a:sramecc+:xnack-`. Code that names neither setting runs with any.
+    const std::string architecture = properties.gcnArchName.data();
+    return {.name = properties.name.data(),
+            .triple = "amdgcn-amdhsa",
+            .chip = architecture.substr(0, architecture.find(':')),
+            .limits = {.groupItems = static_cast<uint32_t>(properties.maxThreadsPerBlock),
+                       .groupSize = tripleOf(properties.maxThreadsDim),
+                       .groups = tripleOf(properties.maxGridSize),
+                       .sharedBytes = properties.sharedMemPerBlock,
+                       .bufferBytes = properties.totalGlobalMem}};
+  }
+
+  void select(int device) const override { check(hipSetDevice(device), "open the device"); }
+
+  std::string makeImage(codegen::LlvmModule& module, const Target& target) const override {
+    return link::link({.target = target,
+                       .product = link::Product::shared_library,
+                       .objects = {{"kernels.o", module.object(codegen::LlvmModule::Use::consume)}}});
+  }
+};
+
+}  // namespace
+}  // namespace vendor
+
+std::unique_ptr<Driver> openHip() { return std::make_unique<vendor::HipDriver>(); }
+
+}  // namespace kzig::device::drivers

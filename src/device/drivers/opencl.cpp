@@ -1,0 +1,359 @@
+// Runs kernels through OpenCL. Buffers are shared virtual memory, the only kind whose address a host knows.
+
+#define CL_TARGET_OPENCL_VERSION 300
+#include <CL/cl_ext.h>
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cstring>
+
+#include "device/drivers/library.h"
+#include "device/drivers/spirv_module.h"
+#include "support/bug.h"
+#include "support/split_join.h"
+
+namespace kzig::device::drivers {
+namespace {
+
+namespace spirv = codegen::spirv;
+
+struct Api {
+  Library library = {"OpenCL", {"libOpenCL.so.1"}};
+
+  KZIG_ENTRY(clBuildProgram);
+  KZIG_ENTRY(clCreateCommandQueueWithProperties);
+  KZIG_ENTRY(clCreateContext);
+  KZIG_ENTRY(clCreateKernel);
+  KZIG_ENTRY(clCreateProgramWithIL);
+  KZIG_ENTRY(clEnqueueNDRangeKernel);
+  KZIG_ENTRY(clEnqueueSVMMemFill);
+  KZIG_ENTRY(clEnqueueSVMMemcpy);
+  KZIG_ENTRY(clFinish);
+  KZIG_ENTRY(clGetDeviceIDs);
+  KZIG_ENTRY(clGetDeviceInfo);
+  KZIG_ENTRY(clGetEventProfilingInfo);
+  KZIG_ENTRY(clGetKernelWorkGroupInfo);
+  KZIG_ENTRY(clGetPlatformIDs);
+  KZIG_ENTRY(clGetProgramBuildInfo);
+  KZIG_ENTRY(clReleaseCommandQueue);
+  KZIG_ENTRY(clReleaseContext);
+  KZIG_ENTRY(clReleaseEvent);
+  KZIG_ENTRY(clReleaseKernel);
+  KZIG_ENTRY(clReleaseProgram);
+  KZIG_ENTRY(clSVMAlloc);
+  KZIG_ENTRY(clSVMFree);
+  KZIG_ENTRY(clSetKernelArg);
+  KZIG_ENTRY(clSetKernelArgSVMPointer);
+  KZIG_ENTRY(clSetKernelExecInfo);
+  KZIG_ENTRY(clWaitForEvents);
+};
+
+template <typename Handle>
+using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
+
+std::string causeOf(cl_int status) {
+  switch (status) {
+    case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
+    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
+    case CL_OUT_OF_RESOURCES: return "the device is out of resources";
+    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: return "it ended abnormally";
+    case CL_PLATFORM_NOT_FOUND_KHR: return "no driver is installed";
+    default: return fmt::format("error {}", status);
+  }
+}
+
+/// `action` completes "cannot".
+void check(cl_int status, std::string_view action) {
+  if (status != CL_SUCCESS) throw UserError(fmt::format("OpenCL cannot {}: {}", action, causeOf(status)));
+}
+
+/// Calls a function whose last parameter receives its status.
+template <typename Handle, typename Create, typename... Arguments>
+Owned<Handle> make(Create create, cl_int (*release)(Handle), std::string_view action,
+                   Arguments... arguments) {
+  cl_int status = CL_SUCCESS;
+  Owned<Handle> made(create(arguments..., &status), release);
+  check(status, action);
+  return made;
+}
+
+/// Calls one of the `clGet*Info` functions. The answer is empty if the driver does not know the question.
+template <typename Item, typename Get, typename... Question>
+std::vector<Item> ask(Get get, Question... question) {
+  size_t size = 0;
+  if (get(question..., 0, nullptr, &size) != CL_SUCCESS) return {};
+  std::vector<Item> answer(size / sizeof(Item));
+  check(get(question..., size, answer.data(), nullptr), "answer a query");
+  return answer;
+}
+
+template <typename Number, typename... Query>
+Number askNumber(Query... query) {
+  const std::vector<Number> answer = ask<Number>(query...);
+  return answer.empty() ? 0 : answer[0];
+}
+
+template <typename... Query>
+std::string askText(Query... query) {
+  const std::vector<char> answer = ask<char>(query...);
+  return {answer.begin(), std::ranges::find(answer, '\0')};
+}
+
+uint32_t saturate(size_t count) { return std::min<size_t>(count, UINT32_MAX); }
+
+std::string_view lackOf(const Api& api, cl_device_id device) {
+  if (askText(api.clGetDeviceInfo, device, CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos)
+    return "SPIR-V";
+  if (askNumber<cl_uint>(api.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS) != 64)
+    return "64-bit addresses";
+  const auto sharing = askNumber<cl_bitfield>(api.clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES);
+  return (sharing & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) == 0 ? "shared virtual memory" : "";
+}
+
+DeviceFacts factsOf(const Api& api, cl_device_id device) {
+  const auto get = api.clGetDeviceInfo;
+  std::vector<size_t> sizes = ask<size_t>(get, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
+  sizes.resize(3, 1);
+  return {.name = askText(get, device, CL_DEVICE_NAME),
+          .triple = "spirv64-opencl",
+          .limits = {.groupItems = saturate(askNumber<size_t>(get, device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
+                     .groupSize = {saturate(sizes[0]), saturate(sizes[1]), saturate(sizes[2])},
+                     .groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
+                     .sharedBytes = askNumber<cl_ulong>(get, device, CL_DEVICE_LOCAL_MEM_SIZE),
+                     .parameterBytes = askNumber<size_t>(get, device, CL_DEVICE_MAX_PARAMETER_SIZE),
+                     .bufferBytes = askNumber<cl_ulong>(get, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)},
+          .lack = std::string(lackOf(api, device))};
+}
+
+std::vector<OptionalCapability> optionalCapabilitiesOf(const Api& api, cl_device_id device) {
+  const std::string text = askText(api.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+  const std::vector<std::string_view> offered = split(text, ' ');
+  std::vector<OptionalCapability> all = {
+      {"Float16", "cl_khr_fp16"},
+      {"Float64", "cl_khr_fp64"},
+      {"Int64Atomics", "cl_khr_int64_base_atomics"},
+      {"AtomicFloat32AddEXT", "cl_ext_float_atomics"},
+      {"AtomicFloat64AddEXT", "cl_ext_float_atomics"},
+      {"GroupNonUniformBallot", "cl_khr_subgroup_ballot"},
+      {"GroupNonUniformShuffle", "cl_khr_subgroup_shuffle"},
+  };
+  for (OptionalCapability& entry : all) entry.isOffered = std::ranges::count(offered, entry.feature) != 0;
+  return all;
+}
+
+/// A context of one device, with one queue.
+struct Context {
+  Context(const Api& entries, cl_device_id id)
+      : api(entries),
+        device(id),
+        handle(make(api.clCreateContext, api.clReleaseContext, "open the device", nullptr, 1, &device,
+                    nullptr, nullptr)),
+        queue(make(api.clCreateCommandQueueWithProperties, api.clReleaseCommandQueue, "make a queue",
+                   handle.get(), device, kQueueProperties.data())) {}
+
+  static constexpr std::array<cl_queue_properties, 3> kQueueProperties = {CL_QUEUE_PROPERTIES,
+                                                                          CL_QUEUE_PROFILING_ENABLE, 0};
+
+  const Api& api;
+  cl_device_id device;
+  Owned<cl_context> handle;
+  Owned<cl_command_queue> queue;
+  /// Every live buffer, since a kernel may reach one through an address in memory.
+  std::vector<void*> buffers;
+};
+
+class OpenClBuffer final : public Buffer {
+ public:
+  OpenClBuffer(std::shared_ptr<Context> context, uint64_t size)
+      : context_(std::move(context)),
+        start_(static_cast<char*>(
+            context_->api.clSVMAlloc(context_->handle.get(), CL_MEM_READ_WRITE, size, 0))) {
+    if (start_ == nullptr) check(CL_MEM_OBJECT_ALLOCATION_FAILURE, "allocate a buffer");
+    context_->buffers.push_back(start_);
+  }
+
+  ~OpenClBuffer() override {
+    std::erase(context_->buffers, start_);
+    context_->api.clSVMFree(context_->handle.get(), start_);
+  }
+
+  void clear(uint64_t size) {
+    const uint64_t zero = 0;
+    cl_command_queue queue = context_->queue.get();
+    check(context_->api.clEnqueueSVMMemFill(queue, start_, &zero, sizeof zero, size, 0, nullptr, nullptr),
+          "clear a buffer");
+    check(context_->api.clFinish(queue), "clear a buffer");
+  }
+
+  uint64_t address() const override { return reinterpret_cast<uintptr_t>(start_); }
+  void readAt(uint64_t offset, std::span<char> bytes) const override {
+    copy(bytes.data(), start_ + offset, bytes.size());
+  }
+  void writeAt(uint64_t offset, std::span<const char> bytes) override {
+    copy(start_ + offset, bytes.data(), bytes.size());
+  }
+
+ private:
+  void copy(void* to, const void* from, size_t size) const {
+    check(
+        context_->api.clEnqueueSVMMemcpy(context_->queue.get(), CL_TRUE, to, from, size, 0, nullptr, nullptr),
+        "copy a buffer");
+  }
+
+  std::shared_ptr<Context> context_;
+  char* start_;
+};
+
+class OpenClModule final : public SpirvModule {
+ public:
+  OpenClModule(const Api& api, cl_device_id id, codegen::LlvmModule& module,
+               std::span<const std::string> kernels)
+      : SpirvModule(factsOf(api, id), module, kernels, optionalCapabilitiesOf(api, id)),
+        api_(api),
+        context_(std::make_shared<Context>(api, id)),
+        program_(make(api.clCreateProgramWithIL, api.clReleaseProgram, "load the module",
+                      context_->handle.get(), binary().words.data(),
+                      std::span(binary().words).size_bytes())) {
+    const cl_int status = api.clBuildProgram(program_.get(), 1, &id, "", nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+      std::string log = askText(api.clGetProgramBuildInfo, program_.get(), id, CL_PROGRAM_BUILD_LOG);
+      std::ranges::replace(log, '\n', ' ');
+      throw UserError("OpenCL cannot compile the module: " + log);
+    }
+    check(status, "compile the module");
+  }
+
+ private:
+  std::unique_ptr<Buffer> makeBuffer(uint64_t size) override {
+    auto buffer = std::make_unique<OpenClBuffer>(context_, size);
+    buffer->clear(size);
+    return buffer;
+  }
+
+  KernelNeeds needsOf(const std::string& name) override {
+    const Owned<cl_kernel> kernel = findKernel(name);
+    const auto get = api_.clGetKernelWorkGroupInfo;
+    const auto reported = askNumber<cl_ulong>(get, kernel.get(), context_->device, CL_KERNEL_LOCAL_MEM_SIZE);
+    return {std::max<uint64_t>(reported, sharedBytesOf(name)),
+            askNumber<size_t>(get, kernel.get(), context_->device, CL_KERNEL_WORK_GROUP_SIZE)};
+  }
+
+  Outcome dispatch(const Launch& launch, const ParameterBlock& parameters) override {
+    const Owned<cl_kernel> kernel = findKernel(launch.kernel);
+    pass(kernel.get(), parameters);
+    if (std::ranges::count(binary().dynamicSharedKernels, launch.kernel) != 0) {
+      passDynamicShared(kernel.get(), parameters.slots.size(), launch.dynamicShared);
+    }
+    copyGlobals(spirv::kWriteGlobalsKernel);
+    const double seconds = execute(kernel.get(), launch.grid);
+    copyGlobals(spirv::kReadGlobalsKernel);
+    return {seconds};
+  }
+
+  Owned<cl_kernel> findKernel(const std::string& name) const {
+    return make(api_.clCreateKernel, api_.clReleaseKernel, fmt::format("find kernel '{}'", name),
+                program_.get(), name.c_str());
+  }
+
+  void pass(cl_kernel kernel, const ParameterBlock& parameters) const {
+    for (cl_uint index = 0; const ParameterBlock::Slot& slot : parameters.slots) {
+      const char* value = parameters.bytes.data() + slot.offset;
+      if (slot.isAddress) {
+        void* address = nullptr;
+        std::memcpy(&address, value, sizeof address);
+        check(api_.clSetKernelArgSVMPointer(kernel, index++, address), "pass a buffer");
+      } else {
+        check(api_.clSetKernelArg(kernel, index++, slot.size, value), "pass a value");
+      }
+    }
+  }
+
+  void passDynamicShared(cl_kernel kernel, cl_uint index, uint64_t bytes) const {
+    // OpenCL refuses a size of 0.
+    check(api_.clSetKernelArg(kernel, index, std::max<uint64_t>(bytes, 1), nullptr), "pass shared memory");
+    check(api_.clSetKernelArg(kernel, index + 1, sizeof bytes, &bytes), "pass shared memory");
+  }
+
+  /// A host cannot reach the module's own globals, so `globals()` is a copy of them.
+  void copyGlobals(std::string_view copier) {
+    if (globals() == nullptr) return;
+    const Owned<cl_kernel> kernel = findKernel(std::string(copier));
+    ParameterBlock parameters;
+    parameters.addAddress(globals()->address());
+    pass(kernel.get(), parameters);
+    execute(kernel.get(), {});
+  }
+
+  /// Returns the seconds that the kernel took.
+  double execute(cl_kernel kernel, const Grid& grid) const {
+    const std::span buffers = context_->buffers;
+    if (!buffers.empty()) {
+      check(api_.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, buffers.size_bytes(),
+                                     buffers.data()),
+            "pass a buffer");
+    }
+    std::array<size_t, 3> groupSize = {};
+    std::array<size_t, 3> items = {};
+    for (size_t axis = 0; axis < items.size(); ++axis) {
+      groupSize[axis] = grid.groupSize[axis];
+      items[axis] = groupSize[axis] * grid.groups[axis];
+    }
+    cl_event event = nullptr;
+    check(api_.clEnqueueNDRangeKernel(context_->queue.get(), kernel, items.size(), nullptr, items.data(),
+                                      groupSize.data(), 0, nullptr, &event),
+          "start the kernel");
+    const Owned<cl_event> owner(event, api_.clReleaseEvent);
+    check(api_.clWaitForEvents(1, &event), "run the kernel");
+    const auto start = askNumber<cl_ulong>(api_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
+    const auto end = askNumber<cl_ulong>(api_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
+    return static_cast<double>(end - start) * 1e-9;
+  }
+
+  const Api& api_;
+  std::shared_ptr<Context> context_;
+  Owned<cl_program> program_;
+};
+
+class OpenClDriver final : public Driver {
+ public:
+  OpenClDriver() {
+    cl_uint count = 0;
+    check(api_.clGetPlatformIDs(0, nullptr, &count), "start");
+    std::vector<cl_platform_id> platforms(count);
+    if (count != 0) check(api_.clGetPlatformIDs(count, platforms.data(), nullptr), "start");
+    for (cl_platform_id platform : platforms) addDevicesOf(platform);
+  }
+
+  std::vector<DeviceFacts> devices() const override {
+    std::vector<DeviceFacts> all;
+    for (cl_device_id id : ids_) all.push_back(factsOf(api_, id));
+    return all;
+  }
+
+  std::unique_ptr<LoadedModule> load(size_t device, codegen::LlvmModule& module, const Target& /*target*/,
+                                     std::span<const std::string> kernels) const override {
+    return std::make_unique<OpenClModule>(api_, ids_[device], module, kernels);
+  }
+
+ private:
+  void addDevicesOf(cl_platform_id platform) {
+    cl_uint count = 0;
+    const cl_int status = api_.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, 0, nullptr, &count);
+    if (status == CL_DEVICE_NOT_FOUND) return;
+    check(status, "list its devices");
+    const size_t first = ids_.size();
+    ids_.resize(first + count);
+    check(api_.clGetDeviceIDs(platform, CL_DEVICE_TYPE_ALL, count, ids_.data() + first, nullptr),
+          "list its devices");
+  }
+
+  Api api_;
+  std::vector<cl_device_id> ids_;
+};
+
+}  // namespace
+
+std::unique_ptr<Driver> openOpenCl() { return std::make_unique<OpenClDriver>(); }
+
+}  // namespace kzig::device::drivers

@@ -1,0 +1,80 @@
+#include "device/drivers/spirv_module.h"
+
+#include <fmt/core.h>
+#include <llvm-c/Core.h>
+
+#include <algorithm>
+
+#include "codegen/llvm/gpu/inventory.h"
+#include "codegen/llvm/module.h"
+#include "codegen/spirv/legal.h"
+#include "support/bug.h"
+
+namespace kzig::device::drivers {
+namespace {
+
+namespace spirv = codegen::spirv;
+
+void refuseBoundVariables(LLVMModuleRef module, const std::string& kernel) {
+  LLVMValueRef function = LLVMGetNamedFunctionWithLength(module, kernel.data(), kernel.size());
+  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
+       global = LLVMGetNextGlobal(global)) {
+    const unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
+    const bool isBound =
+        space == spirv::kStorageBuffer || space == spirv::kUniform || space == spirv::kPushConstant;
+    if (!isBound || !codegen::reachersOf(global).contains(function)) continue;
+    throw UserError(fmt::format(
+        "kernel '{}' uses a bound buffer or a push constant variable, and kzig can pass only parameters",
+        kernel));
+  }
+}
+
+}  // namespace
+
+SpirvModule::SpirvModule(DeviceFacts facts, codegen::LlvmModule& module, std::span<const std::string> kernels,
+                         std::span<const OptionalCapability> optional)
+    : DriverModule(std::move(facts)) {
+  for (const std::string& kernel : kernels) {
+    refuseBoundVariables(module.get(), kernel);
+    sharedBytes_[kernel] = codegen::sharedMemoryOf(module.get(), kernel).bytes;
+  }
+  binary_ = module.spirvBinary(codegen::LlvmModule::Use::consume);
+  // A driver may run a module that it cannot support, and say nothing.
+  for (const std::string& capability : spirv::capabilitiesOf(binary_.words)) {
+    const auto found = std::ranges::find(optional, capability, &OptionalCapability::capability);
+    if (found == optional.end() || found->isOffered) continue;
+    throw UserError(fmt::format("the module needs SPIR-V's {}, but {} lacks {}", capability, device().name,
+                                found->feature));
+  }
+}
+
+Buffer* SpirvModule::globals() {
+  const std::string& content = binary_.globals.content;
+  if (globals_ == nullptr && !content.empty()) {
+    globals_ = allocateBuffer(content.size());
+    globals_->write(content);
+  }
+  return globals_.get();
+}
+
+const spirv::Globals::Variable* SpirvModule::findGlobal(std::string_view name, uint64_t size) const {
+  const std::vector<spirv::Globals::Variable>& variables = binary_.globals.variables;
+  const auto found = std::ranges::find(variables, name, &spirv::Globals::Variable::symbol);
+  if (found == variables.end()) return nullptr;
+  invariant(size <= found->size, "the host copies more than a global holds");
+  return &*found;
+}
+
+bool SpirvModule::readGlobal(std::string_view name, std::span<char> bytes) {
+  const spirv::Globals::Variable* variable = findGlobal(name, bytes.size());
+  if (variable != nullptr && !bytes.empty()) globals()->readAt(variable->offset, bytes);
+  return variable != nullptr;
+}
+
+bool SpirvModule::writeGlobal(std::string_view name, std::span<const char> bytes) {
+  const spirv::Globals::Variable* variable = findGlobal(name, bytes.size());
+  if (variable != nullptr && !bytes.empty()) globals()->writeAt(variable->offset, bytes);
+  return variable != nullptr;
+}
+
+}  // namespace kzig::device::drivers

@@ -1,0 +1,176 @@
+#include "device/drivers/vendor.h"
+
+#include <fmt/core.h>
+
+#include "device/drivers/module.h"
+#include "support/bug.h"
+
+namespace kzig::device::drivers::vendor {
+namespace {
+
+using Owned = std::unique_ptr<void, Status (*)(Handle)>;
+
+std::string_view productOf(Vendor vendor) { return vendor == Vendor::cuda ? "CUDA" : "HIP"; }
+
+void* keyOf(uintptr_t number) { return reinterpret_cast<void*>(number); }
+
+class VendorBuffer final : public Buffer {
+ public:
+  VendorBuffer(const VendorDriver& driver, uint64_t size) : driver_(driver) {
+    driver.check(driver.api.allocate(&address_, size), "allocate a buffer");
+  }
+  ~VendorBuffer() override { driver_.api.free(address_); }
+
+  uint64_t address() const override { return address_; }
+  void readAt(uint64_t offset, std::span<char> bytes) const override {
+    driver_.check(driver_.api.copyOut(bytes.data(), address_ + offset, bytes.size()), "copy a buffer");
+  }
+  void writeAt(uint64_t offset, std::span<const char> bytes) override {
+    driver_.check(driver_.api.copyIn(address_ + offset, bytes.data(), bytes.size()), "copy a buffer");
+  }
+
+ private:
+  const VendorDriver& driver_;
+  Address address_ = 0;
+};
+
+/// Everything goes to the default stream, so it happens in order.
+class VendorModule final : public DriverModule {
+ public:
+  VendorModule(const VendorDriver& driver, DeviceFacts facts, std::string image)
+      : DriverModule(std::move(facts)),
+        driver_(driver),
+        api_(driver.api),
+        image_(std::move(image)),
+        module_(loadImage()) {}
+
+  bool readGlobal(std::string_view name, std::span<char> bytes) override {
+    const std::optional<Address> address = findGlobal(name, bytes.size());
+    if (address) driver_.check(api_.copyOut(bytes.data(), *address, bytes.size()), "copy a global");
+    return address.has_value();
+  }
+
+  bool writeGlobal(std::string_view name, std::span<const char> bytes) override {
+    const std::optional<Address> address = findGlobal(name, bytes.size());
+    if (address) driver_.check(api_.copyIn(*address, bytes.data(), bytes.size()), "copy a global");
+    return address.has_value();
+  }
+
+ private:
+  Owned loadImage() const {
+    Handle module = nullptr;
+    driver_.check(api_.loadModule(&module, image_.c_str()), "load the module");
+    return {module, api_.unloadModule};
+  }
+
+  std::optional<Address> findGlobal(std::string_view name, size_t wanted) const {
+    if (isLost_) return std::nullopt;
+    Address address = 0;
+    size_t size = 0;
+    const Status status = api_.findGlobal(&address, &size, module_.get(), std::string(name).c_str());
+    if (status == kNotFound) return std::nullopt;
+    driver_.check(status, fmt::format("find global '{}'", name));
+    invariant(wanted <= size, "the host copies more than a global holds");
+    return address;
+  }
+
+  Handle findKernel(const std::string& name) const {
+    Handle kernel = nullptr;
+    driver_.check(api_.findKernel(&kernel, module_.get(), name.c_str()),
+                  fmt::format("find kernel '{}'", name));
+    return kernel;
+  }
+
+  std::unique_ptr<Buffer> makeBuffer(uint64_t size) override {
+    auto buffer = std::make_unique<VendorBuffer>(driver_, size);
+    driver_.check(api_.fill(buffer->address(), 0, size), "clear a buffer");
+    return buffer;
+  }
+
+  KernelNeeds needsOf(const std::string& name) override {
+    Handle kernel = findKernel(name);
+    const auto ask = [&](int attribute) {
+      int answer = 0;
+      driver_.check(api_.askKernel(&answer, attribute, kernel), "describe the kernel");
+      return static_cast<uint64_t>(answer);
+    };
+    return {ask(kKernelSharedBytes), ask(kKernelGroupItems)};
+  }
+
+  Owned makeEvent() const {
+    Handle event = nullptr;
+    driver_.check(api_.makeEvent(&event, 0), "make a timer");
+    return {event, api_.destroyEvent};
+  }
+
+  Outcome dispatch(const Launch& launch, const ParameterBlock& parameters) override {
+    Handle kernel = findKernel(launch.kernel);
+    std::string block = parameters.bytes;
+    size_t size = block.size();
+    std::array<void*, 5> extra = {keyOf(kParametersKey), block.data(), keyOf(kParameterBytesKey), &size,
+                                  keyOf(api_.vendor == Vendor::cuda ? kCudaEndKey : kHipEndKey)};
+    const auto& [groups, groupSize] = launch.grid;
+    const Owned start = makeEvent();
+    const Owned end = makeEvent();
+    driver_.check(api_.recordEvent(start.get(), nullptr), "start the timer");
+    driver_.check(
+        api_.launch(kernel, groups[0], groups[1], groups[2], groupSize[0], groupSize[1], groupSize[2],
+                    launch.dynamicShared, nullptr, nullptr, block.empty() ? nullptr : extra.data()),
+        "start the kernel");
+    // Either call may be the first to hear of a fault.
+    Status status = api_.recordEvent(end.get(), nullptr);
+    if (status == kSuccess) status = api_.awaitEvent(end.get());
+    if (status != kSuccess) {
+      isLost_ = true;
+      return {.fault =
+                  Fault{fmt::format("the kernel failed on {}: {}", device().name, driver_.causeOf(status))}};
+    }
+    float milliseconds = 0;
+    driver_.check(api_.millisecondsBetween(&milliseconds, start.get(), end.get()), "read the timer");
+    return {milliseconds / 1000.0};
+  }
+
+  const VendorDriver& driver_;
+  const Api& api_;
+  /// HIP may read it again after loading it.
+  std::string image_;
+  Owned module_;
+  /// After a fault, the driver answers every call with that fault.
+  bool isLost_ = false;
+};
+
+}  // namespace
+
+VendorDriver::VendorDriver(Vendor vendor, std::initializer_list<const char*> files)
+    : api{vendor, Library(productOf(vendor), files)} {}
+
+std::vector<DeviceFacts> VendorDriver::devices() const {
+  int count = 0;
+  Status status = api.init(0);
+  if (status == kSuccess) status = api.countDevices(&count);
+  if (status == kNoDevice) return {};
+  check(status, "start");
+  std::vector<DeviceFacts> all;
+  for (int device = 0; device < count; ++device) all.push_back(describe(device));
+  return all;
+}
+
+std::unique_ptr<LoadedModule> VendorDriver::load(size_t device, codegen::LlvmModule& module,
+                                                 const Target& target,
+                                                 std::span<const std::string> /*kernels*/) const {
+  const auto ordinal = static_cast<int>(device);
+  select(ordinal);
+  return std::make_unique<VendorModule>(*this, describe(ordinal), makeImage(module, target));
+}
+
+std::string VendorDriver::causeOf(Status status) const {
+  const char* name = nameOf(status);
+  return name != nullptr ? name : fmt::format("error {}", status);
+}
+
+void VendorDriver::check(Status status, std::string_view action) const {
+  if (status == kSuccess) return;
+  throw UserError(fmt::format("{} cannot {}: {}", productOf(api.vendor), action, causeOf(status)));
+}
+
+}  // namespace kzig::device::drivers::vendor

@@ -72,7 +72,7 @@ demo() {
 run_tests() {
   local suite failed=()
   show ctest --test-dir build --output-on-failure --parallel "$(nproc)" || failed+=(unit)
-  for suite in test/runner/{cases,cli,behavior,maths,kernels}.py; do
+  for suite in test/runner/{cases,cli,drivers,behavior,maths,kernels}.py; do
     show build/python/bin/python "$suite" || failed+=("$suite")
   done
   ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"

@@ -133,8 +133,6 @@ std::vector<OptionalCapability> optionalCapabilitiesOf(const Api& api, cl_device
       {"Float16", "cl_khr_fp16"},
       {"Float64", "cl_khr_fp64"},
       {"Int64Atomics", "cl_khr_int64_base_atomics"},
-      {"AtomicFloat32AddEXT", "cl_ext_float_atomics"},
-      {"AtomicFloat64AddEXT", "cl_ext_float_atomics"},
       {"GroupNonUniformBallot", "cl_khr_subgroup_ballot"},
       {"GroupNonUniformShuffle", "cl_khr_subgroup_shuffle"},
   };

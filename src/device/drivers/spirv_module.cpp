@@ -20,9 +20,7 @@ void refuseBoundVariables(LLVMModuleRef module, const std::string& kernel) {
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
        global = LLVMGetNextGlobal(global)) {
     const unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
-    const bool isBound =
-        space == spirv::kStorageBuffer || space == spirv::kUniform || space == spirv::kPushConstant;
-    if (!isBound || !codegen::reachersOf(global).contains(function)) continue;
+    if (!spirv::isBound(space) || !codegen::reachersOf(global).contains(function)) continue;
     throw UserError(fmt::format(
         "kernel '{}' uses a bound buffer or a push constant variable, and kzig can pass only parameters",
         kernel));

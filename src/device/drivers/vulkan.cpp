@@ -47,13 +47,10 @@ class Context {
                                            .queueFamilyIndex = family,
                                            .queueCount = 1,
                                            .pQueuePriorities = &priority};
-    const VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &adapter.features,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = static_cast<uint32_t>(adapter.extensions.size()),
-        .ppEnabledExtensionNames = adapter.extensions.data()};
+    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                     .pNext = &adapter.features,
+                                     .queueCreateInfoCount = 1,
+                                     .pQueueCreateInfos = &queue};
     VkDevice made = nullptr;
     check(api.vkCreateDevice(adapter.handle, &info, nullptr, &made), "open the device");
     device_ = {made, {api.vkDestroyDevice}};

@@ -30,10 +30,17 @@ void check(VkResult result, std::string_view action) {
 Adapter::Adapter(const Api& api, VkPhysicalDevice device) : handle(device) {
   api.vkGetPhysicalDeviceProperties(handle, &properties);
   if (properties.apiVersion < VK_API_VERSION_1_3) return;
+  properties11_.pNext = &properties12_;
   VkPhysicalDeviceProperties2 chain = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_PROPERTIES_2, &properties11_};
   api.vkGetPhysicalDeviceProperties2(handle, &chain);
   api.vkGetPhysicalDeviceMemoryProperties(handle, &memory);
-  queryFeatures(api);
+
+  features.pNext = &features11_;
+  features11_.pNext = &features12_;
+  features12_.pNext = &features13_;
+  api.vkGetPhysicalDeviceFeatures2(handle, &features);
+  // It costs time, and does not cover device addresses.
+  features.features.robustBufferAccess = VK_FALSE;
 
   const auto families =
       listAll<VkQueueFamilyProperties>([&](uint32_t* count, VkQueueFamilyProperties* items) {
@@ -46,32 +53,9 @@ Adapter::Adapter(const Api& api, VkPhysicalDevice device) : handle(device) {
     family = {static_cast<uint32_t>(found - families.begin()), found->timestampValidBits};
 }
 
-void Adapter::queryFeatures(const Api& api) {
-  const auto offered = listAll<VkExtensionProperties>([&](uint32_t* count, VkExtensionProperties* items) {
-    check(api.vkEnumerateDeviceExtensionProperties(handle, nullptr, count, items),
-          "list a device's extensions");
-  });
-  const auto link = [&](auto& more) { more.pNext = std::exchange(features.pNext, &more); };
-  const auto linkIfOffered = [&](std::string_view name, auto& more) {
-    if (std::ranges::none_of(offered, [&](const auto& entry) { return name == entry.extensionName; })) return;
-    extensions.push_back(name.data());
-    link(more);
-  };
-  link(features11_);
-  link(features12_);
-  link(features13_);
-  linkIfOffered(VK_EXT_SHADER_ATOMIC_FLOAT_EXTENSION_NAME, floatAtomics_);
-  linkIfOffered(VK_KHR_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_EXTENSION_NAME, sharedLayout_);
-  api.vkGetPhysicalDeviceFeatures2(handle, &features);
-  // It costs time, and does not cover device addresses.
-  features.features.robustBufferAccess = VK_FALSE;
-}
-
 std::string_view Adapter::lack() const {
   if (properties.apiVersion < VK_API_VERSION_1_3) return "Vulkan 1.3";
-  if (features12_.bufferDeviceAddress == VK_FALSE) return "bufferDeviceAddress";
-  if (!family) return "a compute queue with timestamps";
-  return {};
+  return family ? "" : "a compute queue with timestamps";
 }
 
 DeviceFacts Adapter::facts() const {
@@ -97,17 +81,9 @@ std::vector<OptionalCapability> Adapter::optionalCapabilities() const {
   KZIG_FEATURE("Float16", features12_, shaderFloat16);
   KZIG_FEATURE("Float64", features.features, shaderFloat64);
   KZIG_FEATURE("Int64Atomics", features12_, shaderBufferInt64Atomics);
-  KZIG_FEATURE("AtomicFloat32AddEXT", floatAtomics_, shaderBufferFloat32AtomicAdd);
-  KZIG_FEATURE("AtomicFloat64AddEXT", floatAtomics_, shaderBufferFloat64AtomicAdd);
   KZIG_FEATURE("StorageBuffer8BitAccess", features12_, storageBuffer8BitAccess);
   KZIG_FEATURE("StorageBuffer16BitAccess", features11_, storageBuffer16BitAccess);
-  KZIG_FEATURE("StoragePushConstant8", features12_, storagePushConstant8);
-  KZIG_FEATURE("StoragePushConstant16", features11_, storagePushConstant16);
-  KZIG_FEATURE("WorkgroupMemoryExplicitLayoutKHR", sharedLayout_, workgroupMemoryExplicitLayout);
-  KZIG_FEATURE("WorkgroupMemoryExplicitLayout8BitAccessKHR", sharedLayout_,
-               workgroupMemoryExplicitLayout8BitAccess);
-  KZIG_FEATURE("WorkgroupMemoryExplicitLayout16BitAccessKHR", sharedLayout_,
-               workgroupMemoryExplicitLayout16BitAccess);
+  KZIG_FEATURE("SignedZeroInfNanPreserve", properties12_, shaderSignedZeroInfNanPreserveFloat32);
 #undef KZIG_FEATURE
   const VkSubgroupFeatureFlags waves = properties11_.subgroupSupportedOperations;
   all.push_back({"GroupNonUniformBallot", "subgroup ballots", (waves & VK_SUBGROUP_FEATURE_BALLOT_BIT) != 0});

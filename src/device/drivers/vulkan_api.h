@@ -45,7 +45,6 @@ struct Api {
   KZIG_ENTRY(vkDestroyQueryPool);
   KZIG_ENTRY(vkDestroyShaderModule);
   KZIG_ENTRY(vkEndCommandBuffer);
-  KZIG_ENTRY(vkEnumerateDeviceExtensionProperties);
   KZIG_ENTRY(vkEnumeratePhysicalDevices);
   KZIG_ENTRY(vkFreeMemory);
   KZIG_ENTRY(vkGetBufferDeviceAddress);
@@ -85,22 +84,18 @@ class Adapter {
   VkPhysicalDeviceMemoryProperties memory = {};
   /// One that computes and has a clock.
   std::optional<QueueFamily> family;
-  std::vector<const char*> extensions;
   VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
 
  private:
-  void queryFeatures(const Api& api);
   std::string_view lack() const;
 
   VkPhysicalDeviceVulkan11Properties properties11_ = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
+  VkPhysicalDeviceVulkan12Properties properties12_ = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_PROPERTIES};
   VkPhysicalDeviceVulkan11Features features11_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
   VkPhysicalDeviceVulkan12Features features12_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceVulkan13Features features13_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
-  VkPhysicalDeviceShaderAtomicFloatFeaturesEXT floatAtomics_ = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_ATOMIC_FLOAT_FEATURES_EXT};
-  VkPhysicalDeviceWorkgroupMemoryExplicitLayoutFeaturesKHR sharedLayout_ = {
-      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_WORKGROUP_MEMORY_EXPLICIT_LAYOUT_FEATURES_KHR};
 };
 
 /// Calls a function of Vulkan's that lists things, first for the count and then for the things.

@@ -1,0 +1,93 @@
+// Compiles only if kzig's declarations agree with cuda.h (given -DCHECK_CUDA) or with HIP's header
+// (-DCHECK_HIP).
+
+#include <type_traits>
+
+#include "device/drivers/vendor_api.h"
+
+#ifdef CHECK_CUDA
+#include <cuda.h>
+#endif
+#ifdef CHECK_HIP
+#include <hip/hip_runtime_api.h>
+#endif
+
+using namespace kzig::device::drivers::vendor;
+
+/// Whether a call cannot tell the two apart. That goes for what they point to as well.
+template <typename Ours, typename Theirs>
+constexpr bool isAlike() {
+  if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
+    using Target = std::remove_pointer_t<Ours>;
+    if constexpr (std::is_void_v<Target>) {
+      return true;
+    } else {
+      return isAlike<Target, std::remove_pointer_t<Theirs>>();
+    }
+  } else {
+    return sizeof(Ours) == sizeof(Theirs) &&
+           std::is_floating_point_v<Ours> == std::is_floating_point_v<Theirs>;
+  }
+}
+
+template <typename Ours, typename Theirs>
+constexpr bool kAgrees = false;
+
+template <typename OurResult, typename... Ours, typename TheirResult, typename... Theirs>
+constexpr bool kAgrees<OurResult(Ours...), TheirResult(Theirs...)> =
+    isAlike<OurResult, TheirResult>() && (isAlike<Ours, Theirs>() && ...);
+
+static_assert(!kAgrees<int(int*), int(size_t*)> && !kAgrees<int(int), int(float)>);
+
+#define CHECK_FUNCTION(symbol, ...) static_assert(kAgrees<__VA_ARGS__, decltype(symbol)>);
+
+#ifdef CHECK_CUDA
+#define CHECK_SHARED(name, inCuda, inHip, ...) CHECK_FUNCTION(inCuda, __VA_ARGS__)
+KZIG_VENDOR_FUNCTIONS(CHECK_SHARED)
+KZIG_CUDA_FUNCTIONS(CHECK_FUNCTION)
+
+static_assert(kSuccess == CUDA_SUCCESS && kNoDevice == CUDA_ERROR_NO_DEVICE &&
+              kNotFound == CUDA_ERROR_NOT_FOUND);
+static_assert(kKernelGroupItems == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+static_assert(kKernelSharedBytes == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+static_assert(kParametersKey == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT);
+static_assert(kParameterBytesKey == CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT);
+static_assert(kCudaEndKey == CU_LAUNCH_PARAM_END_AS_INT);
+static_assert(kCudaGroupItems == CU_DEVICE_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+static_assert(kCudaGroupSizeX == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_X);
+static_assert(kCudaGroupSizeX + 1 == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Y);
+static_assert(kCudaGroupSizeX + 2 == CU_DEVICE_ATTRIBUTE_MAX_BLOCK_DIM_Z);
+static_assert(kCudaGroupsX == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_X);
+static_assert(kCudaGroupsX + 1 == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Y);
+static_assert(kCudaGroupsX + 2 == CU_DEVICE_ATTRIBUTE_MAX_GRID_DIM_Z);
+static_assert(kCudaSharedBytes == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK);
+static_assert(kCudaMajor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MAJOR);
+static_assert(kCudaMinor == CU_DEVICE_ATTRIBUTE_COMPUTE_CAPABILITY_MINOR);
+#endif
+
+#ifdef CHECK_HIP
+#define CHECK_SHARED(name, inCuda, inHip, ...) CHECK_FUNCTION(inHip, __VA_ARGS__)
+KZIG_VENDOR_FUNCTIONS(CHECK_SHARED)
+KZIG_HIP_FUNCTIONS(CHECK_FUNCTION)
+
+static_assert(kSuccess == hipSuccess && kNoDevice == hipErrorNoDevice && kNotFound == hipErrorNotFound);
+static_assert(kKernelGroupItems == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
+static_assert(kKernelSharedBytes == HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+
+// The keys are casts to a pointer, which only the compiler's folding can compare.
+#define CHECK_KEY(ours, theirs) static_assert(__builtin_constant_p(0) ? (ours) == (uintptr_t)(theirs) : false)
+CHECK_KEY(kParametersKey, HIP_LAUNCH_PARAM_BUFFER_POINTER);
+CHECK_KEY(kParameterBytesKey, HIP_LAUNCH_PARAM_BUFFER_SIZE);
+CHECK_KEY(kHipEndKey, HIP_LAUNCH_PARAM_END);
+
+#define CHECK_FIELD(field)                                                            \
+  static_assert(offsetof(HipProperties, field) == offsetof(hipDeviceProp_t, field) && \
+                sizeof(HipProperties::field) == sizeof(hipDeviceProp_t::field))
+CHECK_FIELD(name);
+CHECK_FIELD(totalGlobalMem);
+CHECK_FIELD(sharedMemPerBlock);
+CHECK_FIELD(maxThreadsPerBlock);
+CHECK_FIELD(maxThreadsDim);
+CHECK_FIELD(maxGridSize);
+CHECK_FIELD(gcnArchName);
+#endif

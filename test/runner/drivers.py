@@ -1,0 +1,204 @@
+#!/usr/bin/env python3
+"""Tests `--device` and `kzig devices`: CUDA and HIP on a stand-in library, Vulkan and OpenCL on real drivers.
+
+A test is skipped by name where its driver or its vendor's header is missing.
+"""
+
+import shutil
+import struct
+import sys
+import tempfile
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from cli import run_test
+from harness import ROOT, Outcome, execute, is_selected, parser, run_all
+from shell import Shell
+
+FOLDER = ROOT / "test/drivers"
+KERNELS = str(FOLDER / "kernels.zig")
+COMPILER = ("clang++-22", "-std=c++20", "-Wall", "-Werror", f"-I{ROOT / 'src'}")
+ONE = ("--groups", "1", "--group-size", "1")
+MIXED = ("launch", KERNELS, "mixed", "a=1", "pair=pair.npy", "b=4", "c=-5", "none=null", "out=out.npy")
+REVERSE = ("launch", KERNELS, "reverse", "--groups", "1", "out=zeros:4")
+REPORT = ("launch", KERNELS, "report", "--groups", "3", "--group-size", "4", "out=zeros:11")
+PUSHED = """
+extern const settings: extern struct { out: *addrspace(.global) u32 } addrspace(.push_constant);
+export fn k() callconv(.kernel) void {
+    settings.out.* = 1;
+}
+"""
+PANIC = "error: item (3, 0, 0) of group (2, 0, 0) panicked: "
+CHIPS = {"cuda": ("nvptx64-cuda sm_89", "nvptx64-cuda sm_90"), "hip": ("amdgcn-amdhsa gfx90a", "amdgcn-amdhsa gfx1100")}
+
+Test = Callable[[Shell], None]
+
+
+def write_inputs(shell: Shell) -> None:
+    np.save(shell.folder / "pair", np.array([2, 3], np.uint32))
+    np.save(shell.folder / "out", np.full(6, 10, np.uint32))
+
+
+def assert_refused(outcome: Outcome, message: str) -> None:
+    assert outcome.stderr.startswith("error: ") and outcome.stderr.count("\n") == 1, outcome.stderr
+    assert message in outcome.stderr, outcome.stderr
+
+
+class StandIn:
+    """The tests of one vendor's driver."""
+
+    def __init__(self, libraries: Path, driver: str) -> None:
+        self.libraries = libraries
+        self.driver = driver
+
+    def kzig(self, shell: Shell, *arguments: str, role: str = "", status: int = 0) -> Outcome:
+        settings = [f"LD_LIBRARY_PATH={self.libraries}", f"STAND_IN={role}"]
+        return shell.run("env", *settings, shell.program, *arguments, status=status)
+
+    def listing(self, shell: Shell) -> None:
+        rows = [row.split(maxsplit=1) for row in self.kzig(shell, "devices").stdout.splitlines()]
+        for index, chip in enumerate(CHIPS[self.driver]):
+            facts = f"Stand-in: {chip}, 512 items in a group, 48 KiB of shared memory"
+            assert [f"{self.driver}:{index}", facts] in rows, rows
+        assert f"there is no {self.driver} device" in self.kzig(shell, "devices", role="absent").stdout
+
+    def launch(self, shell: Shell) -> None:
+        write_inputs(shell)
+        shape = ["--groups", "2,3,4", "--group-size", "5,6,7", "--shared", "96"]
+        flags = ["--device", f"{self.driver}:1", "--time", "--out", "results"]
+        assert self.kzig(shell, *MIXED, *shape, *flags).stdout == "time: 1.250 ms\n"
+        assert np.load(shell.folder / "results/out.npy").tolist() == [0x0101010B] * 6
+        record = dict(line.split(maxsplit=1) for line in shell.read("record").decode().splitlines())
+        parameters = struct.pack("BHBxxxIdhQQQ", 1, 0, 2, 3, 4, -5, 0, int(record.pop("buffer")), 6)
+        end = {"cuda": "0", "hip": "3"}[self.driver]
+        grid = {"groups": "2 3 4", "size": "5 6 7", "shared": "96"}
+        assert record == {"device": "1", "kernel": "mixed", "end": end, "bytes": parameters.hex()} | grid, record
+        image = shell.read("image")
+        if self.driver == "cuda":
+            assert b".target sm_90" in image and b".entry mixed" in image
+        else:
+            assert image[:4] == b"\x7fELF" and image[16] == 3, "not a shared object"
+            assert b"amdgcn-amd-amdhsa--gfx1100" in image and b"mixed.kd" in image
+
+    def reports(self, shell: Shell) -> None:
+        shell.write("k.zig", 'export fn k(x: *u32) callconv(.kernel) void { @import("gpu").print("{d}", .{x.*}); }')
+        launch = ["launch", "k.zig", "k", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:1", "--out", "results"]
+        outcome = self.kzig(shell, *launch, role="report", status=1)
+        assert outcome.stdout == "7" and PANIC + "7" in outcome.stderr, outcome
+        assert_refused(self.kzig(shell, *launch, role="fault", status=1), "failed on Stand-in: ILLEGAL_ADDRESS")
+        assert "results" not in shell.files()
+
+    def refusals(self, shell: Shell) -> None:
+        shell.write("k.zig", "export fn k(_: u32, x: [*]u8) callconv(.kernel) void { x[0] = 1; }")
+
+        def refuses(flags: str, message: str, role: str = "", size: int = 1) -> None:
+            launch = ["launch", "k.zig", "k", "--device", self.driver, *ONE, *flags.split(), f"x=zeros:{size}"]
+            assert_refused(self.kzig(shell, *launch, role=role, status=1), message)
+            assert "record" not in shell.files()
+
+        refuses("--group-size 1,1,33", "33 items in a group along z are too many; Stand-in allows 32")
+        refuses("--group-size 32,17", "544 items in a group are too many; Stand-in allows 512")
+        refuses("--group-size 257", "257 items in a group of this kernel are too many; Stand-in allows 256")
+        refuses("--groups 1,60001", "60001 groups along y are too many; Stand-in allows 60000")
+        refuses("--shared 48153", "49153 bytes of shared memory are too many; Stand-in allows 49152")
+        refuses("", "33554433 bytes in 'x' are too many", size=2**25 + 1)
+        refuses("-target spirv64-vulkan", "Stand-in runs code for")
+        refuses(f"--device {self.driver}:2", f"the last is '{self.driver}:1'")
+        refuses(f"--device {self.driver}:-1", "expected a number after the ':'")
+        refuses("", f"there is no {self.driver} device", role="absent")
+
+
+def runs_parameters(driver: str, shell: Shell) -> None:
+    write_inputs(shell)
+    summary, time = shell.kzig(*MIXED, *ONE, "--device", driver, "--time").stdout.splitlines()
+    assert summary == "out: uint32[6] = [11, 12, 13, 14, 15, 11]", summary
+    assert time.startswith("time: ") and time.endswith(" ms"), time
+
+
+def runs_globals_and_dynamic_shared(driver: str, shell: Shell) -> None:
+    launch = [*REVERSE, "--group-size", "4", "--device", driver]
+    assert shell.kzig(*launch, "--shared", "16").stdout == "out: uint32[4] = [103, 102, 101, 100]\n"
+    assert_refused(shell.kzig(*launch, "--shared", "2000000000", status=1), "bytes of shared memory are too many")
+
+
+def runs_panics_and_prints(driver: str, shell: Shell) -> None:
+    outcome = shell.kzig(*REPORT, "--device", driver, status=1)
+    assert outcome.stdout == "group 0\ngroup 1\ngroup 2\n", outcome
+    assert f"kernels.zig:25:8: {PANIC}index out of bounds: index 11, len 11" in outcome.stderr, outcome
+
+
+def names_a_missing_driver(driver: str, shell: Shell) -> None:
+    hidden = [f"{name}={shell.folder}" for name in ("VK_ICD_FILENAMES", "VK_DRIVER_FILES", "OCL_ICD_VENDORS")]
+    outcome = shell.run("env", *hidden, shell.program, *REPORT, "--device", driver, status=1)
+    assert_refused(outcome, "no driver is installed")
+
+
+def refuses_bound_buffers(shell: Shell) -> None:
+    shell.write("k.zig", PUSHED)
+    launch = ["launch", "k.zig", "k", *ONE, "--device", "vulkan"]
+    assert_refused(shell.kzig(*launch, status=1), "uses a bound buffer")
+
+
+def agrees_with_header(folder: Path, flags: list[str], shell: Shell) -> None:
+    shell.run(*COMPILER, "-fsyntax-only", "-idirafter", folder, *flags, FOLDER / "headers.cpp")
+
+
+def stand_in_tests(libraries: Path) -> dict[str, Test]:
+    execute([*COMPILER, "-shared", "-fPIC", FOLDER / "stand_in.cpp", "-o", "libcuda.so.1"], libraries).expect_status(0)
+    (libraries / "libamdhip64.so").symlink_to("libcuda.so.1")
+    return {
+        f"{driver} {test.__name__}": partial(test, StandIn(libraries, driver))
+        for driver in CHIPS
+        for test in (StandIn.listing, StandIn.launch, StandIn.reports, StandIn.refusals)
+    }
+
+
+def header_tests(hip_headers: Path) -> dict[str, Test]:
+    cuda_headers = Path(shutil.which("nvcc") or "/usr/bin/nvcc").resolve().parents[1] / "include"
+    tests: dict[str, Test] = {}
+    for folder, header, flags in (
+        (cuda_headers, "cuda.h", ["-DCHECK_CUDA"]),
+        (
+            hip_headers,
+            "hip/hip_runtime_api.h",
+            ["-DCHECK_HIP", "-D__HIP_PLATFORM_AMD__", "-D__HIP_DISABLE_CPP_FUNCTIONS__"],
+        ),
+    ):
+        if (folder / header).is_file():
+            tests[f"header {header}"] = partial(agrees_with_header, folder, flags)
+        else:
+            print(f"SKIPPED the comparison with {header}, which is not in {folder}")
+    return tests
+
+
+def real_driver_tests(kzig: Path) -> dict[str, Test]:
+    rows = execute([kzig, "devices"], ROOT).expect_status(0).stdout
+    tests: dict[str, Test] = {}
+    for driver in ("vulkan", "opencl"):
+        if f"spirv64-{driver}" not in rows:
+            print(f"SKIPPED the tests of {driver}, which has no usable device")
+            continue
+        for test in (runs_parameters, runs_globals_and_dynamic_shared, runs_panics_and_prints, names_a_missing_driver):
+            tests[f"{driver} {test.__name__}"] = partial(test, driver)
+        if driver == "vulkan":
+            tests["vulkan refuses_bound_buffers"] = refuses_bound_buffers
+    return tests
+
+
+def main() -> int:
+    flags = parser(__doc__)
+    flags.add_argument("--hip-headers", type=Path, default=Path("/usr/include"), help="default: /usr/include")
+    args = flags.parse_args()
+    with tempfile.TemporaryDirectory() as libraries:
+        tests = stand_in_tests(Path(libraries)) | header_tests(args.hip_headers) | real_driver_tests(args.kzig)
+        chosen = {
+            name: partial(run_test, args.kzig, test) for name, test in tests.items() if is_selected(name, args.names)
+        }
+        return run_all(chosen, args.jobs)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

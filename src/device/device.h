@@ -56,6 +56,8 @@ struct SourcePlace {
   std::string path = {};
   uint32_t line = 0;
   uint32_t column = 0;
+  /// The call that this code was inlined at, if any.
+  std::shared_ptr<const SourcePlace> caller = {};
 };
 
 /// Something wrong with a kernel, found when it was loaded or while it ran.

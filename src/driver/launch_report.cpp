@@ -18,6 +18,15 @@ uint32_t offsetOf(std::string_view text, const device::SourcePlace& place) {
   return std::min(start + std::max(place.column, 1U) - 1, text.size());
 }
 
+/// Steps out of library code that was inlined, to the user's call of it.
+const device::SourcePlace& usersPlace(const device::SourcePlace& place, const Libraries& libraries) {
+  if (place.caller == nullptr) return place;
+  const auto isIn = [&](const std::string& folder) {
+    return canonicalPath(place.path).starts_with(canonicalPath(folder) + '/');
+  };
+  return isIn(libraries.zig) || isIn(libraries.kzig) ? usersPlace(*place.caller, libraries) : place;
+}
+
 [[noreturn]] void fail(const Compilation& compilation, const Diagnostic& error) {
   report({&error, 1}, compilation.job().flags.report);
   throw ErrorsReported();
@@ -42,7 +51,8 @@ void failWithPanic(const Compilation& compilation, const device::Panic& panic,
 void failWithFault(const Compilation& compilation, const device::Fault& fault) {
   std::deque<SourceFile> files;
   // A file is shown under the name that compile errors give it.
-  const auto spanOf = [&](const device::SourcePlace& place) -> SourceSpan {
+  const auto spanOf = [&](const device::SourcePlace& innermost) -> SourceSpan {
+    const device::SourcePlace& place = usersPlace(innermost, compilation.job().libraries);
     const auto input = std::ranges::find_if(
         compilation.inputs(), [&](const std::string& path) { return isSameFile(path, place.path); });
     if (input == compilation.inputs().end()) return {};

@@ -138,6 +138,32 @@ def test_a_deadlock_is_a_report(shell: Shell) -> None:
     fails(shell, body, top, chip="sm_90", saying=r"k.zig:5:.*item \(0, 0, 0\) .* deadlock.*item \(1, 0, 0\) waits here")
 
 
+def test_checks_report_lines_and_items(shell: Shell) -> None:
+    def reports(body: str, saying: str) -> None:
+        for chip, mode in (("sm_90", "safe"), ("gfx90a", "debug")):
+            fails(shell, body, "var s: [4]u32 addrspace(.shared) = undefined;", chip=chip, mode=mode, saying=saying)
+
+    reports("_ = @as(*volatile u32, &out[i + 1]).*;", r"k.zig:5:.*\(3, 0, 0\) .* out of bounds: .* byte 16 of 'out'")
+    reports("@as([*]addrspace(.shared) u32, &s)[i + 1] = 1;", "k.zig:5:.*out of bounds: it wrote byte 16 of shared")
+    unwritten = "if (@workGroupId(0) == 0) s[i] = 1; gpu.barrier();\nif (s[i] == 0) return;"
+    reports(unwritten, r"k.zig:6:.* of group \(1, 0, 0\) read unwritten shared memory")
+    race = r"k.zig:7:.*item \(1, 0, 0\) .* race: it wrote byte 4 of shared.*k.zig:6:.*item \(0, 0, 0\) .* read it here"
+    reports("s[i] = i; gpu.barrier();\nconst next = s[(i + 1) % 4];\ns[i] = next;", race)
+    reports("out[i] = 1;", r"group \(1, 0, 0\) is in a data race.*'out'.*group \(0, 0, 0\) wrote it here")
+    reports("if (i != 2) gpu.barrier();", r"k.zig:5:.*barrier that only some.*item \(2, 0, 0\) has returned")
+    reports("if (i != 2) _ = gpu.ballot(true);", r"k.zig:5:.*wave operation that only some.*item \(2, 0, 0\)")
+
+
+def test_ordered_accesses_do_not_race(shell: Shell) -> None:
+    neighbours = "@as([*]u8, @ptrCast(out))[@workGroupId(0) * 4 + i] = 1;"
+    lock = "while (@atomicRmw(u32, &out[0], .Xchg, 1, .acquire) != 0) {}"
+    lock += "out[1] += 1; @atomicStore(u32, &out[0], 0, .release);"
+    for chip in CHIPS[:2]:
+        shell.kzig(*command(shell, neighbours, "", chip, "safe", 4, groups=4))
+        shell.kzig(*command(shell, lock, "", chip, "safe", 4, groups=4))
+        assert np.load(shell.folder / "out/out.npy")[1] == 16
+
+
 def test_what_cannot_be_simulated(shell: Shell) -> None:
     fails(shell, 'asm volatile ("membar.gl;");', chip="sm_90", saying="k.zig:5:.*cannot run inline assembly")
     top = 'extern fn @"llvm.nvvm.read.ptx.sreg.pm0"() u32;'

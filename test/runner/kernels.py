@@ -11,13 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import ROOT, execute, is_selected, parser, run_all
+from harness import ROOT, Failure, Outcome, execute, is_selected, parser, run_all
 from kernel_case import Arguments, Case
 
 KERNELS = ROOT / "test/kernels"
 
 # Each lowers wave operations in its own way; gfx90a has waves of 64.
 CHIPS = "sm_75,sm_90,gfx90a,gfx1100,gfx1201"
+
+BARRIER = "gpu.barrier();"
+GUARD = re.compile(re.escape(BARRIER) + r"|if \((?P<test>.* >= .*)\) return;")
 
 
 def probe_case(source: Path) -> Case:
@@ -48,17 +51,35 @@ def build(kzig: Path, source: Path, chip: str, mode: str, folder: Path) -> None:
         execute([ptxas, f"-arch={chip}", "module", "-o", "module.cubin"], folder).expect_status(0)
 
 
+def launch(kzig: Path, source: Path, case: Case, chip: str, mode: str, folder: Path) -> Outcome:
+    for parameter, value in case.args.items():
+        np.save(folder / parameter, value)
+    grid = ["--groups", ",".join(map(str, case.groups)), "--group-size", ",".join(map(str, case.group_size))]
+    arguments = [f"{parameter}={parameter}.npy" for parameter in case.args]
+    flags = ["-mcpu", chip, "-O", mode, "--verify-air", "--out", "out"]
+    return execute([kzig, "launch", source, case.kernel, *flags, *grid, *arguments], folder)
+
+
 def run_case(kzig: Path, source: Path, case: Case, chip: str, mode: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         build(kzig, source, chip, mode, folder)
-        for parameter, value in case.args.items():
-            np.save(folder / parameter, value)
-        grid = ["--groups", ",".join(map(str, case.groups)), "--group-size", ",".join(map(str, case.group_size))]
-        arguments = [f"{parameter}={parameter}.npy" for parameter in case.args]
-        flags = ["-mcpu", chip, "-O", mode, "--verify-air", "--out", "out"]
-        execute([kzig, "launch", source, case.kernel, *flags, *grid, *arguments], folder).expect_status(0)
+        launch(kzig, source, case, chip, mode, folder).expect_status(0)
         case.check({path.stem: np.load(path) for path in folder.glob("out/*.npy")})
+
+
+def run_without(kzig: Path, source: Path, case: Case, guard: re.Match[str]) -> None:
+    """The simulator's checks must notice that the kernel has lost this barrier or bounds test."""
+    with tempfile.TemporaryDirectory() as name:
+        broken = Path(name) / source.name
+        is_barrier = guard[0] == BARRIER
+        stand_in = "{}" if is_barrier else f"_ = {guard['test']};"
+        broken.write_text(guard.string[: guard.start()] + stand_in + guard.string[guard.end() :])
+        for chip, mode in (("sm_90", "safe"), ("gfx1100", "debug")):
+            report = launch(kzig, broken, case, chip, mode, broken.parent).expect_status(1).stderr
+            faults = "data race|unwritten" if is_barrier else "data race|out of bounds"
+            if not re.match(rf".*{source.name}:\d+:\d+: error: item .*({faults})", report):
+                raise Failure(report)
 
 
 def main() -> int:
@@ -69,11 +90,18 @@ def main() -> int:
     args = flags.parse_args()
     if shutil.which("ptxas") is None:
         print("ptxas is not installed, so no PTX is assembled")
+    cases = load_cases(args.names, args.scale)
     tests = {
         f"{source.stem} for {chip} in {mode}": partial(run_case, args.kzig, source, case, chip, mode)
-        for source, case in load_cases(args.names, args.scale).items()
+        for source, case in cases.items()
         for chip in args.chips.split(",")
         for mode in args.modes.split(",")
+    }
+    tests |= {
+        f"{source.stem} without guard {number}": partial(run_without, args.kzig, source, case, guard)
+        for source, case in cases.items()
+        if source.parent.name == "programs"
+        for number, guard in enumerate(GUARD.finditer(source.read_text()))
     }
     return run_all(tests, args.jobs)
 

@@ -26,7 +26,7 @@ const Exchange& meet(Group& group, Site site, Word value) {
   return group.meet({Meeting::Kind::converged, site}, value);
 }
 
-void syncWave(Group& group, Site site) { meet(group, site, 0); }
+void syncWave(Group& group, Site site) { group.waveBarrier({Meeting::Kind::converged, site}); }
 
 Word ballot(Group& group, Site site, Word vote) { return meet(group, site, vote).trueLanes; }
 

@@ -36,6 +36,12 @@ ArgumentMemory::ArgumentMemory(std::span<Argument> arguments) {
   for (const size_t offset : offsets) pointers_.push_back(block_->bytes().data() + offset);
 }
 
+std::vector<const Buffer*> ArgumentMemory::buffers() const {
+  std::vector<const Buffer*> result;
+  for (const Copy& copy : copies_) result.push_back(&copy.buffer);
+  return result;
+}
+
 void ArgumentMemory::copyBack() {
   for (Copy& copy : copies_) {
     if (copy.argument.isWritable) copy.buffer.read(copy.argument.content.bytes);

@@ -20,6 +20,8 @@ class ArgumentMemory {
   /// What an `Entry` takes.
   std::span<const void* const> pointers() const { return pointers_; }
 
+  std::vector<const Buffer*> buffers() const;
+
   /// Gives the writable arguments what the kernel left in their buffers.
   void copyBack();
 

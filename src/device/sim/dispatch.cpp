@@ -94,7 +94,7 @@ struct Worker {
 std::optional<Failure> runGroups(Dispatch& dispatch) {
   const FaultHandlers handlers;
   std::atomic<uint64_t> nextGroup = 0;
-  std::vector<Worker> workers(threadCountFor(dispatch.grid));
+  std::vector<Worker> workers(dispatch.checker != nullptr ? 1 : threadCountFor(dispatch.grid));
   {
     std::vector<std::jthread> threads;
     for (Worker& worker : workers) threads.emplace_back([&] { worker.run(dispatch, nextGroup); });

@@ -86,19 +86,22 @@ std::optional<Failure> Group::run(const Triple& id) {
   while (anyLane(&Wave::live)) {
     for (uint32_t index = 0; index < waves_.size(); ++index) runWave(index);
     if (isStopped()) return failure_;
-    if (!anyLane(&Wave::paused) && !releaseBarrier()) return diagnoseDeadlock();
+    if (anyLane(&Wave::live) && !anyLane(&Wave::paused) && !releaseBarrier()) return diagnoseDeadlock();
   }
   return std::nullopt;
 }
 
 void Group::reset() {
   std::ranges::fill(shared_, kUnwrittenByte);
-  uint64_t remaining = items_.size();
-  for (Wave& wave : waves_) {
-    const uint64_t count = std::min<uint64_t>(remaining, waveSize());
-    wave.live = wave.unstarted = ~Lanes{0} >> (kMaxWaveSize - count);
-    remaining -= count;
-  }
+  for (uint32_t index = 0; index < waves_.size(); ++index)
+    waves_[index].live = waves_[index].unstarted = lanesOf(index);
+  if (dispatch_.checker != nullptr) dispatch_.checker->startGroup();
+}
+
+/// All of them, but in a partial last wave.
+Lanes Group::lanesOf(uint32_t wave) const {
+  const uint32_t count = std::min<uint32_t>(items_.size() - wave * waveSize(), waveSize());
+  return ~Lanes{0} >> (kMaxWaveSize - count);
 }
 
 /// Until each lane has returned, has paused, or waits for what the wave cannot give it.
@@ -141,6 +144,8 @@ bool Group::releaseMeeting(uint32_t index) {
       chosen = present;
     }
   }
+  if (best == nullptr) return false;
+  if (dispatch_.checker != nullptr) checkMeeting(index, *best, chosen);
   wave.exchange.lanes = chosen;
   wave.exchange.trueLanes = 0;
   for (Lanes rest = chosen; rest != 0;) {
@@ -150,7 +155,7 @@ bool Group::releaseMeeting(uint32_t index) {
   }
   wave.atMeeting &= ~chosen;
   wave.ready |= chosen;
-  return chosen != 0;
+  return !isStopped();
 }
 
 /// False if some live item is not at the same barrier as the others.
@@ -164,30 +169,53 @@ bool Group::releaseBarrier() {
       number = wanted;
     }
   }
+  if (dispatch_.checker != nullptr) checkBarrier();
   for (Wave& wave : waves_) wave.ready = std::exchange(wave.atBarrier, 0);
   released_ = std::exchange(arrived_, {});
   return true;
 }
 
+// ---- Items that wait in vain
+
+Failure Group::absence(Failure::Kind kind, const Item& waiter, const Item& absent) const {
+  return {.kind = kind,
+          .site = waiter.meeting.site,
+          .other = Failure::Other{absent.registers.id,
+                                  isLive(absent) ? std::optional(absent.meeting.site) : std::nullopt},
+          .group = registers_.groupId,
+          .item = waiter.registers.id};
+}
+
+/// Every lane that the wave started with must be present, or every one of those that the meeting names.
+void Group::checkMeeting(uint32_t wave, const Meeting& meeting, Lanes present) {
+  if (meeting.kind == Meeting::Kind::eager) return;
+  Lanes absent = lanesOf(wave) & ~present;
+  if (meeting.kind == Meeting::Kind::named) absent &= meeting.lanes;
+  if (absent == 0) return;
+  failure_ = absence(Failure::Kind::divergent_wave, itemAt(wave, firstLane(present)),
+                     itemAt(wave, firstLane(absent)));
+}
+
+void Group::checkBarrier() {
+  const Item& first = *std::ranges::find_if(items_, [&](const Item& item) { return isLive(item); });
+  const auto absent = std::ranges::find_if(
+      items_, [&](const Item& item) { return !isLive(item) || item.meeting.site != first.meeting.site; });
+  if (absent != items_.end()) failure_ = absence(Failure::Kind::divergent_barrier, first, *absent);
+  dispatch_.checker->passBarrier();
+}
+
 Failure Group::diagnoseDeadlock() {
-  const auto deadlock = [&](const Item& waiter, const Item& absent) {
-    return Failure{.kind = Failure::Kind::deadlock,
-                   .site = waiter.meeting.site,
-                   .other = Failure::Waiter{absent.registers.id, absent.meeting.site},
-                   .group = registers_.groupId,
-                   .item = waiter.registers.id};
-  };
   for (uint32_t index = 0; index < waves_.size(); ++index) {
     if (waves_[index].atMeeting == 0) continue;
     const Item& waiter = itemAt(index, firstLane(waves_[index].atMeeting));
     const Lanes absent = waiter.meeting.lanes & waves_[index].live & ~attendees(index, waiter.meeting);
-    return deadlock(waiter, itemAt(index, firstLane(absent)));
+    return absence(Failure::Kind::deadlock, waiter, itemAt(index, firstLane(absent)));
   }
   const Item* first = nullptr;
   for (const Item& item : items_) {
-    if ((waves_[item.registers.wave].live & laneBit(item.registers.lane)) == 0) continue;
+    if (!isLive(item)) continue;
     if (first == nullptr) first = &item;
-    if (item.value != first->value) return deadlock(*first, item);
+    if (item.value != first->value) return absence(Failure::Kind::deadlock, *first, item);
   }
   bug("a group that cannot go on has no item that waits in vain");
 }
@@ -266,6 +294,24 @@ const Exchange& Group::meet(const Meeting& meeting, uint64_t value) {
   current_->value = value;
   suspend(&Wave::atMeeting);
   return currentWave().exchange;
+}
+
+void Group::waveBarrier(const Meeting& meeting) {
+  const bool isFirstToGoOn = firstLane(meet(meeting, 0).lanes) == lane();
+  if (dispatch_.checker != nullptr && isFirstToGoOn) dispatch_.checker->passWaveBarrier(registers_.item.wave);
+}
+
+void Group::check(Site site, uint64_t address, uint64_t size, uint8_t effects) {
+  if ((effects & (reads | writes)) == 0) return dispatch_.checker->fence(effects);
+  const uint64_t offset = (effects & in_shared_space) != 0 ? static_cast<uint32_t>(address)
+                                                           : region_.offsetOf(address) - kSharedWindow;
+  const bool isShared = offset < kWindowSize;
+  const Access access = {
+      .item = static_cast<uint16_t>(current_ - items_.data()), .effects = effects, .site = site};
+  if (const std::optional<Violation> violation =
+          dispatch_.checker->check(access, isShared, isShared ? offset : address, size)) {
+    fail({.kind = Failure::Kind::violation, .site = site, .violation = violation});
+  }
 }
 
 void Group::poll() {

@@ -12,6 +12,7 @@
 #include <span>
 #include <vector>
 
+#include "device/sim/checker.h"
 #include "device/sim/machine.h"
 #include "device/sim/memory.h"
 
@@ -31,6 +32,8 @@ struct Dispatch {
   /// Of the variables; the dynamic part follows them.
   uint32_t staticSharedSize = 0;
   uint32_t dynamicSharedSize = 0;
+  /// Null unless the launch is checked. One that is runs on a single thread.
+  Checker* checker = nullptr;
   /// Set once any group has failed.
   std::atomic<bool> isCancelled = false;
 };
@@ -48,18 +51,23 @@ struct Failure {
     shared_access,
     private_access,
     stack_overflow,
-    /// The item waits at `site` for `other`, which waits elsewhere.
+    /// In these three the item waits at `site`, and `other` does not come there.
     deadlock,
+    divergent_barrier,
+    divergent_wave,
+    violation,
   };
-  struct Waiter {
+  struct Other {
     Triple item;
-    Site site;
+    /// Where it waits; none if it has returned.
+    std::optional<Site> site;
   };
 
   Kind kind;
   std::optional<Site> site = {};
   uint64_t address = 0;
-  std::optional<Waiter> other = {};
+  std::optional<Other> other = {};
+  std::optional<Violation> violation = {};
   Triple group = {};
   Triple item = {};
 };
@@ -116,6 +124,10 @@ class Group {
   Tally barrier(Site site, uint32_t number, bool vote);
   /// Waits for the meeting's other lanes. The result holds until the item next waits.
   const Exchange& meet(const Meeting& meeting, uint64_t value);
+  /// A meeting that also orders the accesses of its lanes.
+  void waveBarrier(const Meeting& meeting);
+  /// Has the checker judge what the item is about to do.
+  void check(Site site, uint64_t address, uint64_t size, uint8_t effects);
   /// Now and then lets the other items run, in case this one is waiting for a value that they write.
   void poll();
   [[noreturn]] void exit();
@@ -161,11 +173,18 @@ class Group {
   bool isStopped() const { return failure_ || pausesSinceCancelled_ > kPatience; }
 
   void reset();
+  Lanes lanesOf(uint32_t wave) const;
   void runWave(uint32_t index);
   bool releaseMeeting(uint32_t index);
   Lanes attendees(uint32_t wave, const Meeting& meeting);
   bool releaseBarrier();
   Failure diagnoseDeadlock();
+  bool isLive(const Item& item) const {
+    return (waves_[item.registers.wave].live & laneBit(item.registers.lane)) != 0;
+  }
+  Failure absence(Failure::Kind kind, const Item& waiter, const Item& absent) const;
+  void checkMeeting(uint32_t wave, const Meeting& meeting, Lanes present);
+  void checkBarrier();
 
   Context newFiber(uint32_t slot);
   Context takeNextItem(uint32_t index);

@@ -35,9 +35,11 @@ const Exchange& meet(Group& group, Site site, Word members, Word value) {
   return group.meet({Meeting::Kind::named, site, members}, value);
 }
 
-void syncWarp(Group& group, Site site, Word members) { meet(group, site, members, 0); }
+void syncWarp(Group& group, Site site, Word members) {
+  group.waveBarrier({Meeting::Kind::named, site, members});
+}
 
-Word activeMask(Group& group, Site site) { return group.meet({Meeting::Kind::converged, site}, 0).lanes; }
+Word activeMask(Group& group, Site site) { return group.meet({Meeting::Kind::eager, site}, 0).lanes; }
 
 enum class Shuffle : uint8_t { up, down, butterfly, index };
 

@@ -9,6 +9,13 @@
 
 namespace kzig::device::sim {
 
+// ---- instrument.cpp
+
+/// For a checked launch. This one runs before the optimiser, which removes some faults and invents others.
+void announceAccesses(Rewriter& rewriter);
+/// Hands those announcements to the `Checker`. It runs after `addEntries`.
+void connectChecker(Rewriter& rewriter);
+
 // ---- symbols.cpp
 
 /// Gives each kernel an `Entry`, and removes all functions that those do not reach.

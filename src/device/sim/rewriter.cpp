@@ -1,6 +1,7 @@
 #include "device/sim/rewriter.h"
 
 #include <fmt/core.h>
+#include <llvm-c/DebugInfo.h>
 
 #include <cstddef>
 
@@ -14,18 +15,21 @@ void appendChain(std::vector<IrValue>& values, IrValue first, Next next) {
   for (IrValue value = first; value != nullptr; value = next(value)) values.push_back(value);
 }
 
-/// Of an instruction or a function.
-SourcePlace debugPlaceOf(IrValue value) {
+SourcePlace placeIn(LLVMMetadataRef scope, uint32_t line, uint32_t column) {
   const auto text = [&](auto get) {
     unsigned length = 0;
-    const char* start = get(value, &length);
+    const char* start = get(LLVMDIScopeGetFile(scope), &length);
     return std::string_view(start, length);
   };
-  const uint32_t line = LLVMGetDebugLocLine(value);
-  if (line == 0) return {};
-  return {.path = joinPath(text(LLVMGetDebugLocDirectory), text(LLVMGetDebugLocFilename)),
-          .line = line,
-          .column = LLVMGetDebugLocColumn(value)};
+  return {joinPath(text(LLVMDIFileGetDirectory), text(LLVMDIFileGetFilename)), line, column};
+}
+
+SourcePlace placeAt(LLVMMetadataRef location) {
+  SourcePlace place = placeIn(LLVMDILocationGetScope(location), LLVMDILocationGetLine(location),
+                              LLVMDILocationGetColumn(location));
+  if (LLVMMetadataRef call = LLVMDILocationGetInlinedAt(location))
+    place.caller = std::make_shared<SourcePlace>(placeAt(call));
+  return place;
 }
 
 IrValue functionOf(IrValue instruction) {
@@ -33,8 +37,10 @@ IrValue functionOf(IrValue instruction) {
 }
 
 SourcePlace placeOf(IrValue instruction) {
-  const SourcePlace place = debugPlaceOf(instruction);
-  return place.line != 0 ? place : debugPlaceOf(functionOf(instruction));
+  LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
+  if (location != nullptr && LLVMDILocationGetLine(location) != 0) return placeAt(location);
+  LLVMMetadataRef function = LLVMGetSubprogram(functionOf(instruction));
+  return function != nullptr ? placeIn(function, LLVMDISubprogramGetLine(function), 0) : SourcePlace();
 }
 
 }  // namespace

@@ -8,6 +8,7 @@
 #include "codegen/llvm/module.h"
 #include "device/sim/argument_memory.h"
 #include "device/sim/dispatch.h"
+#include "device/sim/explain.h"
 #include "device/sim/jit.h"
 #include "device/sim/passes.h"
 #include "support/bug.h"
@@ -33,9 +34,9 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, std::span
   }
   Rewriter rewriter(module, target);
   addEntries(rewriter, kernels);
-  for (void (*pass)(Rewriter&) :
-       {refuseForeignCode, resetAttributes, expandConstants, flattenLayouts, placeSharedVariables,
-        replaceIntrinsics, pinFloatResults, adaptAtomics, guardUnreachable, lowerWindowPointers}) {
+  for (void (*pass)(Rewriter&) : {connectChecker, refuseForeignCode, resetAttributes, expandConstants,
+                                  flattenLayouts, placeSharedVariables, replaceIntrinsics, pinFloatResults,
+                                  adaptAtomics, guardUnreachable, lowerWindowPointers}) {
     pass(rewriter);
   }
   for (const std::vector<IrValue>& symbols : {rewriter.globals(), rewriter.aliases()}) {
@@ -51,35 +52,12 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, std::span
   return facts;
 }
 
-/// What the item did, as the rest of a sentence.
-std::string deedOf(const Failure& failure, const Dispatch& dispatch, const ArgumentMemory& memory) {
-  switch (failure.kind) {
-    case Failure::Kind::trap: return "trapped";
-    case Failure::Kind::unreachable: return "reached unreachable code";
-    case Failure::Kind::division: return "divided an integer by zero, or the least one by -1";
-    case Failure::Kind::invalid_access: return "accessed an invalid or misaligned address";
-    case Failure::Kind::global_access:
-      return "accessed " + memory.describe(failure.address)
-                               .value_or(fmt::format("the invalid address {:#x}", failure.address));
-    case Failure::Kind::shared_access:
-      return fmt::format("accessed byte {} of shared memory, which has {} bytes",
-                         static_cast<int32_t>(failure.address),
-                         dispatch.staticSharedSize + dispatch.dynamicSharedSize);
-    case Failure::Kind::private_access: return "accessed private memory outside its stack";
-    case Failure::Kind::stack_overflow:
-      return fmt::format("overflowed its stack of {} bytes", Group::kStackSize);
-    case Failure::Kind::deadlock:
-      return fmt::format("is in a deadlock: it waits for item {}, which waits elsewhere",
-                         tripleText(failure.other->item));
-  }
-  bug("unknown kind of failure");
-}
-
 class SimulatedModule final : public LoadedModule {
  public:
   SimulatedModule(LLVMModuleRef module, const Target& target, OptimizeMode mode,
                   std::span<const std::string> kernels)
       : target_(target),
+        isChecked_(hasSafety(mode)),
         facts_(rewriteForHost(module, target, kernels)),
         jit_(module, mode != OptimizeMode::debug) {}
 
@@ -94,10 +72,15 @@ class SimulatedModule final : public LoadedModule {
                          .waveSize = target_.waveSize(),
                          .staticSharedSize = facts_.staticSharedSize,
                          .dynamicSharedSize = launch.dynamicShared};
+    std::optional<Checker> checker;
+    if (isChecked_) {
+      dispatch.checker = &checker.emplace(memory.buffers(), facts_.staticSharedSize + launch.dynamicShared,
+                                          dispatch.waveSize);
+    }
     const auto start = std::chrono::steady_clock::now();
     const std::optional<Failure> failure = runGroups(dispatch);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    if (failure) return {elapsed.count(), explain(*failure, deedOf(*failure, dispatch, memory))};
+    if (failure) return {elapsed.count(), explain(*failure, dispatch, memory, facts_.sites)};
     if (const std::optional<std::string> where = memory.describeStrayWrite()) {
       return {elapsed.count(), Fault{"an item wrote " + *where}};
     }
@@ -134,17 +117,8 @@ class SimulatedModule final : public LoadedModule {
     return static_cast<char*>(jit_.addressOf(found->first));
   }
 
-  Fault explain(const Failure& failure, std::string_view deed) const {
-    Fault fault = {fmt::format("{} {}", itemText(failure.item, failure.group), deed)};
-    if (failure.site) fault.place = facts_.sites[*failure.site];
-    if (failure.other) {
-      fault.notes.push_back({fmt::format("item {} waits here", tripleText(failure.other->item)),
-                             facts_.sites[failure.other->site]});
-    }
-    return fault;
-  }
-
   Target target_;
+  bool isChecked_;
   ModuleFacts facts_;
   Jit jit_;
 };
@@ -158,6 +132,10 @@ class Simulator final : public Device {
 
   std::unique_ptr<LoadedModule> load(codegen::LlvmModule& module, const Target& target, OptimizeMode mode,
                                      std::span<const std::string> kernels) override {
+    if (hasSafety(mode)) {
+      Rewriter rewriter(module.get(), target);
+      announceAccesses(rewriter);
+    }
     module.optimize();
     return std::make_unique<SimulatedModule>(module.get(), target, mode, kernels);
   }

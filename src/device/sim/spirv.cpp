@@ -32,7 +32,7 @@ void syncGroup(Group& group, Site site) { group.barrier(site, 0, false); }
 
 void syncScope(Group& group, Site site, Word scope) {
   if (scope < kWaveScope) syncGroup(group, site);
-  if (scope == kWaveScope) meet(group, site, 0);
+  if (scope == kWaveScope) group.waveBarrier({Meeting::Kind::converged, site});
 }
 
 Word ballot(Group& group, Site site, Word vote) { return meet(group, site, vote).trueLanes; }

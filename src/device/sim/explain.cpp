@@ -1,0 +1,85 @@
+#include "device/sim/explain.h"
+
+#include <fmt/core.h>
+
+#include "support/bug.h"
+
+namespace kzig::device::sim {
+namespace {
+
+std::string_view verbOf(const Access& access) {
+  if ((access.effects & is_atomic) != 0)
+    return (access.effects & writes) != 0 ? "atomically wrote" : "atomically read";
+  return (access.effects & writes) != 0 ? "wrote" : "read";
+}
+
+struct Explainer {
+  const Dispatch& dispatch;
+  const ArgumentMemory& memory;
+
+  std::string byteText(bool isShared, uint64_t address) const {
+    if (!isShared)
+      return memory.describe(address).value_or(fmt::format("the invalid address {:#x}", address));
+    return fmt::format("byte {} of shared memory, which has {} bytes", static_cast<int32_t>(address),
+                       dispatch.staticSharedSize + dispatch.dynamicSharedSize);
+  }
+
+  std::string deedOf(const Violation& violation) const {
+    const std::string deed =
+        fmt::format("{} {}", verbOf(violation.access), byteText(violation.isShared, violation.address));
+    switch (violation.kind) {
+      case Violation::Kind::out_of_bounds: return "went out of bounds: it " + deed;
+      case Violation::Kind::unwritten:
+        return "read unwritten shared memory, at " + byteText(true, violation.address);
+      case Violation::Kind::race: return "is in a data race: it " + deed;
+    }
+    bug("unknown kind of violation");
+  }
+
+  /// What the item did, as the rest of a sentence.
+  std::string deedOf(const Failure& failure) const {
+    switch (failure.kind) {
+      case Failure::Kind::trap: return "trapped";
+      case Failure::Kind::unreachable: return "reached unreachable code";
+      case Failure::Kind::division: return "divided an integer by zero, or the least one by -1";
+      case Failure::Kind::invalid_access: return "accessed an invalid or misaligned address";
+      case Failure::Kind::global_access: return "accessed " + byteText(false, failure.address);
+      case Failure::Kind::shared_access: return "accessed " + byteText(true, failure.address);
+      case Failure::Kind::private_access: return "accessed private memory outside its stack";
+      case Failure::Kind::stack_overflow:
+        return fmt::format("overflowed its stack of {} bytes", Group::kStackSize);
+      case Failure::Kind::deadlock:
+        return fmt::format("is in a deadlock: it waits for item {}, which waits elsewhere",
+                           tripleText(failure.other->item));
+      case Failure::Kind::divergent_barrier: return "is at a barrier that only some items of its group reach";
+      case Failure::Kind::divergent_wave:
+        return "is at a wave operation that only some items of its wave reach";
+      case Failure::Kind::violation: return deedOf(*failure.violation);
+    }
+    bug("unknown kind of failure");
+  }
+};
+
+}  // namespace
+
+Fault explain(const Failure& failure, const Dispatch& dispatch, const ArgumentMemory& memory,
+              std::span<const SourcePlace> sites) {
+  Fault fault = {fmt::format("{} {}", itemText(failure.item, failure.group),
+                             Explainer{dispatch, memory}.deedOf(failure))};
+  if (failure.site) fault.place = sites[*failure.site];
+  if (const std::optional<Failure::Other>& other = failure.other) {
+    fault.notes.push_back(
+        {fmt::format("item {} {}", tripleText(other->item), other->site ? "waits here" : "has returned"),
+         other->site ? sites[*other->site] : SourcePlace()});
+  }
+  if (failure.violation && failure.violation->kind == Violation::Kind::race) {
+    const Access& earlier = failure.violation->earlier;
+    const std::string who = itemText(positionOf(earlier.item, dispatch.grid.groupSize),
+                                     positionOf(earlier.group, dispatch.grid.groups));
+    fault.notes.push_back({fmt::format("{} {} it here, and nothing orders the two", who, verbOf(earlier)),
+                           sites[earlier.site]});
+  }
+  return fault;
+}
+
+}  // namespace kzig::device::sim

@@ -40,3 +40,4 @@ pub const DispatchThreadId = entry.DispatchThreadId;
 pub const GroupIndex = entry.GroupIndex;
 
 pub const print = @import("gpu/print.zig").print;
+pub const testing = @import("gpu/testing.zig");

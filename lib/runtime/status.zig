@@ -6,7 +6,8 @@ pub extern fn @"kzig.template"(text: []const u8) u32;
 pub extern fn @"kzig.literal"(text: []const u8) u32;
 
 extern fn @"kzig.has_status"() bool;
-extern fn @"kzig.user_site"() u32;
+/// The number of the place in the user's code that is running, or that called into a library.
+pub extern fn @"kzig.user_site"() u32;
 extern fn @"kzig.halt"() noreturn;
 
 const message_words = 114;
@@ -64,7 +65,8 @@ pub const Message = struct {
     }
 };
 
-inline fn pack(words: [*]addrspace(.global) u32, bytes: anytype) void {
+/// Four bytes to a word, the first lowest.
+pub inline fn pack(words: [*]addrspace(.global) u32, bytes: anytype) void {
     @setRuntimeSafety(false);
     var bits: u32 = 0;
     for (bytes, 0..) |byte, index| {
@@ -96,10 +98,10 @@ pub fn claimRecord(len: u32, group_number: u32) ?Message {
 }
 
 /// Whether this is the first item to panic, which then has its place recorded and owns the block's message.
-inline fn claimPanic() bool {
+inline fn claimPanic(site: u32) bool {
     if (!@"kzig.has_status"() or block.is_listening == 0) @trap();
     if (@atomicRmw(u32, &block.panicked, .Xchg, 1, .monotonic) != 0) return false;
-    block.site = @"kzig.user_site"();
+    block.site = site;
     inline for (0..3) |dimension| {
         block.group[dimension] = @workGroupId(dimension);
         block.item[dimension] = @workItemId(dimension);
@@ -111,7 +113,11 @@ inline fn claimPanic() bool {
 /// Each check is one call of this. The back end merges them, and inlines the last.
 pub noinline fn stop(template: u32, first: u64, second: u64) noreturn {
     @branchHint(.cold);
-    if (claimPanic()) {
+    stopAt(@"kzig.user_site"(), template, first, second);
+}
+
+pub inline fn stopAt(site: u32, template: u32, first: u64, second: u64) noreturn {
+    if (claimPanic(site)) {
         block.message[0] = template;
         inline for (.{ first, second }, .{ 1, 3 }) |value, index| {
             block.message[index] = @truncate(value);
@@ -125,7 +131,7 @@ pub noinline fn stop(template: u32, first: u64, second: u64) noreturn {
 pub noinline fn stopWithText(text: []const u8) noreturn {
     @branchHint(.cold);
     @setRuntimeSafety(false);
-    if (claimPanic()) {
+    if (claimPanic(@"kzig.user_site"())) {
         const len: u32 = @min(text.len, 4 * (message_words - 2));
         block.message[0] = @"kzig.template"("{text}");
         block.message[1] = len;

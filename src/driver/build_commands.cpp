@@ -7,6 +7,7 @@
 #include "driver/commands.h"
 #include "driver/compile.h"
 #include "driver/emit.h"
+#include "driver/gpu_tests.h"
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -100,6 +101,8 @@ int runCommand(Arguments& arguments) {
 int testCommand(Arguments& arguments) {
   const CompileFlags flags = readFlags(arguments, Goal::tests);
   if (flags.showBuiltin) return showBuiltin(flags, Goal::tests);
+  if (!flags.device.empty() || resolveBuiltinOptions(flags, Goal::tests).target.isGpu())
+    return runGpuTests(flags);
   const BuiltProgram program(makeJob(flags, Goal::tests));
   if (program.path().empty() || flags.testNoExec) return 0;
 

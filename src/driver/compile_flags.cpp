@@ -226,6 +226,7 @@ constexpr auto kTestFlags = std::to_array<CompileFlag>({
     {{"--test-filter", value, "TEXT", "Skip tests whose names match no filter"}, addTestFilter},
     {{"--test-runner", value, "FILE", "Use this root instead of Zig's test runner"}, store<&F::testRunner>},
     {{"--test-no-exec", nothing, "", "Compile the tests without running them"}, turn<&F::testNoExec>},
+    {{"--device", value, "NAME", "Where tests for a GPU run (default: sim)"}, store<&F::device>},
     {{"--test-cmd", value, "WORD", "Add a word to the command that runs the tests"}, addTestCommandWord},
     {{"--test-cmd-bin", nothing, "", "Add the test program's path to that command"}, addTestCommandProgram},
 });

@@ -103,6 +103,8 @@ struct CompileFlags {
   std::vector<std::string> testFilters = {};
   std::string testRunner = {};
   bool testNoExec = false;
+  /// Where tests for a GPU run.
+  std::string device = {};
   /// A missing word stands for the path of the test program.
   std::vector<std::optional<std::string>> testCommand = {};
 };

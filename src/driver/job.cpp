@@ -27,8 +27,6 @@ bool linksSharedLibrary(const CompileFlags& flags) {
 }
 
 void checkForGpu(const CompileFlags& flags, const Target& target, Goal goal) {
-  if (goal == Goal::tests)
-    throw UserError(fmt::format("running tests on {} is not implemented yet", target.arch));
   if (goal == Goal::executable) {
     throw UserError(fmt::format("{} has no executables; use 'kzig build-obj' or 'kzig launch'", target.arch));
   }
@@ -119,7 +117,7 @@ BuiltinOptions resolveBuiltinOptions(const CompileFlags& flags, Goal goal) {
   checkLinking(flags, target, goal);
 
   const bool isDebug = code.optimize == OptimizeMode::debug;
-  const OutputMode outputMode = outputModeOf(goal);
+  const OutputMode outputMode = goal == Goal::tests && target.isGpu() ? OutputMode::obj : outputModeOf(goal);
   const bool isDynamic = outputMode == OutputMode::exe ? linksSharedLibrary(flags) : flags.isDynamic == true;
   const bool needsPic = flags.positionIndependentExecutable || (isDynamic && goal == Goal::library);
   if (needsPic && code.positionIndependentCode == false) {

@@ -8,7 +8,7 @@
 #include "driver/commands.h"
 #include "driver/compile.h"
 #include "driver/emit.h"
-#include "driver/launch_report.h"
+#include "driver/loaded_kernel.h"
 #include "pool/pool.h"
 #include "support/bug.h"
 #include "support/files.h"
@@ -139,32 +139,6 @@ void printSummary(std::span<const device::Argument> arguments) {
   }
 }
 
-/// Runs the kernel and shows what it printed. If it fails, says why and throws `ErrorsReported`.
-/// Returns the seconds that it took.
-double runKernel(Compilation& compilation, device::Device& device, device::Launch& launch) {
-  const BuiltinOptions& builtin = compilation.job().builtin;
-  std::span<const syntax::Location> sites;
-  std::unique_ptr<device::LoadedModule> loaded;
-  try {
-    loaded = compilation.withLlvmModule([&](codegen::LlvmModule& module) {
-      sites = module.sites();
-      return device.load(module, builtin.target, builtin.optimize, {&launch.kernel, 1});
-    });
-  } catch (const device::Unsupported& unsupported) {
-    failWithFault(compilation, unsupported.fault);
-  }
-
-  const device::Listener listener(*loaded);
-  const device::Outcome outcome = loaded->run(launch);
-  const device::Heard heard =
-      listener.collect({compilation.program().templates, compilation.pool().errorNames()});
-  showPrints(heard);
-  // The other items run on after a panic, so a fault is likely to be its consequence.
-  if (heard.panic) failWithPanic(compilation, *heard.panic, sites);
-  if (outcome.fault) failWithFault(compilation, *outcome.fault);
-  return outcome.seconds;
-}
-
 }  // namespace
 
 int launchCommand(Arguments& arguments) {
@@ -183,13 +157,15 @@ int launchCommand(Arguments& arguments) {
   if (saves) checkOutputs(flags.outputFolder, launch.arguments);
   emitArtifacts(compilation, outputPaths(job, false));
 
-  const double seconds = runKernel(compilation, *device, launch);
+  const LoadedKernel loaded(compilation, *device, launch.kernel);
+  const LoadedKernel::Run run = loaded.run(launch);
+  loaded.report(run);
   if (saves) {
     saveOutputs(flags.outputFolder, launch.arguments);
   } else {
     printSummary(launch.arguments);
   }
-  if (flags.showsTime) printResult(fmt::format("time: {:.3f} ms\n", seconds * 1000));
+  if (flags.showsTime) printResult(fmt::format("time: {:.3f} ms\n", run.outcome.seconds * 1000));
   return 0;
 }
 

@@ -54,6 +54,8 @@ const sema::Module* ModuleGraph::addUserModules(const Job& job) {
 
 const sema::Module* ModuleGraph::addTestRunner(const Job& job) {
   const std::string& custom = job.flags.testRunner;
+  if (custom.empty() && job.builtin.target.isGpu())
+    return addLibrary("test_runner", joinPath(job.libraries.kzig, "test_runner.zig"));
   if (custom.empty())
     return addLibrary("test_runner", joinPath(job.libraries.zig, "compiler/test_runner.zig"));
   if (isSameFile(custom, options_.tested->rootPath)) return options_.tested;

@@ -62,6 +62,19 @@ void settleTrace(Block& block, const Operand& result, air::Ref length, const OnE
   join.finish(emitExit(block, air::Op::cond_br, {failed}, {}, bodies), result.location);
 }
 
+/// A GPU has no traces, so its tests note just where each error came from, for the report of one that fails.
+void noteErrorForGpuTest(Block& block, const Operand& result) {
+  const bool isRunning = !block.isComptime() && !block.isTypeOf && block.air.code().function != nullptr;
+  const bool isNew = result.value() && result.value().isError();
+  const bool isInTest = block.frame->decl->signature == nullptr;
+  if (!isRunning || !result.type().isErrorUnion() || !(isNew || isInTest)) return;
+  settleTrace(block, result, {}, [&](Block& failing) {
+    const Value note = runtimeDecl(failing, isNew ? "testing.noteNewError" : "testing.noteError");
+    const Operand error = result.with(errorOf(failing, result, result.location));
+    callFunction(failing, {note, failing.here()}, {&error, 1});
+  });
+}
+
 }  // namespace
 
 void enterErrorTrace(Block& block) {
@@ -72,6 +85,7 @@ void enterErrorTrace(Block& block) {
 }
 
 void traceReturn(Block& block, const Operand& result) {
+  if (block.sema.options.tested != nullptr && block.pool.target.isGpu()) noteErrorForGpuTest(block, result);
   if (!isTraced(block)) return;
   const bool tidiesUp = block.frame->returnLabel == nullptr && block.unit.mayHaveGrownTrace;
   settleTrace(block, result, tidiesUp ? block.unit.traceLengthOnEntry : air::Ref(), [](Block& failing) {

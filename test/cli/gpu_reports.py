@@ -72,9 +72,8 @@ def test_panics_name_the_line_and_item(shell: Shell) -> None:
         shell.kzig(*launch, "way=99")
         for way, (line, message) in enumerate(MESSAGES):
             first = shell.kzig(*launch, f"way={way}", status=1).stderr.splitlines()[0]
-            assert re.fullmatch(rf"k\.zig:{line}:\d+: error: {re.escape(f'{CULPRIT} panicked: {message}')}", first), (
-                first
-            )
+            expected = f"k.zig:{line}: error: {CULPRIT} panicked: {message}"
+            assert re.sub(r":\d+: error", ": error", first) == expected, first
 
 
 def test_checks_need_no_call_and_no_stack(shell: Shell) -> None:

@@ -1,0 +1,36 @@
+#include "driver/loaded_kernel.h"
+
+#include "air/program.h"
+#include "driver/launch_report.h"
+#include "pool/pool.h"
+
+namespace kzig::driver {
+
+LoadedKernel::LoadedKernel(Compilation& compilation, device::Device& device, const std::string& name)
+    : compilation_(compilation) {
+  const BuiltinOptions& builtin = compilation.job().builtin;
+  try {
+    module_ = compilation.withLlvmModule([&](codegen::LlvmModule& module) {
+      sites_ = module.sites();
+      return device.load(module, builtin.target, builtin.optimize, {&name, 1});
+    });
+  } catch (const device::Unsupported& unsupported) {
+    failWithFault(compilation, unsupported.fault);
+  }
+}
+
+LoadedKernel::Run LoadedKernel::run(device::Launch& launch) const {
+  const device::Listener listener(*module_);
+  device::Outcome outcome = module_->run(launch);
+  return {std::move(outcome),
+          listener.collect({compilation_.program().templates, compilation_.pool().errorNames()})};
+}
+
+void LoadedKernel::report(const Run& run) const {
+  showPrints(run.heard);
+  // The other items run on after a panic, so a fault is likely to be its consequence.
+  if (run.heard.panic) failWithPanic(compilation_, *run.heard.panic, sites_);
+  if (run.outcome.fault) failWithFault(compilation_, *run.outcome.fault);
+}
+
+}  // namespace kzig::driver

@@ -1,0 +1,38 @@
+#pragma once
+
+/// One kernel of a compilation, ready to run on a device.
+
+#include <memory>
+#include <span>
+#include <string>
+
+#include "device/listener.h"
+#include "driver/compile.h"
+
+namespace kzig::driver {
+
+class LoadedKernel {
+ public:
+  /// If the device cannot run the kernel, says why and throws `ErrorsReported`.
+  LoadedKernel(Compilation& compilation, device::Device& device, const std::string& name);
+
+  device::LoadedModule& module() const { return *module_; }
+
+  struct Run {
+    device::Outcome outcome;
+    device::Heard heard;
+
+    bool hasFailed() const { return heard.panic || outcome.fault; }
+  };
+  Run run(device::Launch& launch) const;
+
+  /// Shows what a run printed. If it failed, says why and throws `ErrorsReported`.
+  void report(const Run& run) const;
+
+ private:
+  Compilation& compilation_;
+  std::span<const syntax::Location> sites_;
+  std::unique_ptr<device::LoadedModule> module_;
+};
+
+}  // namespace kzig::driver

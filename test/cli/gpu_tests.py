@@ -1,0 +1,72 @@
+"""`kzig test` for GPU targets."""
+
+import re
+
+from shell import Shell
+
+TARGETS = (("-target", "nvptx64-cuda"), ("-target", "amdgcn-amdhsa", "-mcpu", "gfx90a"))
+
+TESTS = """\
+const std = @import("std");
+const gpu = @import("gpu");
+fn helper(x: f32) !void {
+    try std.testing.expectApproxEqAbs(1, x, 0.1);
+}
+test "alone" { try std.testing.expect(gpu.globalSize(0) == 1); }
+test "shaped" {
+    try gpu.testing.shape(2, .{ 8, 5 });
+    try std.testing.expectEqual(40, gpu.groupReduce(.Add, @as(u32, 1)));
+    if (gpu.localIndex() == 0) gpu.print("group {d}\\n", .{@workGroupId(0)});
+}
+test "one item fails" {
+    try gpu.testing.shape(.{ 1, 3 }, 70);
+    try std.testing.expectError(error.TestUnexpectedResult, std.testing.expect(false));
+    try std.testing.expect(gpu.globalId(0) != 66 or @workGroupId(1) != 2);
+    gpu.barrier();
+}
+test "in a helper" { try helper(2); }
+test "skipped" { return error.SkipZigTest; }
+test "panics" { _ = gpu.localIndex() - 1; }
+test "too large" { try gpu.testing.shape(1, 2000); }
+test "last" {}
+"""
+ORIGIN = "item (0, 0, 0) of group (0, 0, 0) panicked"
+
+
+def test_reports_name_the_test_item_and_line(shell: Shell) -> None:
+    shell.write("t.zig", TESTS)
+    for target in TARGETS:
+        for mode in ("debug", "safe"):
+            outcome = shell.kzig("test", "t.zig", *target, "-O", mode, status=1)
+            assert outcome.stdout == "group 0\ngroup 1\n"
+            lines = re.findall(r"(?m)^(?:\d|t\.zig).*", re.sub(r":\d+: error", ": error", outcome.stderr))
+            assert lines == [
+                "1/8 t.test.alone...OK",
+                "2/8 t.test.shaped...OK",
+                "3/8 t.test.one item fails...FAIL",
+                "t.zig:15: error: item (66, 0, 0) of group (0, 2, 0) panicked: error.TestUnexpectedResult",
+                "4/8 t.test.in a helper...FAIL",
+                f"t.zig:4: error: {ORIGIN}: error.TestExpectedApproxEqAbs",
+                "5/8 t.test.skipped...SKIP",
+                "6/8 t.test.panics...FAIL",
+                f"t.zig:20: error: {ORIGIN}: integer overflow",
+                "7/8 t.test.too large...FAIL",
+                "8/8 t.test.last...OK",
+                "3 passed; 1 skipped; 4 failed.",
+            ], outcome.stderr
+
+
+def test_filters_and_devices(shell: Shell) -> None:
+    shell.write("t.zig", TESTS)
+    assert shell.kzig("test", "t.zig", "--device", "sim", "--test-filter", "last").stderr.endswith(
+        "All 1 tests passed.\n"
+    )
+    assert shell.kzig("test", "t.zig", *TARGETS[0], "--test-filter", "none").stderr == "All 0 tests passed.\n"
+    shell.refuses("test", "t.zig", "--device", "sim", "-target", "x86_64-linux", saying="needs a GPU target")
+    shell.refuses("test", "t.zig", *TARGETS[0], "--test-cmd", "gdb", saying="takes no '--test-cmd'")
+
+
+def test_compiling_without_running(shell: Shell) -> None:
+    shell.write("t.zig", TESTS)
+    assert shell.kzig("test", "t.zig", *TARGETS[0], "--test-no-exec", "-femit-bin").stderr == ""
+    assert b".entry kzig_test" in shell.read("test.ptx")

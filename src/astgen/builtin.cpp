@@ -163,6 +163,7 @@ Ref lowerRegularBuiltin(Context& cx, Node node, const BuiltinRow& row, Want want
     }
     const bool isTyped = (letter == 'c' || letter == 't') && (want.type || !handsOnResultType(row.op));
     arguments[i] = lowerBody(cx, nodes[i], Want::value(isTyped ? result : Ref()));
+    if (isTypeOf) checkReachable(cx, arguments[i].result, nodes[i], node);
   }
   if (row.op == Op::as) checkReachable(cx, arguments[1].result, nodes[1], node);
   return cx.close(result, zir::Builtin{arguments, want.typeOperand(), name});

@@ -42,4 +42,7 @@ air::Ref heldValue(Block& block, air::Ref pointer);
 /// Part `index` of a value or place, as `access` asks. It does not check that the part is the active one.
 Result partOf(Block& block, Result whole, uint64_t index, zir::Access access, Location where);
 
+/// An error if elements of this type cannot be read at an index that is known only at run time.
+void checkRuntimeIndex(Block& block, Type element, const Operand& index);
+
 }  // namespace kzig::sema

@@ -208,6 +208,10 @@ air::Ref coerceToPointer(const Coercion& coercion) {
   if (from.isSinglePointer()) return fromSinglePointer(coercion);
   if (from.isSlice()) return fromSlice(coercion);
   if (from.isCPointer()) return fromCPointer(coercion);
+  if (from.isArray() && coercion.to.isSlice() && !coercion.isPayload) {
+    fail(coercion.block, coercion.operand.location,
+         "array literal requires address-of operator (&) to coerce to slice type '{}'", coercion.to);
+  }
   if (!coercion.to.isCPointer()) return {};
   if (from.is(TypeKind::null)) return retype(coercion.block, coercion.operand.ref, coercion.to);
   return from.isAnyInt() ? fromInteger(coercion) : air::Ref();

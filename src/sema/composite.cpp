@@ -70,6 +70,17 @@ Value partOfKnown(Block& block, Value whole, uint64_t index) {
   return isUnion ? partOfKnownUnion(block, whole, index) : partOfKnownWrapper(block.pool, whole, index);
 }
 
+/// Whether the optional or C pointer holds the address of a weak symbol, which the linker may leave null.
+bool isWeakAddress(Value value) {
+  const Value pointer =
+      value.kind() == ValueKind::wrapped && value.type().isAddress() ? value.payload() : value;
+  if (pointer.kind() != ValueKind::pointer) return false;
+  const Address& address = pointer.address();
+  const Symbol* symbol =
+      address.global != nullptr ? static_cast<const Symbol*>(address.global) : address.function;
+  return symbol != nullptr && symbol->isExtern() && symbol->external.linkage == Linkage::weak;
+}
+
 bool isKnownNull(const Block& block, Value value) {
   if (!value.type().isCPointer()) return value.isNull();
   const Address& address = value.address();
@@ -165,7 +176,7 @@ air::Ref extractPart(Block& block, air::Ref whole, uint64_t index) {
 air::Ref isNull(Block& block, Result optional, Location where) {
   const Type type = optional.type();
   if (type.is(TypeKind::null)) return block.pool.trueValue;
-  if (const Value outline = outlineOf(block, optional, where)) {
+  if (const Value outline = outlineOf(block, optional, where); outline && !isWeakAddress(outline)) {
     if (outline.isUndefined()) failUndefined(block, where);
     return block.pool.boolean(isKnownNull(block, outline));
   }

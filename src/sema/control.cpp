@@ -13,6 +13,7 @@
 #include "sema/join.h"
 #include "sema/safety.h"
 #include "support/bug.h"
+#include "syntax/tree.h"
 
 namespace kzig::sema {
 
@@ -34,6 +35,20 @@ Result walkScoped(Block& block, const zir::Body& body) {
   return result;
 }
 
+/// Whether `from` is a branch of a run-time `if` or `switch` that is a statement of the labelled block.
+bool isConditionalStatement(const Block& from, const Label& target) {
+  const Frame& frame = *from.frame;
+  const Label* branching = from.label->outer;
+  if (from.label->join != nullptr || branching->outer != &target || target.owner->op() != zir::Op::block)
+    return false;
+  if (frame.tree->kind(target.owner->node()) != syntax::NodeKind::block) return false;
+  const zir::Body& body = target.owner->as<zir::Block>().body;
+  for (uint32_t index = body.begin; index < body.end; index = frame.insts[index].next()) {
+    if (&frame.insts[index] == branching->owner) return true;
+  }
+  return false;
+}
+
 air::Body analyzeBranch(Block& block, Join& join, const zir::Body& body, Location cause) {
   Branch branch(block, cause);
   join.walkBranch(branch.block, body);
@@ -48,7 +63,10 @@ Result analyzePlaceholder(Block& /*block*/, const zir::None& /*inst*/) {
 
 Result analyzeBlock(Block& block, const zir::Block& inst) {
   Join join(block, typeOperand(block, inst.type));
-  return join.finish(walkScoped(block, inst.body), block.at(inst.body.node));
+  const uint32_t runtimeDepth = block.runtimeDepth;
+  const Result last = walkScoped(block, inst.body);
+  block.runtimeDepth = runtimeDepth;
+  return join.finish(last, block.at(inst.body.node));
 }
 
 Result analyzeBreak(Block& block, const zir::Break& inst) {
@@ -58,6 +76,7 @@ Result analyzeBreak(Block& block, const zir::Break& inst) {
         .note(block.runtimeCause, "runtime control flow here")
         .raise();
   }
+  if (isConditionalStatement(block, target.label())) target.makeRestConditional(block.runtimeCause);
   return target.jump(block, operandOf(block, inst.value, Piece::lhs));
 }
 
@@ -140,6 +159,12 @@ Result analyzeReturn(Block& block, const zir::Unary& inst) {
 
 Result analyzeUnreachable(Block& block, const zir::None& /*inst*/) {
   if (block.isComptime()) fail(block, block.here(), "reached unreachable code");
+  if (block.isSafe() && isInNakedFunction(block)) {
+    Error(block, block.here(), "runtime safety check not allowed in naked function")
+        .note(block.here(), "use @setRuntimeSafety to disable runtime safety")
+        .note(block.here(), "the end of a naked function is implicitly unreachable")
+        .raise();
+  }
   return emitIllegal(block, Panic::reached_unreachable);
 }
 

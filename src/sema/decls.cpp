@@ -53,12 +53,6 @@ const std::vector<uint32_t>& sortedDecls(Sema& sema, const zir::Container& conta
   return indices;
 }
 
-[[noreturn]] void failLoop(const Block& block, const Decl& decl, std::string_view what, Location where) {
-  Error(block, where, "dependency loop: {} of declaration '{}' depends on itself here", what, decl.name)
-      .note(locationOf(decl), "declared here")
-      .raise();
-}
-
 void evaluateModifiers(Block& block, Decl& decl) {
   const zir::Decl& source = *decl.zir;
   decl.alignment = evaluateAlignment(block, source.alignment);
@@ -75,7 +69,9 @@ void evaluateModifiers(Block& block, Decl& decl) {
   decl.space = evaluateAddressSpace(block, source.addressSpace, use);
 }
 
-void checkExternVariable(Block& block, Type type, Location where) {
+void checkExternVariable(Block& block, const Decl& decl, Location where) {
+  const Type type = decl.type;
+  if (type.is(TypeKind::function) && isVariable(*decl.zir)) checkVariableType(block, type, false, where);
   if (type.is(TypeKind::opaque) || isExternCompatible(block, type, ExternUse::variable, where)) return;
   Error error(block, where, "extern variable cannot have type '{}'", type);
   explainNotExtern(block, error, type, ExternUse::variable, where);
@@ -92,9 +88,9 @@ void resolveDeclType(Block& user, Decl& decl, Location where) {
     UnitScope scope(user.sema, &frame, reasonAt(user, where), kWhyComptime);
     decl.type = evaluateType(scope.block, decl.zir->type);
     evaluateModifiers(scope.block, decl);
-    if (decl.zir->isExtern) checkExternVariable(scope.block, decl.type, scope.block.at(decl.zir->type.node));
+    if (decl.zir->isExtern) checkExternVariable(scope.block, decl, scope.block.at(decl.zir->type.node));
   };
-  resolveOnce(decl.typeProgress, evaluateWrittenType, [&] { failLoop(user, decl, "type", where); });
+  resolveOnce(user, {Need::Kind::decl_type, decl.name, where, &decl.typeProgress}, evaluateWrittenType);
 }
 
 Value evaluateInitialValue(Block& block, Decl& decl) {
@@ -118,6 +114,9 @@ void evaluateDecl(Block& block, Decl& decl) {
   } else if (!source.isExtern) {
     decl.value = evaluateInitialValue(block, decl);
     if (!source.type) evaluateModifiers(block, decl);
+  } else if (decl.type.is(TypeKind::function)) {
+    const LinkName link{.name = source.name, .library = source.library};
+    decl.value = block.pool.function(newExternFunction(block.sema, decl.type, link, locationOf(decl)));
   }
   if (!source.type) decl.type = decl.value.type();
   if (decl.pointer && decl.pointer.address().global != nullptr)
@@ -210,7 +209,7 @@ void resolveDeclValue(Block& block, Decl& decl, Location where) {
     evaluateDecl(scope.block, decl);
     resolveLayout(scope.block, decl.type, locationOf(decl));
   };
-  resolveOnce(decl.valueProgress, evaluateInOwnUnit, [&] { failLoop(block, decl, "value", where); });
+  resolveOnce(block, {Need::Kind::decl_value, decl.name, where, &decl.valueProgress}, evaluateInOwnUnit);
 }
 
 void runComptimeBlock(Sema& sema, Decl& decl, const Reason* reason) {

@@ -24,7 +24,7 @@ void addMembers(Sema& sema, ErrorSet& set, const ErrorSet& members) {
 bool analyzeOwner(Block& block, const ErrorSet& set, Location where) {
   if (set.owner == nullptr) return block.sema.inferredErrors[&set].isWalked;
   queueBody(block, *set.owner, where);
-  analyzeBody(block.sema, *set.owner);
+  analyzeBody(block, *set.owner, where);
   return block.sema.inferredErrors[&set].isWalked;
 }
 
@@ -65,11 +65,12 @@ const ErrorSet& resolveErrorSet(Block& block, Type set, Location where) {
 
   const Function* owner = obstacle->owner;
   if (owner == nullptr) fail(block, where, "unable to resolve inferred error set");
-  if (stateOf(block.sema, *owner).progress == Progress::running) {
-    fail(block, where, "function '{}' uses its own inferred error set here", owner->name);
+  if (Progress& progress = stateOf(block.sema, *owner).progress; progress == Progress::running) {
+    failLoop(block, {Need::Kind::inferred_errors, owner->name, where, &progress});
   }
-  Error(block, where, "unable to resolve inferred error set of generic function")
-      .note(owner->location, "generic function declared here")
+  Error(block, owner->location, "cannot resolve inferred error set of generic function type '{}'",
+        owner->type)
+      .note(where, "the error set is needed here")
       .raise();
 }
 

@@ -138,10 +138,26 @@ bool isGeneric(Block& block, const Signature& signature, Location where) {
   return isSettledByCall(signature.result);
 }
 
+bool isInNakedFunction(const Block& block) {
+  const Function* function = block.air.code().function;
+  return function != nullptr && !block.isTypeOf &&
+         function->type.signature().convention.kind == CallingConvention::Kind::naked;
+}
+
 Function& newFunction(Sema& sema, Decl* decl) {
   Function& function = sema.pool.newFunction();
   sema.functions.push_back({.function = &function, .decl = decl});
   invariant(sema.functions.size() == function.index + 1, "a function was made without its state");
+  return function;
+}
+
+Function& newExternFunction(Sema& sema, Type type, const LinkName& link, Location where) {
+  Function& function = newFunction(sema, nullptr);
+  function.name = link.name;
+  function.location = where;
+  function.type = type;
+  function.external = link;
+  function.parameterNames = sema.pool.arena.array<Name>(type.signature().parameters.size());
   return function;
 }
 
@@ -167,13 +183,15 @@ void queueBody(Block& block, const Function& function, Location where) {
   block.sema.jobs.push_back({.kind = Job::Kind::function_body, .function = &state});
 }
 
-void analyzeBody(Sema& sema, const Function& function) {
+void analyzeBody(const Block& user, const Function& function, Location where) {
+  Sema& sema = user.sema;
   FunctionState& state = stateOf(sema, function);
+  if (state.progress == Progress::running) return;
   const auto analyze = [&] {
     OwnedFrame frame(*state.decl);
     UnitScope scope(sema, &frame, state.reason, {});
-    if (!hasOwnCode(scope.block, function, function.location)) return;
     checkFunctionDefinition(scope.block, function);
+    if (!hasOwnCode(scope.block, function, function.location)) return;
 
     std::unique_ptr<air::Code> code = generateCode(sema, state);
     if (sema.options.verifies) air::verify(*code, sema.pool);
@@ -181,7 +199,7 @@ void analyzeBody(Sema& sema, const Function& function) {
     sema.program.code[function.index] = std::move(code);
   };
   try {
-    resolveOnce(state.progress, analyze, [] {});
+    resolveOnce(user, {Need::Kind::inferred_errors, function.name, where, &state.progress}, analyze);
   } catch (const CompilerBug& failure) {
     if (std::string_view(failure.what()).find(", while analysing ") != std::string_view::npos) throw;
     throw CompilerBug(fmt::format("{}, while analysing '{}'", failure.what(), function.name));

@@ -13,6 +13,13 @@ struct Decl;
 /// Whether only a call can settle what is passed and returned at run time. Lays out the signature's types.
 bool isGeneric(Block& block, const Signature& signature, Location where);
 
+/// Errors for the types that no function can take or give.
+void checkParameterType(const Block& block, Type type, Location where);
+void checkReturnType(const Block& block, Type type, Location where);
+
+/// Whether the code is emitted into a naked function, which has no frame for variables or calls.
+bool isInNakedFunction(const Block& block);
+
 /// The type of the signature of a `fn` type or declaration. `owner` is the declared function, or null.
 Type evaluateSignature(Block& block, const zir::Signature& signature, Function* owner);
 
@@ -21,6 +28,9 @@ Function& newFunction(Sema& sema, Decl* decl);
 
 /// The value of a function or test declaration, in the block of that declaration.
 Value declareFunction(Block& block, Decl& decl);
+
+/// A function of this type that is defined outside the program, and has no `fn` declaration.
+Function& newExternFunction(Sema& sema, Type type, const LinkName& link, Location where);
 
 /// An error unless the function's calling convention can pass its parameters and result.
 void checkFunctionDefinition(Block& block, const Function& function);
@@ -34,7 +44,7 @@ Function& instanceOf(Block& block, const Function& generic, std::span<const Valu
 void queueBody(Block& block, const Function& function, Location where);
 
 /// Analyses the body now, unless that is done or under way. Throws `Failure` if it has errors.
-void analyzeBody(Sema& sema, const Function& function);
+void analyzeBody(const Block& user, const Function& function, Location where);
 
 /// Walks the code of the function in the block's frame, whose parameters are set, up to its last return.
 void walkFunctionCode(Block& block);

@@ -52,15 +52,6 @@ void checkBounds(Block& block, Type type, air::Ref length, const Operand& index,
   }
 }
 
-void checkRuntimeIndex(Block& block, Type element, const Operand& index) {
-  resolveLayout(block, element, block.here());
-  if (!element.isComptimeOnly()) return;
-  Error error(block, index.location,
-              "values of type '{}' must be comptime-known, but index value is runtime-known", element);
-  explainComptimeOnly(error, element, block.here());
-  error.raise();
-}
-
 Result elementOf(Block& block, const Operand& sequence, air::Ref index, zir::Access access) {
   if (access == zir::Access::value) return elementValue(block, sequence, index);
   return Result::place(elementPointer(block, sequence, index));
@@ -110,6 +101,15 @@ Result indexPointer(Block& block, const Operand& pointer, const Operand& index, 
 }
 
 }  // namespace
+
+void checkRuntimeIndex(Block& block, Type element, const Operand& index) {
+  resolveLayout(block, element, block.here());
+  if (!element.isComptimeOnly()) return;
+  Error error(block, index.location,
+              "values of type '{}' must be comptime-known, but index value is runtime-known", element);
+  explainComptimeOnly(error, element, block.here());
+  error.raise();
+}
 
 Result analyzeIndex(Block& block, const zir::Index& inst) {
   Result base = resultOf(block, inst.base);

@@ -44,6 +44,11 @@ Join& Join::named(const Block& from, zir::Ref target) {
 
 Result Join::jump(Block& from, const Operand& result) {
   const Operand coerced = coerce(from, result, type_);
+  // The operand of `@TypeOf` never runs, so nothing arrives from it.
+  if (from.isTypeOf && !block_.isTypeOf) {
+    from.air.append(createInst(from, air::Op::unreachable, from.pool.noreturnType));
+    return Result::exit();
+  }
   if (isReachedAtComptime(from)) {
     pending_ = coerced.ref;
     return Result::exit();
@@ -77,6 +82,12 @@ Result Join::finish(Result last, Location where) {
   }
   if (!last.isExit()) jump(block_, {last.ref(), where});
   return finishRuntimeBlock();
+}
+
+void Join::makeRestConditional(Location cause) {
+  ++block_.runtimeDepth;
+  block_.runtimeCause = cause;
+  block_.runtimeCauseIsLoop = false;
 }
 
 Result Join::restart(Result operand) {

@@ -64,6 +64,10 @@ class Join {
   Result restart(Result operand);
   Result takeRestart();
 
+  /// After a run-time `break`, the rest of the enclosed code runs only if `cause` did not lead to it. Whoever
+  /// made the join restores its block's `runtimeDepth`.
+  void makeRestConditional(Location cause);
+
   Label& label() { return label_; }
   uint32_t runtimeDepth() const { return block_.runtimeDepth; }
 

@@ -155,10 +155,11 @@ Type checkedTagInt(const Subject& subject, Type written, bool isNonExhaustive) {
     fail(block, subject.argumentLocation(), "empty exhaustive enums must be backed by 'noreturn'");
   }
   if (!written) return block.pool.uintHolding(count - 1);
+  if (written.is(TypeKind::noreturn))
+    fail(block, subject.argumentLocation(), "non-empty enums cannot be backed by 'noreturn'");
   if (!written.isInt())
     fail(block, subject.argumentLocation(), "expected integer tag type, found '{}'", written);
-  if (isNonExhaustive && count > 1 && std::has_single_bit(count) &&
-      std::bit_width(count - 1) == written.bits()) {
+  if (isNonExhaustive && std::has_single_bit(count) && std::bit_width(count - 1) == written.bits()) {
     fail(block, subject.container.location, "non-exhaustive enum specifies every value");
   }
   return written;
@@ -278,14 +279,18 @@ void resolvePackedUnion(const Subject& subject, Type backing) {
   const std::span<const Field> fields = subject.container.fields;
   if (fields.empty()) fail(subject.block, subject.container.location, "packed union has no fields");
   const Type first = fields.front().type;
-  for (size_t i = 1; i < fields.size(); ++i) {
+  const bool isBacked = backing && backing.isInt();
+  const Type model = isBacked ? backing : first;
+  for (size_t i = 0; i < fields.size(); ++i) {
     const Type type = fields[i].type;
-    if (type.bitSize() == first.bitSize()) continue;
+    if (type.bitSize() == model.bitSize()) continue;
     const Location where = subject.fieldLocation(i, Piece::type);
-    Error(subject.block, where, "field bit width does not match earlier field")
+    Error(subject.block, where, "field bit width does not match {}",
+          isBacked ? "backing integer" : "earlier field")
         .note(where, "field type '{}' has bit width '{}'", type, type.bitSize())
-        .note(subject.fieldLocation(0, Piece::type), "other field type '{}' has bit width '{}'", first,
-              first.bitSize())
+        .note(isBacked ? subject.argumentLocation() : subject.fieldLocation(0, Piece::type),
+              "{} '{}' has bit width '{}'", isBacked ? "backing integer" : "other field type", model,
+              model.bitSize())
         .note(where, "all fields in a packed union must have the same bit width")
         .raise();
   }
@@ -350,9 +355,7 @@ void resolveContainer(Block& user, Namespace& scope, Location where) {
       user.sema.jobs.push_back({.kind = Job::Kind::defaults, .scope = &scope, .reason = reason});
     }
   };
-  resolveOnce(scope.layout, resolve, [&] {
-    Error(user, where, "type '{}' depends on itself here", scope.type).noteDeclaration(scope.type).raise();
-  });
+  resolveOnce(user, {Need::Kind::layout, scope.type.container().name, where, &scope.layout}, resolve);
 }
 
 }  // namespace
@@ -384,9 +387,7 @@ void resolveDefaults(Block& block, Type type, Location where) {
       if (source.value && !field.value) field.value = evaluateDefault(unit.block, source, field.type);
     }
   };
-  resolveOnce(scope->defaults, evaluateAll, [&] {
-    fail(block, where, "default field values of '{}' depend on themselves for initialization here", type);
-  });
+  resolveOnce(block, {Need::Kind::defaults, type.container().name, where, &scope->defaults}, evaluateAll);
 }
 
 Value onlyValueOf(Block& block, Type type, Location where) {

@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "sema/addressing.h"
 #include "sema/coerce.h"
 #include "sema/decls.h"
 #include "sema/emit.h"
@@ -77,24 +78,29 @@ Symbol& addExport(Block& block, Value pointer, const LinkName& link, Location wh
   return symbol;
 }
 
+void checkExternPointee(Block& block, Type pointer, Type pointee, Location where) {
+  if (isExternCompatible(block, pointee, ExternUse::variable, where)) return;
+  Error error(block, where, "extern symbol cannot have type '{}'", pointer);
+  error.note(where, "pointer element type '{}' is not extern compatible", pointee);
+  explainNotExtern(block, error, pointee, ExternUse::variable, where);
+  error.raise();
+}
+
 Address externAddress(Block& block, Type pointer, const LinkName& link, bool isThreadLocal,
                       std::optional<Binding> binding) {
-  const auto describe = [&](Symbol& symbol) {
-    symbol.name = link.name;
-    symbol.location = block.here();
-    symbol.type = pointer.child();
-    symbol.alignment = pointer.pointer().alignment;
-    symbol.external = link;
-  };
   if (pointer.child().is(TypeKind::function)) {
-    Function& function = newFunction(block.sema, nullptr);
-    describe(function);
-    function.parameterNames = block.pool.arena.array<Name>(function.type.signature().parameters.size());
+    Function& function = newExternFunction(block.sema, pointer.child(), link, block.here());
+    function.alignment = pointer.pointer().alignment;
     checkFunctionDefinition(block, function);
     return {.base = Address::Base::function, .function = &function};
   }
+
   Global& global = block.pool.newGlobal();
-  describe(global);
+  global.name = link.name;
+  global.location = block.here();
+  global.type = pointer.child();
+  global.alignment = pointer.pointer().alignment;
+  global.external = link;
   resolveLayout(block, global.type, block.here());
   global.space = pointer.pointer().space;
   global.isConst = pointer.pointer().isConst;
@@ -134,11 +140,7 @@ Result analyzeExtern(Block& block, const zir::Builtin& inst) {
   const Type written = evaluateType(block, inst.arguments[0]);
   if (!written.isAddress()) fail(block, block.here(Piece::item, 0), "expected (optional) pointer");
   const Type pointer = written.isOptional() ? written.child() : written;
-  if (!isExternCompatible(block, pointer, ExternUse::variable, block.here(Piece::item, 0))) {
-    Error error(block, block.here(Piece::item, 0), "extern symbol cannot have type '{}'", written);
-    explainNotExtern(block, error, pointer, ExternUse::variable, block.here(Piece::item, 0));
-    error.raise();
-  }
+  checkExternPointee(block, written, pointer.child(), block.here(Piece::item, 0));
 
   const Location where = block.here(Piece::item, 1);
   const Value options = evaluateDefined(block, inst.arguments[1], langType(block, "ExternOptions"),
@@ -149,6 +151,10 @@ Result analyzeExtern(Block& block, const zir::Builtin& inst) {
   }
   const std::optional<Binding> binding =
       bindingOf(block, definedField(block, options, "decoration", where), where);
+  if (activeName(definedField(block, options, "relocation", where)) == "pcrel" &&
+      link.visibility == Visibility::default_) {
+    fail(block, where, "cannot require a pc-relative relocation to a symbol with default visibility");
+  }
   const bool isThreadLocal = definedField(block, options, "is_thread_local", where).toBool();
 
   const std::array key = {Field{.type = pool.typeType, .value = pointer},
@@ -159,9 +165,8 @@ Result analyzeExtern(Block& block, const zir::Builtin& inst) {
   const bool isWeak = link.linkage == Linkage::weak;
   const Type type = isWeak && !pointer.pointer().allowsZero ? pool.optionalType(pointer) : written;
   air::Ref result = address;
-  if (isThreadLocal) result = emit(block, air::Op::thread_local_address, pointer, {result});
-  // Only the linker knows whether a weak symbol is null.
-  if (isWeak) return emit(block, air::Op::retype, type, {result});
+  if (isThreadLocal) result = emitSelection(block, air::Op::thread_local_address, pointer, {result});
+
   return retype(block, result, type);
 }
 

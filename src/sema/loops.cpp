@@ -1,6 +1,7 @@
 #include <array>
 #include <vector>
 
+#include "sema/addressing.h"
 #include "sema/arithmetic.h"
 #include "sema/coerce.h"
 #include "sema/emit.h"
@@ -62,7 +63,14 @@ Input resolveInput(Block& block, const zir::ForInput& input, size_t position) {
   }
 
   const Type type = operand.type();
-  const air::Ref length = lengthOf(block, operand);
+  const Type sequence = type.isSinglePointer() ? type.child() : type;
+  if (sequence.isVector()) {
+    Error(block, operand.location, "for loop cannot take vector type '{}'", sequence)
+        .note(operand.location, "consider coercing it to an array")
+        .raise();
+  }
+  const air::Ref length =
+      type.isSinglePointer() && sequence.isSlice() ? air::Ref() : lengthOf(block, operand);
   if (!length && !type.isManyPointer() && !type.isCPointer()) {
     Error error(block, operand.location, "type '{}' is not indexable and not a range", type);
     error.note(operand.location, "for loop operand must be a range, array, slice, tuple, or vector");
@@ -114,6 +122,12 @@ air::Ref capturedAt(Block& block, const zir::ForInput& form, const Operand& inpu
   if (form.isRange) {
     if (input.value() && input.value().toU64() == 0) return index;
     return add(block, input, input.with(index));
+  }
+  const Type sequence = input.type().isSinglePointer() ? input.type().child() : input.type();
+  if (sequence.isTuple()) {
+    requireKnown(block, input.with(index), "tuple field index must be comptime-known");
+  } else if (!index.value() && !form.byPointer) {
+    checkRuntimeIndex(block, sequence.child(), input.with(index));
   }
   return form.byPointer ? elementPointer(block, input, index) : elementValue(block, input, index);
 }

@@ -27,12 +27,25 @@ std::span<const Name> evaluateClobbers(Block& block, const zir::Body& body) {
   return block.air.code().arena.copy(names);
 }
 
+void checkOutputType(Block& block, Type type, Location where) {
+  resolveLayout(block, type, where);
+  const bool fitsRegister = type.isInt() || type.isFloat() || type.isBool() || type.isVector() ||
+                            type.isAddress() || type.isPacked() || type.isErrorSet() ||
+                            type.is(TypeKind::enum_) || type.is(TypeKind::noreturn);
+  if (fitsRegister) return;
+  Error error(block, where, "invalid inline assembly output type '{}'", type);
+  if (type.isSlice()) error.note(where, "consider separate outputs for 'ptr' and 'len'");
+  error.noteDeclaration(type).raise();
+}
+
 air::Ref assemblyOutput(Block& block, const zir::AsmOperand& output, Location where) {
   const Result target = resultOf(block, output.value);
   if (!target.isPlace() || target.ref().type().pointer().isConst) {
     fail(block, where, "asm cannot output to const '{}'", output.name);
   }
-  resolveLayout(block, target.type(), where);
+  checkOutputType(block, target.type(), where);
+  if (const Value known = target.ref().value())
+    refuseComptimeVariable(block, known, "assembly output", output.name.text(), where);
   return target.ref();
 }
 
@@ -67,6 +80,7 @@ Result analyzeAsm(Block& block, const zir::Asm& inst) {
   for (const zir::AsmOperand& output : inst.outputs) {
     if (output.isResult) {
       type = typeOperand(block, output.value);
+      checkOutputType(block, type, block.here(Piece::item, outputs.size()));
     } else {
       operands.push_back(assemblyOutput(block, output, block.here(Piece::item, outputs.size())));
     }

@@ -20,9 +20,11 @@ Result analyzeAs(Block& block, const zir::Builtin& inst) {
 Result analyzeIgnore(Block& block, const zir::Unary& inst) {
   const Type type = resultOf(block, inst.operand).type();
   const Location here = block.here();
-  if (type.isErrorSet()) fail(block, here, "error set is ignored");
+  if (type.isErrorSet()) fail(block, here, "error set of type '{}' is ignored", type);
   if (type.isErrorUnion()) {
-    Error(block, here, "error union is ignored").note(here, "consider using 'try', 'catch', or 'if'").raise();
+    Error(block, here, "error union of type '{}' is ignored", type)
+        .note(here, "consider using 'try', 'catch', or 'if'")
+        .raise();
   }
   if (!type.isVoid()) {
     Error(block, here, "value of type '{}' ignored", type)

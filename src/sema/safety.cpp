@@ -4,8 +4,10 @@
 #include <vector>
 
 #include "sema/call.h"
+#include "sema/comptime_memory.h"
 #include "sema/emit.h"
 #include "sema/evaluate.h"
+#include "sema/function.h"
 #include "sema/handlers.h"
 #include "sema/join.h"
 #include "sema/lang.h"
@@ -63,10 +65,7 @@ Value handlerOf(Block& block, Panic panic) {
 }
 
 Result emitPanic(Block& block, Panic panic, std::initializer_list<air::Ref> arguments) {
-  const bool isNaked =
-      block.air.code().function != nullptr &&
-      block.air.code().function->type.signature().convention.kind == CallingConvention::Kind::naked;
-  if (isNaked || block.isTypeOf) return emitExit(block, air::Op::trap);
+  if (isInNakedFunction(block) || block.isTypeOf) return emitExit(block, air::Op::trap);
 
   if (block.hint != nullptr && *block.hint == air::BranchHint::none) *block.hint = air::BranchHint::cold;
 
@@ -107,7 +106,12 @@ Result emitIllegal(Block& block, Panic panic, std::initializer_list<air::Ref> ar
 
 Result analyzePanic(Block& block, const zir::Builtin& inst) {
   const Operand message = evaluateAs(block, inst.arguments[0], block.pool.stringType);
-  if (block.isComptime()) fail(block, block.here(), "encountered @panic at comptime");
+  if (block.isComptime()) {
+    const Value text = requireKnown(block, message, "panic message must be comptime-known");
+    fail(block, block.here(), "encountered @panic at comptime: {}",
+         loadString(block, text, message.location));
+  }
+  if (isInNakedFunction(block)) fail(block, block.here(), "runtime @panic not allowed in naked function");
   return emitPanic(block, Panic::call, {message.ref, block.pool.nullLiteral});
 }
 

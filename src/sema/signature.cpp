@@ -40,10 +40,7 @@ CallingConvention evaluateConvention(Block& block, const zir::Signature& signatu
 void checkParameter(Block& block, const Parameter& parameter, const CallingConvention& convention,
                     Location where) {
   const Type type = parameter.type;
-  if (type.is(TypeKind::opaque)) {
-    Error(block, where, "parameter of opaque type '{}' not allowed", type).noteDeclaration(type).raise();
-  }
-  if (type.is(TypeKind::noreturn)) fail(block, where, "parameter of type 'noreturn' not allowed");
+  checkParameterType(block, type, where);
   if (!convention.isInternal() && (type.isUnknown() || parameter.isComptime)) {
     fail(block, where, "{} parameters not allowed in function with calling convention '{}'",
          parameter.isComptime ? "comptime" : "generic", nameOf(convention));
@@ -66,11 +63,46 @@ void layOutBuffers(Block& block, const Function& kernel) {
   }
 }
 
+/// The processor passes an interrupt handler its frame and, for some interrupts, an error code.
+void checkInterruptHandler(const Block& block, const Signature& signature, Location where) {
+  const Name convention = signature.convention.tag;
+  const std::span<const Parameter> parameters = signature.parameters;
+  if (!signature.result.isVoid() && !signature.result.is(TypeKind::noreturn)) {
+    fail(block, where.at(Piece::type),
+         "function with calling convention '{}' must return 'void' or 'noreturn'", convention);
+  }
+  const size_t most = convention == "x86_64_interrupt" ? 2 : 0;
+  if (parameters.size() > most) {
+    fail(block, where.at(Piece::item, most), "'{}' calling convention supports up to {} parameters, found {}",
+         convention, most, parameters.size());
+  }
+  if (!parameters.empty() && !parameters[0].type.isPointer()) {
+    fail(block, where.at(Piece::item, 0),
+         "first parameter of function with '{}' calling convention must be a pointer type", convention);
+  }
+  if (parameters.size() > 1 && !(parameters[1].type.isInt() && parameters[1].type.bits() == 64)) {
+    fail(block, where.at(Piece::item, 1),
+         "second parameter of function with '{}' calling convention must be a 64-bit integer", convention);
+  }
+}
+
 Type testType(Pool& pool) {
   return pool.functionType({.result = pool.errorUnionType(pool.anyerror, pool.voidType)});
 }
 
 }  // namespace
+
+void checkParameterType(const Block& block, Type type, Location where) {
+  if (type.is(TypeKind::opaque)) {
+    Error(block, where, "parameter of opaque type '{}' not allowed", type).noteDeclaration(type).raise();
+  }
+  if (type.is(TypeKind::noreturn)) fail(block, where, "parameter of type 'noreturn' not allowed");
+}
+
+void checkReturnType(const Block& block, Type type, Location where) {
+  if (!type.is(TypeKind::opaque)) return;
+  Error(block, where, "opaque return type '{}' not allowed", type).noteDeclaration(type).raise();
+}
 
 Type makeFunctionType(Block& block, const Signature& signature, Location where) {
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
@@ -80,18 +112,14 @@ Type makeFunctionType(Block& block, const Signature& signature, Location where) 
       fail(block, where, "generic function cannot be variadic");
     }
   }
-  const Type result = signature.result;
-  if (result.is(TypeKind::opaque)) {
-    Error(block, where.at(Piece::type), "opaque return type '{}' not allowed", result)
-        .noteDeclaration(result)
-        .raise();
-  }
+  checkReturnType(block, signature.result, where.at(Piece::type));
   const CallingConvention& convention = signature.convention;
   if (signature.isVariadic && (convention.isInternal() || convention.kind == ConventionKind::naked ||
                                convention.kind == ConventionKind::kernel)) {
     fail(block, where.at(Piece::calling_convention),
          "variadic function does not support '{}' calling convention", nameOf(convention));
   }
+  if (convention.tag.text().ends_with("_interrupt")) checkInterruptHandler(block, signature, where);
   return block.pool.functionType(signature);
 }
 
@@ -143,7 +171,7 @@ Value declareFunction(Block& block, Decl& decl) {
   std::vector<Name> names;
   for (const zir::Parameter& parameter : source.signature->parameters) names.push_back(parameter.name);
   function.parameterNames = block.pool.arena.copy(names);
-  if (source.isExtern) checkFunctionDefinition(block, function);
+
   return block.pool.function(function);
 }
 

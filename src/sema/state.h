@@ -34,6 +34,17 @@ struct Reason {
   uint32_t depth = 0;
 };
 
+/// A unit that another needs before it can go on.
+struct Need {
+  enum class Kind : uint8_t { decl_type, decl_value, layout, defaults, inferred_errors };
+
+  Kind kind;
+  /// Of the declaration, type or function.
+  Name name;
+  Location where;
+  Progress* progress;
+};
+
 struct File {
   const Module* module = nullptr;
   /// From the module's folder.
@@ -155,6 +166,8 @@ struct Sema {
   std::vector<uint64_t> inputHashes;
 
   std::deque<Job> jobs;
+  /// The units that are under way. Each waits for the next.
+  std::vector<Need> running;
   std::deque<File> files;
   std::unordered_map<std::string, File*> filesByPath;
   std::unordered_map<const Module*, File*> moduleRoots;

@@ -64,7 +64,6 @@ class RuntimeSwitch {
       : block_(block), table_(table), join_(join), operand_(operand), loop_(loop) {}
 
   Result emitAll(std::span<const zir::Prong> prongs, air::Ref key) {
-    requireRuntime(block_, block_.here(Piece::lhs));
     const air::Ref selector = selectorOf(block_, table_, key);
     air::Inst* inst = createInst(block_, air::Op::switch_br, block_.pool.noreturnType, {&selector, 1});
     if (loop_ != nullptr) loop_->switchBr = inst;
@@ -199,11 +198,21 @@ Result takeProng(Block& block, const SwitchTable& table, const zir::Prong& prong
   return walk(block, prong.body);
 }
 
+/// No branch is needed, but the prong still counts as depending on the run-time operand.
+Result takeOnlyProng(Block& block, const SwitchTable& table, Join& join, const zir::Prong& prong,
+                     Result operand) {
+  Block inner = block;
+  ++inner.runtimeDepth;
+  inner.runtimeCause = block.here(Piece::lhs);
+  inner.runtimeCauseIsLoop = false;
+  return join.finish(takeProng(inner, table, prong, operand, {}), block.at(prong.body.node));
+}
+
 /// Takes the prong that a known key selects, and again after each `continue`.
 Result runKnownSwitch(Block& block, const SwitchTable& table, Join& join, Result operand, air::Ref key) {
   while (true) {
-    const Value known =
-        requireKnown(block, {key, block.here(Piece::lhs)}, "switch operand must be comptime-known");
+    const Value known = requireKnown(block, {key, block.here(Piece::lhs)},
+                                     "operand of a switch at comptime must be comptime-known");
     if (known.isUndefined()) failUndefined(block, block.here());
     const zir::Prong* prong = table.prongFor(known);
     if (prong == nullptr) fail(block, block.here(), "switch on corrupt value");
@@ -265,10 +274,9 @@ Result analyzeSwitch(Block& block, const zir::Switch& inst) {
   Join join(block, typeOperand(block, inst.type));
   join.dispatch = &dispatch;
   if (!isRuntimeLoop) {
-    if (key.value()) return runKnownSwitch(block, table, join, operand, key);
+    if (key.value() || block.isComptime()) return runKnownSwitch(block, table, join, operand, key);
     if (inst.prongs.size() == 1 && !inst.prongs.front().isInline && table.isReachable(inst.prongs.front())) {
-      const zir::Prong& only = inst.prongs.front();
-      return join.finish(takeProng(block, table, only, operand, {}), block.at(only.body.node));
+      return takeOnlyProng(block, table, join, inst.prongs.front(), operand);
     }
   }
   RuntimeSwitch runtime(block, table, join, operand, isRuntimeLoop ? &dispatch : nullptr);

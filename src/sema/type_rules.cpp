@@ -62,9 +62,8 @@ std::string_view whyNotExtern(Block& block, Type type, ExternUse use, Location w
       return use == ExternUse::result ? "arrays are not allowed as a return type"
                                       : "arrays are not allowed as a parameter type";
     case TypeKind::vector:
-      if (use == ExternUse::field && block.pool.target.arch != Arch::spirv64)
-        return "vectors have no guaranteed in-memory representation";
-      return whyNotExtern(block, type.child(), ExternUse::field, where);
+      if (use != ExternUse::field || block.pool.target.arch == Arch::spirv64) return {};
+      return "vectors have no guaranteed in-memory representation";
     case TypeKind::optional:
       if (type.isAddress()) return whyPointerIsNotExtern(type.child());
       return "non-pointer optionals have no guaranteed in-memory representation";
@@ -101,10 +100,15 @@ void explainComptimeOnly(Error& error, Type type, Location where) {
   if (type.is(TypeKind::function)) error.note(where, "use '*const {}' for a function pointer type", type);
   if (!type.is(TypeKind::struct_) && !type.is(TypeKind::union_)) return;
 
-  for (const Field& field : type.fields()) {
+  for (size_t index = 0; index < type.fields().size(); ++index) {
+    const Field& field = type.fields()[index];
     if (field.isComptime || !field.type.isComptimeOnly()) continue;
-    const Location declared = type.isTuple() ? where : type.container().location;
-    error.note(declared, "'{}' requires comptime because of its field '{}'", type, field.name);
+    const Location declared = type.isTuple() ? where : type.container().location.at(Piece::item, index);
+    if (type.isTuple()) {
+      error.note(where, "tuple requires comptime because of field of type '{}'", field.type);
+    } else {
+      error.note(declared, "{} requires comptime because of this field", keywordOf(type.kind()));
+    }
     explainComptimeOnly(error, field.type, declared);
     return;
   }

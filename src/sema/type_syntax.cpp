@@ -40,6 +40,7 @@ void evaluateBitRange(Block& block, const zir::PointerType& inst, PointerInfo& i
   info.hostSize =
       evaluateDefined(block, inst.hostSize, u16, "pointer host size must be comptime-known").toU64();
 
+  if (info.hostSize == 0 && info.bitOffset == 0) return;
   const Location where = block.at(inst.bitOffset.node);
   const Type child = info.child;
   resolveLayout(block, child, where);
@@ -99,8 +100,16 @@ Type makeArrayType(Block& block, uint64_t length, Type child, Value sentinel, Lo
 }
 
 Type makeTupleType(Block& block, std::span<const Field> fields, Location where) {
-  for (const Field& field : fields)
-    refuseOpaque(block, field.type, where, "cannot directly embed ", "in tuple");
+  for (size_t index = 0; index < fields.size(); ++index) {
+    const Type type = fields[index].type;
+    // The fields of a written tuple have places of their own.
+    const Location field = where.part == Piece::whole ? where.at(Piece::item, index) : where;
+    if (type.is(TypeKind::noreturn)) fail(block, field, "tuple fields cannot be 'noreturn'");
+    if (!type.is(TypeKind::opaque)) continue;
+    Error(block, field, "opaque types have unknown size and therefore cannot be directly embedded in tuples")
+        .noteDeclaration(type)
+        .raise();
+  }
   return block.pool.tupleType(fields);
 }
 

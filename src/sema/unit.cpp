@@ -1,8 +1,40 @@
 #include "sema/unit.h"
 
+#include <algorithm>
+
 #include "support/stack.h"
 
 namespace kzig::sema {
+
+namespace {
+
+std::string describe(const Need& need) {
+  switch (need.kind) {
+    case Need::Kind::decl_type: return fmt::format("type of declaration '{}'", need.name);
+    case Need::Kind::decl_value: return fmt::format("value of declaration '{}'", need.name);
+    case Need::Kind::layout: return fmt::format("type '{}'", need.name);
+    case Need::Kind::defaults: return fmt::format("default field values of '{}'", need.name);
+    case Need::Kind::inferred_errors: break;
+  }
+  return fmt::format("function '{}'", need.name);
+}
+
+std::string_view verbFor(const Need& used) {
+  if (used.kind == Need::Kind::inferred_errors) return "uses inferred error set of";
+  return used.kind == Need::Kind::layout ? "depends on" : "uses";
+}
+
+[[noreturn]] void failNeedsItself(const Block& block, const Need& need) {
+  if (need.kind == Need::Kind::inferred_errors) {
+    fail(block, need.where, "{} uses its own inferred error set here", describe(need));
+  }
+  if (need.kind == Need::Kind::defaults) {
+    fail(block, need.where, "{} depend on themselves for initialization here", describe(need));
+  }
+  fail(block, need.where, "{} depends on itself here", describe(need));
+}
+
+}  // namespace
 
 OwnedFrame::OwnedFrame(Namespace& holder, const zir::Routine& routine, Name qualifiedName)
     : storage_(routine.size) {
@@ -33,6 +65,29 @@ UnitScope::UnitScope(Sema& sema, Frame* frame, const Reason* reason, std::string
 const Reason* reasonAt(const Block& block, Location where) {
   const Reason* next = block.unit.reason;
   return block.pool.arena.make(Reason{block.unit.name, where, next, next != nullptr ? next->depth + 1 : 1});
+}
+
+RunningUnit::RunningUnit(Sema& sema, const Need& need) : sema_(sema), progress_(*need.progress) {
+  progress_ = Progress::running;
+  sema.running.push_back(need);
+}
+
+RunningUnit::~RunningUnit() {
+  sema_.running.pop_back();
+  if (progress_ == Progress::running) progress_ = Progress::failed;
+}
+
+void failLoop(const Block& block, const Need& need) {
+  const std::vector<Need>& running = block.sema.running;
+  std::vector<Need> loop(std::ranges::find(running, need.progress, &Need::progress), running.end());
+  if (loop.size() == 1) failNeedsItself(block, need);
+
+  loop.push_back(need);
+  Error error(block, loop[1].where, "dependency loop with length {}", loop.size() - 1);
+  for (size_t i = 1; i < loop.size(); ++i) {
+    error.note(loop[i].where, "{} {} {} here", describe(loop[i - 1]), verbFor(loop[i]), describe(loop[i]));
+  }
+  error.note({}, "eliminate any one of these dependencies to break the loop").raise();
 }
 
 void checkStack(const Block& block, Location where) {

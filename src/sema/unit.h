@@ -65,26 +65,36 @@ const Reason* reasonAt(const Block& block, Location where);
 /// An error if analysis has nested so deeply that the stack is nearly gone.
 void checkStack(const Block& block, Location where);
 
+/// Reports that a unit which is under way is needed, by itself or by one that it waits for.
+[[noreturn]] void failLoop(const Block& block, const Need& need);
+
+/// Marks a unit as under way, and as failed unless `finish` is called. That unwinds a deep chain of units
+/// once, where a catch and rethrow in each would do so many times.
+class RunningUnit {
+ public:
+  RunningUnit(Sema& sema, const Need& need);
+  RunningUnit(const RunningUnit&) = delete;
+  ~RunningUnit();
+
+  void finish() { progress_ = Progress::done; }
+
+ private:
+  Sema& sema_;
+  Progress& progress_;
+};
+
 /// Does `work()` if the unit has not been analysed. One that failed before fails its user without a message.
-/// If the unit is under way, `failLoop()` reports that and does not return.
-template <typename Work, typename FailLoop>
-void resolveOnce(Progress& progress, const Work& work, const FailLoop& failLoop) {
-  switch (progress) {
+template <typename Work>
+void resolveOnce(const Block& user, const Need& need, const Work& work) {
+  switch (*need.progress) {
     case Progress::done: return;
     case Progress::failed: throw Failure();
-    case Progress::running: failLoop(); return;
+    case Progress::running: failLoop(user, need);
     case Progress::untouched: break;
   }
-  // A guard, where a catch and rethrow would unwind a deep chain of units once for each.
-  struct FailUnlessDone {
-    Progress& progress;
-    ~FailUnlessDone() {
-      if (progress == Progress::running) progress = Progress::failed;
-    }
-  } guard{progress};
-  progress = Progress::running;
+  RunningUnit unit(user.sema, need);
   work();
-  progress = Progress::done;
+  unit.finish();
 }
 
 }  // namespace kzig::sema

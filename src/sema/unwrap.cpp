@@ -6,6 +6,7 @@
 #include "sema/evaluate.h"
 #include "sema/handlers.h"
 #include "sema/safety.h"
+#include "syntax/tree.h"
 
 namespace kzig::sema {
 
@@ -58,7 +59,9 @@ Result analyzeOptionalPayload(Block& block, const zir::Unwrap& inst) {
 
 Result analyzeIsNonError(Block& block, const zir::Unary& inst) {
   const Result operand = resultOf(block, inst.operand);
-  if (block.op() == zir::Op::is_non_error && !operand.type().isErrorSet()) {
+  // `catch` also takes a bare error, as long as it does not capture it.
+  const bool isCatch = block.frame->tree->kind(block.frame->current->node()) == syntax::NodeKind::catch_expr;
+  if (block.op() == zir::Op::is_non_error && !(isCatch && operand.type().isErrorSet())) {
     expectErrorUnion(block, operand.type());
   }
   return logicalNot(block, isError(block, operand, block.here()));

@@ -6,6 +6,7 @@
 #include "sema/emit.h"
 #include "sema/error.h"
 #include "sema/evaluate.h"
+#include "sema/function.h"
 #include "sema/handlers.h"
 #include "sema/memory.h"
 #include "sema/types.h"
@@ -61,6 +62,8 @@ Result analyzeLocal(Block& block, const zir::Local& inst) {
 
   if (inst.isConst) return Result::place(alignedConstant(block, inst.name, info, initial));
   if (isComptime) return Result::place(comptimeVariable(block, info, initial));
+  if (isInNakedFunction(block) && type.hasRuntimeBits())
+    fail(block, block.here(), "local variable in naked function");
   return Result::place(allocate(block, inst.name, info, initial));
 }
 

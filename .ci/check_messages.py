@@ -1,0 +1,64 @@
+"""Fails if the compiler can say something about a program that no test expects.
+
+A message is the first string in a call of one of the functions that report. It counts as tested if its fixed
+pieces stand in order on one line of some test.
+"""
+
+import re
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+ROOT = Path(__file__).resolve().parent.parent
+
+REPORTING_CALL = re.compile(r"\b(?:fail|report|refuse|note|Error|Error \w+|UserError)\(")
+STRING = r'"(?:[^"\\\n]|\\.)*"'
+TOKEN = re.compile(rf"(?P<text>{STRING}(?:\s*{STRING})*)|'(?:[^'\\]|\\.)'|[()]")
+PLACEHOLDER = re.compile(r"(?<!\{)\{[^{}]*\}")
+# Other folders of src/ can be named on the command line.
+FRONT_END = ("syntax", "astgen", "sema")
+TEST_SUFFIXES = {".zig", ".py", ".cpp"}
+
+
+def first_string(source: str, start: int) -> str | None:
+    """Among the arguments that begin at `start`, with adjacent literals joined and their escapes undone."""
+    depth = 1
+    for token in TOKEN.finditer(source, start):
+        if token["text"]:
+            joined = "".join(piece[1:-1] for piece in re.findall(STRING, token["text"]))
+            return re.sub(r"\\([\"'\\])", r"\1", joined)
+        depth += {"(": 1, ")": -1}.get(token[0], 0)
+        if depth == 0:
+            break
+    return None
+
+
+def messages(path: Path) -> Iterator[tuple[int, str]]:
+    source = path.read_text()
+    for call in REPORTING_CALL.finditer(source):
+        if (message := first_string(source, call.end())) is not None:
+            yield source.count("\n", 0, call.start()) + 1, message
+
+
+def is_expected(message: str, tests: str) -> bool:
+    pieces = [piece.replace("{{", "{").replace("}}", "}") for piece in PLACEHOLDER.split(message.split("\\n")[0])]
+    return re.search(".*".join(re.escape(piece) for piece in pieces if piece), tests) is not None
+
+
+def main() -> int:
+    test_files = [path for path in (ROOT / "test").rglob("*") if path.suffix in TEST_SUFFIXES]
+    tests = "\n".join(path.read_text(errors="replace") for path in test_files)
+    untested = [
+        f"{path.relative_to(ROOT)}:{line}: no test expects: {message}"
+        for folder in sys.argv[1:] or FRONT_END
+        for path in sorted((ROOT / "src" / folder).rglob("*.cpp"))
+        for line, message in messages(path)
+        if not is_expected(message, tests)
+    ]
+    for complaint in untested:
+        print(complaint, file=sys.stderr)
+    return 1 if untested else 0
+
+
+if __name__ == "__main__":
+    sys.exit(main())

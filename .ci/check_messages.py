@@ -19,6 +19,13 @@ PLACEHOLDER = re.compile(r"(?<!\{)\{[^{}]*\}")
 FRONT_END = ("syntax", "astgen", "sema")
 TEST_SUFFIXES = {".zig", ".py", ".cpp"}
 
+# Guards that no test trips, and why.
+EXEMPT = {
+    "declaration is too long; the limit is {} instructions": "takes a source of many megabytes",
+    "expression is nested too deeply": "takes a source of many megabytes",
+    "unable to resolve inferred error set": "no program is known to name the set of an unfinished inline call",
+}
+
 
 def first_string(source: str, start: int) -> str | None:
     """Among the arguments that begin at `start`, with adjacent literals joined and their escapes undone."""
@@ -53,7 +60,7 @@ def main() -> int:
         for folder in sys.argv[1:] or FRONT_END
         for path in sorted((ROOT / "src" / folder).rglob("*.cpp"))
         for line, message in messages(path)
-        if not is_expected(message, tests)
+        if message not in EXEMPT and not is_expected(message, tests)
     ]
     for complaint in untested:
         print(complaint, file=sys.stderr)

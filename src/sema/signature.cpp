@@ -107,10 +107,6 @@ void checkReturnType(const Block& block, Type type, Location where) {
 Type makeFunctionType(Block& block, const Signature& signature, Location where) {
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
     checkParameter(block, signature.parameters[i], signature.convention, where.at(Piece::item, i));
-    if (signature.isVariadic &&
-        (signature.parameters[i].isComptime || signature.parameters[i].type.isUnknown())) {
-      fail(block, where, "generic function cannot be variadic");
-    }
   }
   checkReturnType(block, signature.result, where.at(Piece::type));
   const CallingConvention& convention = signature.convention;

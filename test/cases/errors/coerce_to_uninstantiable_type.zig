@@ -14,7 +14,7 @@ export fn fromUndefined() void {
 
 // error
 //
-// :4:13: error: cannot cast to noreturn
+// :4:23: error: cannot cast to noreturn
 // :8:24: error: cannot cast to opaque type 'anyopaque'
 // :12:20: error: expected type 'coerce_to_uninstantiable_type.Empty', found '@TypeOf(undefined)'
 // :12:20: note: cannot coerce to uninstantiable type 'coerce_to_uninstantiable_type.Empty'

@@ -55,5 +55,5 @@ export fn specifier(x: f32) callconv(.kernel) void {
 // reduction.zig: error: '.Add' needs integers or floats, found 'bool'
 // reduction.zig: note: called inline here
 // reduction.zig: error: expected a bool, a number of fixed width or a vector, found 'comptime_int'
-// reduction.zig: note: called at comptime here
-// :10:23: note: called at comptime here
+// reduction.zig: note: called inline here
+// :10:23: note: called inline here

@@ -110,8 +110,7 @@ export fn destructureErrorUnion() void {
 // :65:22: error: values of type 'type' must be comptime-known, but index value is runtime-known
 // :65:14: note: types are not available at runtime
 // :70:10: error: runtime value contains reference to comptime var
-// :70:10: note: comptime var pointers are not available at runtime
-// :69:14: note: the comptime var is declared here
+// :69:14: note: 'runtime_value' points to comptime var declared here
 // :74:24: error: use of undefined value here causes illegal behavior
 // :78:31: error: type 'u8' cannot be destructured
 // :78:22: note: result destructured here

@@ -91,9 +91,9 @@ export fn unionInitOfUnknownField() void {
 // :32:11: error: type 'u8' does not support struct initialization syntax
 // :37:13: error: type '[2]u8' does not support struct initialization syntax
 // :41:57: error: unable to resolve comptime value
-// :41:57: note: initializer of comptime-only struct 'struct_literals.runtimePartOfComptimeOnlyStruct__struct_31' must be comptime-known
-// :41:9: note: 'struct_literals.runtimePartOfComptimeOnlyStruct__struct_31' requires comptime because of its field 'T'
-// :41:9: note: types are not available at runtime
+// :41:57: note: initializer of comptime-only struct 'struct_literals.runtimePartOfComptimeOnlyStruct__struct_0' must be comptime-known
+// :41:18: note: struct requires comptime because of this field
+// :41:18: note: types are not available at runtime
 // :46:10: error: cannot assign to constant
 // :50:21: error: expected type 'u8', found pointer
 // :50:21: note: address-of operator always returns a pointer

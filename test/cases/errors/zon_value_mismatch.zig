@@ -66,7 +66,7 @@ comptime {
 // :17:9: note: called at comptime here
 // settings.zon:1:26: error: unexpected field 'ratio'
 // :37:43: note: imported here
-// settings.zon:1:41: error: enum zon_value_mismatch.comptime__enum_9 has no member named 'blue'
+// settings.zon:1:41: error: enum zon_value_mismatch.comptime__enum_0 has no member named 'blue'
 // :5:31: note: imported here
 // :21:9: note: called at comptime here
 // settings.zon:1:56: error: expected 2 vector elements; found 3

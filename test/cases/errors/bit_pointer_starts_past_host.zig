@@ -1,0 +1,7 @@
+comptime {
+    _ = *align(1:9:1) u3;
+}
+
+// error
+//
+// :2:18: error: packed type 'u3' at bit offset 9 starts 1 bits after the end of a 1 byte host integer

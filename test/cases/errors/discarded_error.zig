@@ -1,0 +1,7 @@
+export fn entry() void {
+    _ = error.A;
+}
+
+// error
+//
+// :2:9: error: error set is discarded

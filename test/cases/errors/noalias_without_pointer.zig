@@ -1,0 +1,7 @@
+comptime {
+    _ = fn (noalias u8) void;
+}
+
+// error
+//
+// :2:21: error: non-pointer parameter declared noalias

@@ -1,0 +1,7 @@
+comptime {
+    _ = struct { noreturn };
+}
+
+// error
+//
+// :2:18: error: tuple fields cannot be 'noreturn'

@@ -1,0 +1,7 @@
+comptime {
+    _ = fn (anyopaque) void;
+}
+
+// error
+//
+// :2:13: error: parameter of opaque type 'anyopaque' not allowed

@@ -1,0 +1,7 @@
+comptime {
+    _ = struct { anyopaque };
+}
+
+// error
+//
+// :2:18: error: opaque types have unknown size and therefore cannot be directly embedded in tuples

@@ -1,0 +1,7 @@
+comptime {
+    @panic("a");
+}
+
+// error
+//
+// :2:5: error: encountered @panic at comptime: a

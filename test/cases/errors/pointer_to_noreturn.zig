@@ -1,0 +1,7 @@
+comptime {
+    _ = *noreturn;
+}
+
+// error
+//
+// :2:10: error: pointer to noreturn not allowed

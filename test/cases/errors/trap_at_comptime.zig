@@ -1,0 +1,7 @@
+comptime {
+    @trap();
+}
+
+// error
+//
+// :2:5: error: encountered @trap at comptime

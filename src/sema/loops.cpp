@@ -126,7 +126,7 @@ air::Ref capturedAt(Block& block, const zir::ForInput& form, const Operand& inpu
   const Type sequence = input.type().isSinglePointer() ? input.type().child() : input.type();
   if (sequence.isTuple()) {
     requireKnown(block, input.with(index), "tuple field index must be comptime-known");
-  } else if (!index.value() && !form.byPointer) {
+  } else if (!index.value() && (!form.byPointer || sequence.isArray())) {
     checkRuntimeIndex(block, sequence.child(), input.with(index));
   }
   return form.byPointer ? elementPointer(block, input, index) : elementValue(block, input, index);

@@ -7,7 +7,8 @@ LOCATION_FIELDS = "module: [:0]const u8, file: [:0]const u8, fn_name: [:0]const 
 
 
 def error_with_library(shell: Shell, lang: str) -> str:
-    shell.write("lib/std/std.zig", f"pub const lang = struct {{ {lang} }};\n")
+    shell.write("lib/std/std.zig", 'pub const lang = @import("lang.zig");\n')
+    shell.write("lib/std/lang.zig", lang)
     shell.write("main.zig", USES_SOURCE_LOCATION)
     return shell.kzig("build-obj", "main.zig", "-fno-emit-bin", "--zig-lib-dir", "lib", status=1).stderr
 
@@ -19,14 +20,14 @@ def test_character_literal_that_is_not_utf8(shell: Shell) -> None:
 
 
 def test_library_without_a_declaration(shell: Shell) -> None:
-    assert "the library's 'std.lang' has no declaration 'SourceLocation'" in error_with_library(shell, "")
+    assert "the library's 'lang' has no declaration 'SourceLocation'" in error_with_library(shell, "")
 
 
 def test_library_without_a_field(shell: Shell) -> None:
     error = error_with_library(shell, "pub const SourceLocation = struct {};")
-    assert "the library's 'std.lang.SourceLocation' has no field 'module'" in error
+    assert "the library's 'lang.SourceLocation' has no field 'module'" in error
 
 
 def test_library_with_another_field(shell: Shell) -> None:
     error = error_with_library(shell, f"pub const SourceLocation = struct {{ {LOCATION_FIELDS}, era: u32 }};")
-    assert "the library's 'std.lang.SourceLocation' has fields that kzig does not know" in error
+    assert "the library's 'lang.SourceLocation' has fields that kzig does not know" in error

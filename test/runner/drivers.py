@@ -31,6 +31,14 @@ export fn k() callconv(.kernel) void {
     settings.out.* = 1;
 }
 """
+TILED = """
+var tile: [256]u32 addrspace(.shared) = undefined;
+export fn k(x: *u32) callconv(.kernel) void {
+    tile[x.*] = 1;
+    @import("gpu").barrier();
+    x.* = tile[@workItemId(0)];
+}
+"""
 PANIC = "error: item (3, 0, 0) of group (2, 0, 0) panicked: "
 CHIPS = {"cuda": ("nvptx64-cuda sm_89", "nvptx64-cuda sm_90"), "hip": ("amdgcn-amdhsa gfx90a", "amdgcn-amdhsa gfx1100")}
 
@@ -124,6 +132,14 @@ def runs_globals_and_dynamic_shared(driver: str, shell: Shell) -> None:
     assert_refused(shell.kzig(*launch, "--shared", "2000000000", status=1), "bytes of shared memory are too many")
 
 
+def counts_all_shared_memory(shell: Shell) -> None:
+    """A kernel that may panic before a barrier has one word more than its variables."""
+    shell.write("k.zig", TILED)
+    launch = ["launch", "k.zig", "k", *ONE, "--device", "vulkan", "--shared", "2000000000", "x=zeros:1"]
+    assert_refused(shell.kzig(*launch, "-O", "fast", status=1), "2000001024 bytes of shared memory")
+    assert_refused(shell.kzig(*launch, "-O", "safe", status=1), "2000001028 bytes of shared memory")
+
+
 def runs_panics_and_prints(driver: str, shell: Shell) -> None:
     outcome = shell.kzig(*REPORT, "--device", driver, status=1)
     assert outcome.stdout == "group 0\ngroup 1\ngroup 2\n", outcome
@@ -184,6 +200,7 @@ def real_driver_tests(kzig: Path) -> dict[str, Test]:
         for test in (runs_parameters, runs_globals_and_dynamic_shared, runs_panics_and_prints, names_a_missing_driver):
             tests[f"{driver} {test.__name__}"] = partial(test, driver)
         if driver == "vulkan":
+            tests["vulkan counts_all_shared_memory"] = counts_all_shared_memory
             tests["vulkan refuses_bound_buffers"] = refuses_bound_buffers
     return tests
 

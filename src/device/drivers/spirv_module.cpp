@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 #include <llvm-c/Core.h>
+#include <llvm-c/Target.h>
 
 #include <algorithm>
 
@@ -15,16 +16,35 @@ namespace {
 
 namespace spirv = codegen::spirv;
 
-void refuseBoundVariables(LLVMModuleRef module, const std::string& kernel) {
+unsigned spaceOf(LLVMValueRef global) { return LLVMGetPointerAddressSpace(LLVMTypeOf(global)); }
+
+/// The globals in the chosen address spaces that a kernel can reach.
+std::vector<LLVMValueRef> globalsUsedBy(LLVMModuleRef module, const std::string& kernel,
+                                        bool (*isChosen)(unsigned)) {
   LLVMValueRef function = LLVMGetNamedFunctionWithLength(module, kernel.data(), kernel.size());
+  std::vector<LLVMValueRef> used;
   for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
        global = LLVMGetNextGlobal(global)) {
-    const unsigned space = LLVMGetPointerAddressSpace(LLVMTypeOf(global));
-    if (!spirv::isBound(space) || !codegen::reachersOf(global).contains(function)) continue;
-    throw UserError(fmt::format(
-        "kernel '{}' uses a bound buffer or a push constant variable, and kzig can pass only parameters",
-        kernel));
+    if (isChosen(spaceOf(global)) && codegen::reachersOf(global).contains(function)) used.push_back(global);
   }
+  return used;
+}
+
+void refuseBoundVariables(LLVMModuleRef module, const std::string& kernel) {
+  if (globalsUsedBy(module, kernel, spirv::isBound).empty()) return;
+  throw UserError(fmt::format(
+      "kernel '{}' uses a bound buffer or a push constant variable, and kzig can pass only parameters",
+      kernel));
+}
+
+/// In a module that has been compiled to SPIR-V, which adds padding and a flag of its own to the variables.
+uint64_t sharedArrayBytes(LLVMModuleRef module, const std::string& kernel) {
+  uint64_t bytes = 0;
+  for (LLVMValueRef array :
+       globalsUsedBy(module, kernel, [](unsigned space) { return space == spirv::kShared; })) {
+    bytes += LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(array));
+  }
+  return bytes;
 }
 
 }  // namespace
@@ -32,11 +52,9 @@ void refuseBoundVariables(LLVMModuleRef module, const std::string& kernel) {
 SpirvModule::SpirvModule(DeviceFacts facts, codegen::LlvmModule& module, std::span<const std::string> kernels,
                          std::span<const OptionalCapability> optional)
     : DriverModule(std::move(facts)) {
-  for (const std::string& kernel : kernels) {
-    refuseBoundVariables(module.get(), kernel);
-    sharedBytes_[kernel] = codegen::sharedMemoryOf(module.get(), kernel).bytes;
-  }
+  for (const std::string& kernel : kernels) refuseBoundVariables(module.get(), kernel);
   binary_ = module.spirvBinary(codegen::LlvmModule::Use::consume);
+  for (const std::string& kernel : kernels) sharedBytes_[kernel] = sharedArrayBytes(module.get(), kernel);
   // A driver may run a module that it cannot support, and say nothing.
   for (const std::string& capability : spirv::capabilitiesOf(binary_.words)) {
     const auto found = std::ranges::find(optional, capability, &OptionalCapability::capability);

@@ -6,6 +6,7 @@ endif()
 project(kzig VERSION 0.1.0 LANGUAGES CXX)
 
 set(KZIG_ZIG_LIB "" CACHE PATH "The lib folder of Zig 0.17.0; if empty, it is taken from PyPI's ziglang package")
+option(KZIG_WITH_LLVM "Build kzig; if off, only kzig1 is built, and nothing of LLVM is needed" ON)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -30,28 +31,14 @@ add_compile_options(
   -ffunction-sections -fdata-sections -fno-pie)
 # A position-independent kzig would spend most of a small compilation relocating LLVM's tables.
 # The build id is part of the key of everything that kzig caches.
-add_link_options(-fuse-ld=lld -no-pie LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id=fast)
+add_link_options(-no-pie LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id)
+if(KZIG_WITH_LLVM)
+  add_link_options(-fuse-ld=lld)
+endif()
 
 # ---- Dependencies ----
 
 find_package(Python3 REQUIRED COMPONENTS Interpreter)
-find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
-
-function(ask_llvm_config result)
-  execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
-  separate_arguments(answer UNIX_COMMAND "${answer}")
-  set(${result} ${answer} PARENT_SCOPE)
-endfunction()
-
-ask_llvm_config(llvm_include_dir --includedir)
-ask_llvm_config(llvm_lib_dir --libdir)
-# LLD initialises every target that LLVM was built with, so all of them are linked.
-ask_llvm_config(llvm_libs --link-static --libs all)
-
-add_library(llvm INTERFACE)
-target_include_directories(llvm SYSTEM INTERFACE ${llvm_include_dir})
-target_link_directories(llvm INTERFACE ${llvm_lib_dir})
-target_link_libraries(llvm INTERFACE -llldELF -llldWasm -llldCommon ${llvm_libs} libz.a libzstd.a)
 
 # ---- The Zig libraries, which kzig finds in lib/kzig beside or above its executable ----
 
@@ -112,23 +99,37 @@ target_link_libraries(common INTERFACE -lfmt -lmpfr -lgmp libboost_context.a)
 
 set(layers "")
 
-# Makes kzig_NAME from src/NAME. The other arguments are the libraries that it may use.
+function(use_precompiled_header target)
+  if(target STREQUAL "kzig_support")
+    target_precompile_headers(kzig_support PRIVATE src/support/precompiled.h)
+  else()
+    target_precompile_headers(${target} REUSE_FROM kzig_support)
+  endif()
+endfunction()
+
+# Makes kzig_NAME from src/NAME. The other arguments are the libraries that it may use. If there is a
+# kzig_NAME_core, its objects are taken as they are.
 function(add_layer name)
   set(layers ${layers} ${name} PARENT_SCOPE)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
   list(FILTER sources EXCLUDE REGEX "/driver/main\\.cpp$")
-  if(NOT sources)
-    add_library(kzig_${name} INTERFACE)
-    target_link_libraries(kzig_${name} INTERFACE ${ARGN})
-    return()
+  if(TARGET kzig_${name}_core)
+    get_target_property(core_sources kzig_${name}_core SOURCES)
+    list(REMOVE_ITEM sources ${core_sources})
+    list(APPEND sources $<TARGET_OBJECTS:kzig_${name}_core>)
   endif()
   add_library(kzig_${name} STATIC ${sources})
   target_link_libraries(kzig_${name} PUBLIC ${ARGN})
-  if(name STREQUAL "support")
-    target_precompile_headers(kzig_support PRIVATE src/support/precompiled.h)
-  else()
-    target_precompile_headers(kzig_${name} REUSE_FROM kzig_support)
-  endif()
+  use_precompiled_header(kzig_${name})
+endfunction()
+
+# Makes kzig_NAME_core, the part of a layer that needs no LLVM, from the files of src/NAME with these stems.
+function(add_core name)
+  list(TRANSFORM ARGN REPLACE ".+" "src/${name}/\\0.cpp" OUTPUT_VARIABLE patterns)
+  file(GLOB sources CONFIGURE_DEPENDS ${patterns})
+  add_library(kzig_${name}_core OBJECT ${sources})
+  target_link_libraries(kzig_${name}_core PRIVATE common)
+  use_precompiled_header(kzig_${name}_core)
 endfunction()
 
 add_layer(support common)
@@ -139,17 +140,49 @@ add_layer(astgen kzig_zir)
 add_layer(pool kzig_astgen)
 add_layer(air kzig_pool)
 add_layer(sema kzig_air)
-add_layer(codegen kzig_air llvm libSPIRV-Tools.a)
-add_layer(link kzig_codegen)
-add_layer(device kzig_link)
-add_layer(driver kzig_sema kzig_device)
+add_core(codegen c/* refusal stored_parts)
+add_core(driver arguments artifacts ast_check build_commands c_output cache compile compile_flags directories
+  info_commands job modules report version)
+
+add_library(kzig_main OBJECT src/driver/main.cpp)
+target_link_libraries(kzig_main PRIVATE common)
 
 target_sources(kzig_target PRIVATE ${chip_tables})
 target_include_directories(kzig_target PRIVATE ${PROJECT_BINARY_DIR}/generated)
 set_source_files_properties(src/driver/version.cpp PROPERTIES COMPILE_DEFINITIONS KZIG_VERSION="${PROJECT_VERSION}")
 
-add_executable(kzig src/driver/main.cpp)
-target_link_libraries(kzig PRIVATE kzig_driver)
+add_subdirectory(stage1)
+if(NOT KZIG_WITH_LLVM)
+  return()
+endif()
+
+# ---- LLVM, and the layers that need it ----
+
+find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
+
+function(ask_llvm_config result)
+  execute_process(COMMAND ${LLVM_CONFIG} ${ARGN} OUTPUT_VARIABLE answer COMMAND_ERROR_IS_FATAL ANY)
+  separate_arguments(answer UNIX_COMMAND "${answer}")
+  set(${result} ${answer} PARENT_SCOPE)
+endfunction()
+
+ask_llvm_config(llvm_include_dir --includedir)
+ask_llvm_config(llvm_lib_dir --libdir)
+# LLD initialises every target that LLVM was built with, so all of them are linked.
+ask_llvm_config(llvm_libs --link-static --libs all)
+
+add_library(llvm INTERFACE)
+target_include_directories(llvm SYSTEM INTERFACE ${llvm_include_dir})
+target_link_directories(llvm INTERFACE ${llvm_lib_dir})
+target_link_libraries(llvm INTERFACE -llldELF -llldWasm -llldCommon ${llvm_libs} libz.a libzstd.a)
+
+add_layer(codegen kzig_air llvm libSPIRV-Tools.a)
+add_layer(link kzig_codegen)
+add_layer(device kzig_link)
+add_layer(driver kzig_sema kzig_device)
+
+add_executable(kzig)
+target_link_libraries(kzig PRIVATE kzig_main kzig_driver)
 
 enable_testing()
 add_subdirectory(test)

@@ -4,9 +4,10 @@
 #include <cstdio>
 #include <optional>
 
+#include "driver/artifacts.h"
+#include "driver/c_output.h"
 #include "driver/commands.h"
 #include "driver/compile.h"
-#include "driver/emit.h"
 #include "driver/gpu_tests.h"
 #include "support/bug.h"
 #include "support/files.h"
@@ -60,13 +61,21 @@ class BuiltProgram {
     const bool hasNoPlace = !job.flags.emit[Artifact::binary].isWanted.has_value();
     if (hasNoPlace) binary = folder_.emplace().file(job.name);
     buildArtifacts(job, paths);
-    if (!binary.empty()) path_ = canonicalPath(binary);
+    if (binary.empty()) return;
+    path_ = canonicalPath(binary);
+    if (job.flags.emitsC && !job.flags.testNoExec && job.flags.testCommand.empty()) compileSource(job);
   }
 
   /// Empty after `-fno-emit-bin`.
   const std::string& path() const { return path_; }
 
  private:
+  void compileSource(const Job& job) {
+    const std::string program = compileC(job, readFile(path_));
+    path_ = folder_.emplace().file(job.name);
+    writeFile(path_, program, true);
+  }
+
   std::optional<TemporaryDirectory> folder_;
   std::string path_;
 };

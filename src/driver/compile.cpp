@@ -3,7 +3,6 @@
 #include <fmt/core.h>
 
 #include <cstdio>
-#include <optional>
 
 #include "air/print.h"
 #include "driver/modules.h"
@@ -13,24 +12,6 @@
 
 namespace kzig::driver {
 namespace {
-
-codegen::Options codegenOptions(const Job& job) {
-  const BuiltinOptions& builtin = job.builtin;
-  return {
-      .name = job.name,
-      // Not the real one, so that the output is the same in every folder.
-      .directory = ".",
-      .optimize = builtin.optimize,
-      .strip = builtin.strip,
-      .contractFloats = job.flags.contractFloats,
-      .positionIndependentCode = builtin.positionIndependentCode,
-      .isExecutable = builtin.outputMode == OutputMode::exe,
-      .omitFramePointer = builtin.omitFramePointer,
-      .unwindTables = builtin.unwindTables,
-      .singleThreaded = builtin.singleThreaded,
-      .isRuntimeLibrary = job.isRuntimeLibrary,
-  };
-}
 
 void printAir(const air::Program& program) {
   for (const std::unique_ptr<air::Code>& code : program.code) {
@@ -48,7 +29,6 @@ struct Compilation::State {
   NameTable names;
   Pool pool;
   sema::Analysis analysis;
-  std::optional<codegen::LlvmModule> llvmModule;
 };
 
 Compilation::Compilation(Job job) : job_(std::move(job)), state_(std::make_unique<State>(job_)) {}
@@ -77,13 +57,22 @@ void Compilation::reportResults() const {
   if (!analysis.errors().empty()) throw ErrorsReported();
 }
 
-codegen::LlvmModule& Compilation::lower() {
-  const StageClock::Stage stage(job_.clock.get(), "LLVM IR");
-  codegen::LlvmModule& module = state_->llvmModule.emplace(program(), pool(), codegenOptions(job_));
-  report(module.warnings(), job_.flags.report);
-  return module;
+codegen::Options Compilation::codegenOptions() const {
+  const BuiltinOptions& builtin = job_.builtin;
+  return {
+      .name = job_.name,
+      // Not the real one, so that the output is the same in every folder.
+      .directory = ".",
+      .optimize = builtin.optimize,
+      .strip = builtin.strip,
+      .contractFloats = job_.flags.contractFloats,
+      .positionIndependentCode = builtin.positionIndependentCode,
+      .isExecutable = builtin.outputMode == OutputMode::exe,
+      .omitFramePointer = builtin.omitFramePointer,
+      .unwindTables = builtin.unwindTables,
+      .singleThreaded = builtin.singleThreaded,
+      .isRuntimeLibrary = job_.isRuntimeLibrary,
+  };
 }
-
-bool Compilation::hasWarned() const { return state_->llvmModule && !state_->llvmModule->warnings().empty(); }
 
 }  // namespace kzig::driver

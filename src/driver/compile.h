@@ -1,13 +1,19 @@
 #pragma once
 
-/// The pipeline that every compiling command shares: from a job through Sema to LLVM IR.
+/// The pipeline that every compiling command shares: from a job through Sema to a back end.
 
 #include <memory>
 #include <string>
 #include <vector>
 
-#include "codegen/llvm/module.h"
+#include "air/program.h"
+#include "codegen/options.h"
 #include "driver/job.h"
+#include "pool/pool.h"
+
+namespace kzig::codegen {
+class LlvmModule;
+}
 
 namespace kzig::driver {
 
@@ -25,19 +31,27 @@ class Compilation {
   const std::vector<std::string>& inputs() const;
   const std::vector<uint64_t>& inputHashes() const;
 
-  /// Lowers the program and returns `use(module)`; the module is not yet optimised, and outlives the call.
-  /// If the target cannot do what the program asks, at either step, prints why and throws `ErrorsReported`.
-  template <typename Use>
-  auto withLlvmModule(const Use& use) {
+  bool hasWarned() const;
+  codegen::Options codegenOptions() const;
+
+  /// Returns `generate()`. If the target cannot do what the program asks, prints why and throws
+  /// `ErrorsReported`.
+  template <typename Generate>
+  auto reportingFailures(const Generate& generate) {
     try {
-      return use(lower());
+      return generate();
     } catch (const codegen::Failure& failure) {
       report(failure.diagnostics, job_.flags.report);
       throw ErrorsReported();
     }
   }
 
-  bool hasWarned() const;
+  /// Lowers the program and returns `use(module)`, reporting failures of either step. The module is not yet
+  /// optimised, and is never freed.
+  template <typename Use>
+  auto withLlvmModule(const Use& use) {
+    return reportingFailures([&] { return use(lower()); });
+  }
 
  private:
   struct State;
@@ -46,6 +60,7 @@ class Compilation {
   ~Compilation();
 
   void reportResults() const;
+  /// In emit.cpp, which kzig1 leaves out.
   codegen::LlvmModule& lower();
 
   Job job_;

@@ -43,14 +43,10 @@ void emit(CompileFlags& flags, Value path) {
 /// For flags that only work around the limits of Zig's own compiler, or turn off what kzig never does.
 void ignore(CompileFlags& /*flags*/, Value /*value*/) {}
 
-[[noreturn]] void failUnimplemented(std::string_view feature) {
-  throw UserError(fmt::format("{} is not implemented yet", feature));
-}
-
-void setObjectFormat(CompileFlags& /*flags*/, Value format) {
-  if (format == "c") failUnimplemented("C output ('-ofmt=c')");
-  if (format != "elf")
-    throw UserError(fmt::format("unsupported object format '{}'; the choice is elf", format));
+void setObjectFormat(CompileFlags& flags, Value format) {
+  flags.emitsC = format == "c";
+  if (!flags.emitsC && format != "elf")
+    throw UserError(fmt::format("unsupported object format '{}'; the choices are elf, c", format));
 }
 
 void setOptimizeMode(CompileFlags& flags, Value name) {
@@ -199,7 +195,7 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
     {{"-fno-emit-h"}, emit<Artifact::header, false>},
     {{"-femit-kernel-info", optional_value, "FILE", "Describe the kernels in JSON"}, emit<Artifact::kernel_info>},
     {{"-fno-emit-kernel-info"}, emit<Artifact::kernel_info, false>},
-    {{"-ofmt", value, "FORMAT"}, setObjectFormat},
+    {{"-ofmt", value, "FORMAT", "With c, write C source in place of the binary"}, setObjectFormat},
     {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
     {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},
     {{"--verify-air", nothing, "", "Check each function's AIR for faults of kzig's"}, turn<&F::verifyAir>},

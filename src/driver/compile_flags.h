@@ -77,6 +77,8 @@ struct CompileFlags {
 
   std::string name = {};
   PerArtifact<EmitFlag> emit = {};
+  /// `-ofmt=c`.
+  bool emitsC = false;
   bool showBuiltin = false;
   bool verboseAir = false;
   bool verifyAir = false;

@@ -1,5 +1,6 @@
 #include "driver/compiler_rt.h"
 
+#include "codegen/llvm/module.h"
 #include "driver/cache.h"
 #include "driver/compile.h"
 #include "support/files.h"

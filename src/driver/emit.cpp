@@ -4,7 +4,8 @@
 
 #include <algorithm>
 
-#include "driver/cache.h"
+#include "codegen/llvm/module.h"
+#include "driver/artifacts.h"
 #include "driver/compiler_rt.h"
 #include "driver/kernel_info.h"
 #include "link/link.h"
@@ -80,55 +81,21 @@ std::string linkBinary(const Job& job, std::string object) {
   });
 }
 
-std::string escapeForMake(std::string_view path) {
-  if (path.find('\n') != std::string_view::npos)
-    throw UserError("a depfile cannot name a path that holds a newline");
-  std::string escaped;
-  for (const char byte : path) {
-    if (byte == ' ' || byte == '\t' || byte == '#' || byte == ':') escaped += '\\';
-    if (byte == '$') escaped += '$';
-    escaped += byte;
-  }
-  return escaped;
-}
-
-/// A Make rule by which the other outputs depend on all inputs. With no other output, the depfile itself
-/// does.
-std::string depfileText(const Paths& paths, std::span<const std::string> inputs) {
-  std::string rule;
-  for (const Artifact artifact : kArtifacts) {
-    if (artifact == Artifact::depfile || paths[artifact].empty()) continue;
-    rule += (rule.empty() ? "" : " ") + escapeForMake(paths[artifact]);
-  }
-  if (rule.empty()) rule = escapeForMake(paths[Artifact::depfile]);
-  rule += ':';
-  for (const std::string& input : inputs) rule += " \\\n  " + escapeForMake(input);
-  return rule + '\n';
-}
-
-void protectInputs(const Paths& paths, std::span<const std::string> inputs) {
-  for (const Artifact artifact : kArtifacts) {
-    const std::string& path = paths[artifact];
-    if (!isFile(path)) continue;
-    if (std::ranges::any_of(inputs, [&](const std::string& input) { return isSameFile(path, input); })) {
-      throw UserError(fmt::format("the output '{}' would overwrite an input", path));
-    }
-  }
-}
-
-bool needsCode(const Paths& paths) {
-  return std::ranges::any_of(kArtifacts, [&](Artifact artifact) {
-    return artifact != Artifact::depfile && !paths[artifact].empty();
-  });
-}
-
 /// Whether the link reads no file, so that its result can be cached with the rest.
 bool linksOwnCodeOnly(const Job& job) {
   return job.builtin.target.isGpu() && job.flags.linkerInputs.empty() && job.flags.libraries.empty();
 }
 
-/// All that depends on the sources and flags alone.
-Contents produce(Compilation& compilation, const Paths& paths) {
+}  // namespace
+
+bool hasLlvm() { return true; }
+
+codegen::LlvmModule& Compilation::lower() {
+  const StageClock::Stage stage(job_.clock.get(), "LLVM IR");
+  return *new codegen::LlvmModule(program(), pool(), codegenOptions());
+}
+
+Contents produceWithLlvm(Compilation& compilation, const Paths& paths) {
   const Job& job = compilation.job();
   if (!needsCode(paths)) {
     // Much of what SPIR-V cannot do is found while lowering.
@@ -143,59 +110,8 @@ Contents produce(Compilation& compilation, const Paths& paths) {
   return contents;
 }
 
-/// Links what `produce` has left unlinked, and writes the files.
-void deliver(const Job& job, const Paths& paths, Contents contents, std::vector<std::string> inputs) {
-  std::ranges::copy(job.flags.linkerInputs, std::back_inserter(inputs));
-  protectInputs(paths, inputs);
-  if (!paths[Artifact::binary].empty() && !linksOwnCodeOnly(job)) {
-    contents[Artifact::binary] = linkBinary(job, std::move(contents[Artifact::binary]));
-  }
-  if (!paths[Artifact::depfile].empty()) contents[Artifact::depfile] = depfileText(paths, inputs);
-
-  const bool binaryIsExecutable = job.builtin.outputMode == OutputMode::exe || job.builtin.isDynamic;
-  FileBatch files;
-  for (const Artifact artifact : kArtifacts) {
-    if (paths[artifact].empty()) continue;
-    files.add(paths[artifact], contents[artifact], artifact == Artifact::binary && binaryIsExecutable);
-  }
-  files.commit();
-  if (job.clock) fmt::print(stderr, "{}", job.clock->report());
-}
-
-Cache cacheOf(const Job& job) {
-  const CompileFlags& flags = job.flags;
-  return {flags.cacheDir.empty() ? findGlobalCache(flags.globalCacheDir) : flags.cacheDir,
-          fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}", '\0', canonicalPath("."), job.libraries.zig,
-                      job.libraries.kzig, builtinSource(job.builtin), flags.spelling)};
-}
-
-}  // namespace
-
-void emitArtifacts(Compilation& compilation, const Paths& paths) {
-  deliver(compilation.job(), paths, produce(compilation, paths), compilation.inputs());
-}
-
-void buildArtifacts(const Job& job, const Paths& paths) {
-  const bool watchesCompiler = job.flags.verboseAir || job.flags.timeReport;
-  if (watchesCompiler || !needsCode(paths)) {
-    emitArtifacts(Compilation::analyze(job), paths);
-    return;
-  }
-
-  const Cache cache = cacheOf(job);
-  std::optional<Cache::Entry> entry = cache.find();
-  if (!entry) {
-    Compilation& compilation = Compilation::analyze(job);
-    Contents made = produce(compilation, paths);
-    entry = {compilation.inputs(), compilation.inputHashes(), {}};
-    for (const Artifact artifact : kArtifacts) entry->results.push_back(std::move(made[artifact]));
-    // A result from the cache would come without its warnings.
-    if (!compilation.hasWarned()) cache.store(*entry);
-  }
-  Contents contents;
-  for (size_t index = 0; index < kArtifacts.size(); ++index)
-    contents[kArtifacts[index]] = std::move(entry->results[index]);
-  deliver(job, paths, std::move(contents), std::move(entry->inputs));
+std::string finishWithLlvm(const Job& job, std::string binary) {
+  return linksOwnCodeOnly(job) ? std::move(binary) : linkBinary(job, std::move(binary));
 }
 
 }  // namespace kzig::driver

@@ -1,15 +1,20 @@
 #pragma once
 
+/// Output through LLVM and LLD. The rest of the driver reaches them only through this header, so that kzig1
+/// can do without them: stage1/ has its own definitions.
+
 #include <string>
 
 #include "driver/compile.h"
 
 namespace kzig::driver {
 
-/// Generates and links what `paths` asks for, then writes all of the files or none.
-void emitArtifacts(Compilation& compilation, const PerArtifact<std::string>& paths);
+bool hasLlvm();
 
-/// The same from the sources, or from the cache if they have been compiled in the same way before.
-void buildArtifacts(const Job& job, const PerArtifact<std::string>& paths);
+/// The content of each artifact that has a path, as far as it depends on the sources and flags alone.
+PerArtifact<std::string> produceWithLlvm(Compilation& compilation, const PerArtifact<std::string>& paths);
+
+/// Links the binary, unless `produceWithLlvm` has.
+std::string finishWithLlvm(const Job& job, std::string binary);
 
 }  // namespace kzig::driver

@@ -2,7 +2,9 @@
 
 #include <algorithm>
 
+#include "codegen/c/generate.h"
 #include "codegen/llvm/host_cpu.h"
+#include "driver/emit.h"
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -38,6 +40,18 @@ void checkForGpu(const CompileFlags& flags, const Target& target, Goal goal) {
   }
   if (target.arch == Arch::spirv64 && goal == Goal::library) {
     throw UserError("spirv64 has no libraries; 'kzig build-obj' writes the module that a driver loads");
+  }
+}
+
+void checkForC(const CompileFlags& flags, const Target& target) {
+  if (!codegen::c::supportsTarget(target)) {
+    throw UserError(fmt::format("the C back end writes for 64-bit little-endian Linux, which {} is not",
+                                target.triple()));
+  }
+  for (const Artifact artifact : kArtifacts) {
+    if (artifact == Artifact::binary || artifact == Artifact::depfile) continue;
+    if (flags.emit[artifact].isWanted == true)
+      throw UserError("the C back end can emit only a binary and a depfile");
   }
 }
 
@@ -83,6 +97,7 @@ void checkModules(const CompileFlags& flags) {
 }
 
 std::string defaultBinaryName(const Job& job) {
+  if (job.flags.emitsC) return job.name + ".c";
   switch (job.builtin.outputMode) {
     case OutputMode::exe: return job.name + (job.builtin.target.arch == Arch::wasm32 ? ".wasm" : "");
     case OutputMode::lib: return fmt::format("lib{}.{}", job.name, job.builtin.isDynamic ? "so" : "a");
@@ -110,15 +125,20 @@ std::string defaultName(const Job& job, Artifact artifact) {
 
 BuiltinOptions resolveBuiltinOptions(const CompileFlags& flags, Goal goal) {
   const CodeFlags& code = flags.code;
-  const Target target = resolveTarget({.triple = code.target, .cpu = code.cpu, .linksLibc = flags.linkLibc},
-                                      codegen::detectHostCpu);
+  const bool usesCBackEnd = flags.emitsC || !hasLlvm();
+  // C needs its library, and starts in it.
+  const bool linkLibc = flags.linkLibc || usesCBackEnd;
+  const Target target =
+      resolveTarget({.triple = code.target, .cpu = code.cpu, .linksLibc = linkLibc}, codegen::detectHostCpu);
+  if (usesCBackEnd) checkForC(flags, target);
   if (target.isGpu()) checkForGpu(flags, target, goal);
 
   checkLinking(flags, target, goal);
 
   const bool isDebug = code.optimize == OptimizeMode::debug;
   const OutputMode outputMode = goal == Goal::tests && target.isGpu() ? OutputMode::obj : outputModeOf(goal);
-  const bool isDynamic = outputMode == OutputMode::exe ? linksSharedLibrary(flags) : flags.isDynamic == true;
+  const bool isDynamic =
+      outputMode == OutputMode::exe ? linkLibc || linksSharedLibrary(flags) : flags.isDynamic == true;
   const bool needsPic = flags.positionIndependentExecutable || (isDynamic && goal == Goal::library);
   if (needsPic && code.positionIndependentCode == false) {
     throw UserError("-fno-PIC cannot be combined with -fPIE or a shared library");
@@ -130,14 +150,15 @@ BuiltinOptions resolveBuiltinOptions(const CompileFlags& flags, Goal goal) {
       .target = target,
       .optimize = code.optimize,
       .outputMode = outputMode,
+      .usesCBackEnd = usesCBackEnd,
       .isDynamic = isDynamic,
       .isTest = goal == Goal::tests,
       .singleThreaded = code.singleThreaded.value_or(target.arch == Arch::wasm32),
-      .linkLibc = flags.linkLibc,
+      .linkLibc = linkLibc,
       .errorTracing =
           code.errorTracing.value_or(isDebug && !strip && !target.isGpu() && target.arch != Arch::wasm32),
       .unwindTables = code.unwindTables.value_or(!target.isGpu()),
-      .positionIndependentCode = code.positionIndependentCode.value_or(needsPic || flags.linkLibc),
+      .positionIndependentCode = code.positionIndependentCode.value_or(needsPic || linkLibc),
       .positionIndependentExecutable = flags.positionIndependentExecutable,
       .strip = strip,
       .omitFramePointer = code.omitFramePointer.value_or(false),

@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "air/program.h"
+#include "codegen/llvm/module.h"
 #include "device/arguments.h"
 #include "device/npy.h"
 #include "driver/commands.h"

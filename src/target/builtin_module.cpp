@@ -135,7 +135,8 @@ std::string builtinSource(const BuiltinOptions& options) {
   const Target& target = options.target;
   const std::string_view linker = dynamicLinkerPath(target);
   // Only for this back end does std keep its testing and panic code away from the operating system.
-  const std::string_view backend = target.isGpu() ? "stage2_spirv" : "stage2_llvm";
+  const std::string_view cpuBackend = options.usesCBackEnd ? "stage2_c" : "stage2_llvm";
+  const std::string_view backend = target.isGpu() ? "stage2_spirv" : cpuBackend;
   const std::string source = fmt::format(
       fmt::runtime(kTemplate), arg("version", versionLiteral(kZigVersion)),
       arg("version_string", kZigVersion), arg("backend", backend),
@@ -145,7 +146,7 @@ std::string builtinSource(const BuiltinOptions& options) {
       arg("single_threaded", options.singleThreaded), arg("abi", target.abi), arg("arch", target.arch),
       arg("family", chipFamily(target.arch).name), arg("chip", target.chip),
       arg("feature_names", featureNames(target)), arg("feature_words", featureWords(target)),
-      arg("object_format", objectFormatTag(target.arch)), arg("os", target.os),
+      arg("object_format", options.usesCBackEnd ? "c" : objectFormatTag(target.arch)), arg("os", target.os),
       arg("os_versions", osVersions(target.os)),
       arg("dynamic_linker", linker.empty() ? ".none" : fmt::format(".init(\"{}\")", linker)),
       arg("optimize", options.optimize), arg("link_libc", options.linkLibc),

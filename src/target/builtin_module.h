@@ -15,6 +15,7 @@ struct BuiltinOptions {
   Target target = {};
   OptimizeMode optimize = OptimizeMode::debug;
   OutputMode outputMode = OutputMode::obj;
+  bool usesCBackEnd = false;
   bool isDynamic = false;
   bool isTest = false;
   bool singleThreaded = false;

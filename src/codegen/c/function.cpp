@@ -171,6 +171,8 @@ void emitInstruction(Frame& frame, const Inst& inst) {
     case Op::dynamic_shared_size:
     case Op::user_site:
     case Op::halt:
+    case Op::has_status:
+    case Op::bound_bytes:
     case Op::wave_shuffle: bug("a GPU instruction reached the C back end");
   }
 }

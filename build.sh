@@ -1,16 +1,19 @@
 #!/usr/bin/env bash
-# Usage: ./build.sh [demo|test]
+# Usage: ./build.sh [demo|test|stage1]
 #   (nothing)  build build/kzig
 #   demo       build, then compile an example for each GPU and run it on the simulator
 #   test       build, then run every test
+#   stage1     build only build/kzig1, the bootstrap compiler, which needs no LLVM
 # Missing Debian packages are installed first. Set KZIG_ZIG_LIB to Zig 0.17.0's lib folder to fetch no copy of it.
 set -euo pipefail
 cd "$(dirname "${BASH_SOURCE[0]}")"
 
+readonly stage1_packages=(
+  cmake ninja-build g++ libfmt-dev libgmp-dev libmpfr-dev libboost-context-dev libxxhash-dev python3-pip
+)
 readonly build_packages=(
-  cmake ninja-build clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
-  libfmt-dev libgmp-dev libmpfr-dev libboost-context-dev libxxhash-dev
-  libvulkan-dev opencl-c-headers python3-pip spirv-headers spirv-tools
+  "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
+  libvulkan-dev opencl-c-headers spirv-headers spirv-tools
 )
 readonly test_packages=(catch2 python3-venv)
 
@@ -51,7 +54,8 @@ install_python_packages() {
 }
 
 build() {
-  cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release ${KZIG_ZIG_LIB:+"-DKZIG_ZIG_LIB=$KZIG_ZIG_LIB"}
+  cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DKZIG_WITH_LLVM="${with_llvm:-ON}" \
+    ${KZIG_ZIG_LIB:+"-DKZIG_ZIG_LIB=$KZIG_ZIG_LIB"}
   cmake --build build --parallel "$(nproc)" --target "$@"
 }
 
@@ -91,11 +95,15 @@ main() {
     test)
       install_packages "${build_packages[@]}" "${test_packages[@]}"
       install_python_packages test/requirements.txt
-      build kzig unit_tests
+      build kzig kzig1 unit_tests
       run_tests
       ;;
-    -h | --help) sed -n '2,6s/^# //p' build.sh ;;
-    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test]" ;;
+    stage1)
+      install_packages "${stage1_packages[@]}"
+      with_llvm=OFF build kzig1
+      ;;
+    -h | --help) sed -n '2,7s/^# //p' build.sh ;;
+    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test|stage1]" ;;
   esac
 }
 

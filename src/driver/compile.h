@@ -31,7 +31,7 @@ class Compilation {
   const std::vector<std::string>& inputs() const;
   const std::vector<uint64_t>& inputHashes() const;
 
-  bool hasWarned() const;
+  bool hasWarned() const { return hasWarned_; }
   codegen::Options codegenOptions() const;
 
   /// Returns `generate()`. If the target cannot do what the program asks, prints why and throws
@@ -65,6 +65,7 @@ class Compilation {
 
   Job job_;
   std::unique_ptr<State> state_;
+  bool hasWarned_ = false;
 };
 
 }  // namespace kzig::driver

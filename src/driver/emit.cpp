@@ -92,7 +92,10 @@ bool hasLlvm() { return true; }
 
 codegen::LlvmModule& Compilation::lower() {
   const StageClock::Stage stage(job_.clock.get(), "LLVM IR");
-  return *new codegen::LlvmModule(program(), pool(), codegenOptions());
+  codegen::LlvmModule& module = *new codegen::LlvmModule(program(), pool(), codegenOptions());
+  report(module.warnings(), job_.flags.report);
+  hasWarned_ = !module.warnings().empty();
+  return module;
 }
 
 Contents produceWithLlvm(Compilation& compilation, const Paths& paths) {

@@ -8,7 +8,7 @@ _Static_assert(sizeof(long) == 8 && sizeof(void *) == 8 && __BYTE_ORDER__ == __O
                "this C was written for a 64-bit little-endian target");
 
 /* These warn of things that a correct Zig program may do: ignore a parameter or a store, copy an undefined value,
- * compare with a type's limit, or name a bad address on a path that a safety check cuts off. */
+ * under-align a value, compare with a type's limit, or name a bad address on a path that a safety check cuts off. */
 #pragma GCC diagnostic ignored "-Wpragmas"
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
@@ -26,6 +26,7 @@ _Static_assert(sizeof(long) == 8 && sizeof(void *) == 8 && __BYTE_ORDER__ == __O
 #pragma GCC diagnostic ignored "-Wdangling-pointer"
 #pragma GCC diagnostic ignored "-Wunterminated-string-initialization"
 #pragma GCC diagnostic ignored "-Wpsabi"
+#pragma GCC diagnostic ignored "-Wpacked-not-aligned"
 
 /* ---- Types. Zig may read any memory as any type, so each of them may alias. */
 
@@ -36,19 +37,19 @@ _Static_assert(sizeof(long) == 8 && sizeof(void *) == 8 && __BYTE_ORDER__ == __O
 #define KZ_STATIC static __attribute__((unused))
 #define KZ_INLINE KZ_STATIC inline
 
-typedef unsigned char KZ_ALIAS u8;
+typedef unsigned char u8;
 typedef unsigned short KZ_ALIAS u16;
 typedef unsigned int KZ_ALIAS u32;
 typedef unsigned long KZ_ALIAS u64;
 typedef unsigned __int128 KZ_ALIAS u128;
-typedef signed char KZ_ALIAS i8;
+typedef signed char i8;
 typedef short KZ_ALIAS i16;
 typedef int KZ_ALIAS i32;
 typedef long KZ_ALIAS i64;
 typedef __int128 KZ_ALIAS i128;
 typedef void *KZ_ALIAS ptr;
 /* 0 or 1. Unlike a _Bool, an undefined one may be copied. */
-typedef unsigned char KZ_ALIAS boolean;
+typedef unsigned char boolean;
 
 #define KZ_U128(high, low) ((u128)(high) << 64 | (low))
 

@@ -72,9 +72,11 @@ std::string Frame::result(const Inst& inst) {
 void Frame::define(const Inst& inst, const Expression& expression) {
   if (&inst == folded) {
     bindings_[inst.index].text = expression;
-  } else {
-    out.line("{} = {};", result(inst), bare(expression));
+    return;
   }
+  // A folded operand may have left its value in the very variable that the result gets.
+  const std::string variable = result(inst);
+  if (variable != expression) out.line("{} = {};", variable, bare(expression));
 }
 
 void Frame::defineFixed(const Inst& inst, const Expression& expression) {

@@ -113,8 +113,9 @@ Types::Member Types::member(Type whole, uint64_t index) {
   const uint32_t written =
       whole.isContainer() && index != Type::kTagPart ? whole.fields()[index].alignment : 0;
   if (written != 0 && written != result.alignment) {
+    if (written < result.alignment) result.declaration += " KZ_PACKED";
     result.alignment = written;
-    result.declaration += fmt::format(" KZ_PACKED KZ_ALIGN({})", written);
+    result.declaration += fmt::format(" KZ_ALIGN({})", written);
   }
   return result;
 }

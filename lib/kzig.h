@@ -71,6 +71,16 @@ typedef unsigned char boolean;
 #define KZ_TAIL_CALLER __attribute__((optimize("O2")))
 #endif
 
+/* A naked function has no type of its own that a sanitizer could hold a call against. */
+#ifdef __clang__
+#define KZ_NAKED __attribute__((naked, no_sanitize("function")))
+#else
+#define KZ_NAKED __attribute__((naked))
+#endif
+
+/* Assembly outside any function starts in the text section, whatever the C compiler wrote before it. */
+#define KZ_ASSEMBLY(text) __asm__(".pushsection .text\n" text "\n.popsection")
+
 /* Hides from the C compiler what a pointer points to. */
 KZ_INLINE ptr kz_opaque(ptr address) {
   __asm__("" : "+r"(address));

@@ -32,6 +32,8 @@ std::string finishWithLlvm(const Job& /*job*/, std::string /*binary*/) { bug(kNe
 
 int launchCommand(Arguments& /*arguments*/) { throw UserError(kNeedsLlvm); }
 
+int devicesCommand(Arguments& /*arguments*/) { throw UserError(kNeedsLlvm); }
+
 std::string launchHelp() { return fmt::format("\n{}.\n", kNeedsLlvm); }
 
 }  // namespace driver

@@ -17,14 +17,16 @@ int testCommand(Arguments& arguments);
 // launch.cpp
 int launchCommand(Arguments& arguments);
 std::string launchHelp();
+int devicesCommand(Arguments& arguments);
 
 // ast_check.cpp
 int astCheckCommand(Arguments& arguments);
 std::string astCheckHelp();
 
 // info_commands.cpp
+/// For a command that takes no arguments.
+void expectNoMore(Arguments& arguments);
 int targetsCommand(Arguments& arguments);
-int devicesCommand(Arguments& arguments);
 int envCommand(Arguments& arguments);
 int versionCommand(Arguments& arguments);
 

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "codegen/llvm/host_cpu.h"
-#include "device/drivers/catalog.h"
 #include "driver/commands.h"
 #include "driver/directories.h"
 #include "driver/report.h"
@@ -50,10 +49,6 @@ class ZonWriter {
   std::string text_;
   size_t depth_ = 1;
 };
-
-void expectNoMore(Arguments& arguments) {
-  if (!arguments.empty()) throw UserError(fmt::format("unexpected argument '{}'", arguments.peek()));
-}
 
 Target hostTarget() { return resolveTarget({}, codegen::detectHostCpu); }
 
@@ -112,6 +107,10 @@ void writeHost(ZonWriter& zon) {
 
 }  // namespace
 
+void expectNoMore(Arguments& arguments) {
+  if (!arguments.empty()) throw UserError(fmt::format("unexpected argument '{}'", arguments.peek()));
+}
+
 int targetsCommand(Arguments& arguments) {
   expectNoMore(arguments);
   ZonWriter zon;
@@ -124,12 +123,6 @@ int targetsCommand(Arguments& arguments) {
   });
   zon.nested("native", [&] { writeHost(zon); });
   printResult(zon.finish());
-  return 0;
-}
-
-int devicesCommand(Arguments& arguments) {
-  expectNoMore(arguments);
-  printResult(device::drivers::listDevices());
   return 0;
 }
 

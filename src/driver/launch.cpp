@@ -5,6 +5,7 @@
 #include "air/program.h"
 #include "codegen/llvm/module.h"
 #include "device/arguments.h"
+#include "device/drivers/catalog.h"
 #include "device/npy.h"
 #include "driver/artifacts.h"
 #include "driver/commands.h"
@@ -175,6 +176,12 @@ int launchCommand(Arguments& arguments) {
 std::string launchHelp() {
   return "\nEach VALUE is a number, zeros:N, or a .npy file.\n\nLaunch:\n" + helpLines(kLaunchFlags) +
          compileFlagsHelp();
+}
+
+int devicesCommand(Arguments& arguments) {
+  expectNoMore(arguments);
+  printResult(device::drivers::listDevices());
+  return 0;
 }
 
 }  // namespace kzig::driver

@@ -6,7 +6,8 @@ const expect = support.expect;
 const expectItems = support.expectItems;
 const rt = support.rt;
 
-const supported = builtin.target.cpu.arch == .x86_64 and builtin.target.os.tag == .linux and builtin.zig_backend == .stage2_llvm;
+const supported = builtin.target.cpu.arch == .x86_64 and builtin.target.os.tag == .linux and
+    (builtin.zig_backend == .stage2_llvm or builtin.zig_backend == .stage2_c);
 
 comptime {
     if (supported) asm (

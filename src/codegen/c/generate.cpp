@@ -13,7 +13,7 @@ std::string generate(const air::Program& program, Pool& pool, const Options& opt
   unit.symbols.declareExports();
   std::string code;
   for (const std::string& assembly : program.assembly)
-    code += fmt::format("\n__asm__({});\n", stringLiteral(assembly));
+    code += fmt::format("\nKZ_ASSEMBLY({});\n", stringLiteral(assembly));
   while (const Function* function = unit.symbols.nextToDefine())
     code += writeFunction(unit, *program.codeOf(*function));
   return fmt::format("/* Written by kzig for {}. */\n\n#include \"kzig.h\"\n\n{}{}{}", pool.target.triple(),

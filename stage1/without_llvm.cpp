@@ -6,6 +6,7 @@
 #include "codegen/llvm/host_cpu.h"
 #include "driver/commands.h"
 #include "driver/emit.h"
+#include "driver/gpu_tests.h"
 #include "support/bug.h"
 
 namespace kzig {
@@ -29,6 +30,9 @@ PerArtifact<std::string> produceWithLlvm(Compilation& /*compilation*/,
 
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is kzig's.
 std::string finishWithLlvm(const Job& /*job*/, std::string /*binary*/) { bug(kNeedsLlvm); }
+
+// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is kzig's.
+int runGpuTests(CompileFlags /*flags*/) { throw UserError(kNeedsLlvm); }
 
 int launchCommand(Arguments& /*arguments*/) { throw UserError(kNeedsLlvm); }
 

@@ -172,7 +172,8 @@ class Verifier {
     for (size_t index = 0; index < count; ++index) {
       requireType(arguments[index].type(), signature.parameters[index].type, "an argument");
     }
-    requireType(inst.type, signature.result, "the result");
+    const bool isChecked = signature.result.is(TypeKind::noreturn) && inst.type.isVoid();
+    if (!isChecked) requireType(inst.type, signature.result, "the result");
   }
 
   const Code& code_;

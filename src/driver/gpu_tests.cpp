@@ -4,7 +4,7 @@
 #include <array>
 #include <cstdio>
 
-#include "driver/emit.h"
+#include "driver/artifacts.h"
 #include "driver/loaded_kernel.h"
 #include "support/bug.h"
 #include "support/format.h"

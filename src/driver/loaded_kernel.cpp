@@ -1,5 +1,7 @@
 #include "driver/loaded_kernel.h"
 
+#include "codegen/llvm/module.h"
+
 #include "air/program.h"
 #include "driver/launch_report.h"
 #include "pool/pool.h"

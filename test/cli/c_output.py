@@ -63,7 +63,7 @@ def test_what_c_cannot_say_is_refused(shell: Shell) -> None:
 def test_kzig1_runs_a_program(shell: Shell) -> None:
     shell.write(
         "a.zig",
-        'pub fn main() void {\n'
+        "pub fn main() void {\n"
         '    @import("std").debug.print("{t} {}", .{ @import("builtin").zig_backend, 6 * 7 });\n}\n',
     )
     assert kzig1(shell).kzig("run", "a.zig").stderr == "stage2_c 42"

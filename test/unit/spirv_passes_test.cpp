@@ -155,11 +155,29 @@ TEST_CASE("an item that traps meets the others at one common barrier") {
       call void @kzig.spirv.barrier()
       call void @kzig.spirv.barrier()
       ret void)");
-  lowerTraps(fixture.kernel(), nullptr);
+  lowerTraps(fixture.kernel(), nullptr, Environment::vulkan);
   CHECK(fixture.callsOf("llvm.trap") == 0);
   // The other follows the clearing of the flag.
   CHECK(fixture.callsOf(calls::kBarrier) == 2);
   CHECK_THAT(fixture.compileFor(), Contains("OpLoopMerge"));
+}
+
+TEST_CASE("on OpenCL, a trap does not put wave operations in a loop") {
+  Fixture fixture(R"(
+      %c = icmp eq i32 %n, 0
+      br i1 %c, label %fail, label %pass
+    fail:
+      call void @llvm.trap()
+      unreachable
+    pass:
+      call void @kzig.spirv.barrier()
+      %x = call i32 @kzig.spirv.shuffle(i32 %n, i32 0)
+      store i32 %x, ptr addrspace(1) %out
+      ret void)",
+                  "declare i32 @kzig.spirv.shuffle(i32, i32)");
+  CHECK_THAT(fixture.compileFor(Environment::opencl), Contains("OpAtomicLoad"));
+  const FlowGraph graph(fixture.kernel());
+  for (FlowGraph::Id node = 0; node < graph.size(); ++node) CHECK(!graph.isHeader(node));
 }
 
 TEST_CASE("a loop that shares its header with a barrier's loop becomes an inner one") {

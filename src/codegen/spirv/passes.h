@@ -34,7 +34,7 @@ IrType piecesOf(IrValue kernel, unsigned parameter);
 void lowerParameters(LLVMModuleRef module, Environment environment);
 
 /// Turns each `trap` into a return. In a kernel with barriers, the whole group returns at the next one.
-void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine);
+void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, Environment environment);
 
 /// Leaves two kinds of memory: the device's, reached through `ptr addrspace(1)` and `getelementptr i8`, and
 /// arrays of 32- or 64-bit numbers, reached through `kElement`. An array of no elements is sized by the host.

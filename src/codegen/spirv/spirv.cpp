@@ -19,7 +19,7 @@ Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment e
 }
 
 Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment) {
-  for (IrValue kernel : kernelsOf(module)) lowerTraps(kernel, machine);
+  for (IrValue kernel : kernelsOf(module)) lowerTraps(kernel, machine, environment);
   runPasses(module, machine, "function(unreachableblockelim)");
   Globals globals = lowerMemory(module, environment);
   if (environment == Environment::opencl && !globals.content.empty()) addCopyKernels(module, globals);

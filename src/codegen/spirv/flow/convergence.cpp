@@ -41,9 +41,7 @@ std::vector<Split> findSplits(IrValue kernel) {
   const FlowGraph graph(kernel);
   std::vector<bool> meets(graph.size());
   for (Id node = 0; node < graph.size(); ++node) {
-    meets[node] = std::ranges::any_of(instructionsOf(graph[node].block), [](IrValue instruction) {
-      return isGroupBarrier(instruction) || isWaveOperation(instruction);
-    });
+    meets[node] = std::ranges::any_of(instructionsOf(graph[node].block), isMeeting);
   }
   std::vector<Split> splits;
   if (std::ranges::count(meets, true) == 0) return splits;

@@ -10,6 +10,9 @@ namespace kzig::codegen::spirv {
 
 bool isGroupBarrier(IrValue instruction);
 bool isWaveOperation(IrValue instruction);
+inline bool isMeeting(IrValue instruction) {
+  return isGroupBarrier(instruction) || isWaveOperation(instruction);
+}
 
 /// Where some edges return to a loop's header with no barrier or wave operation on the way, and others after
 /// one, makes an inner loop of the first kind. The optimiser can fold two nested loops into one like that,

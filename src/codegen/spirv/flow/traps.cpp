@@ -31,6 +31,44 @@ void reopenAt(Builder& ir, IrValue last) {
   LLVMPositionBuilderAtEnd(ir.get(), block);
 }
 
+void emitBarrier(Builder& ir) { callByName(ir, calls::kBarrier, ir.voidType(), {}); }
+
+IrBlock appendReturn(Builder& ir, IrValue kernel) {
+  IrBlock end = LLVMAppendBasicBlockInContext(ir.context(), kernel, "end");
+  LLVMPositionBuilderAtEnd(ir.get(), end);
+  LLVMBuildRetVoid(ir.get());
+  return end;
+}
+
+/// A word of shared memory, which the kernel clears as it starts. The builder goes on just after that.
+class StopFlag {
+ public:
+  StopFlag(Builder& ir, IrValue kernel)
+      : ir_(ir), flag_(LLVMAddGlobalInAddressSpace(ir.module(), ir.intType(32), "kzig.stopped", kShared)) {
+    LLVMSetInitializer(flag_, LLVMGetUndef(ir.intType(32)));
+    LLVMPositionBuilderBefore(ir.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
+    write(ir.i32(0));
+    emitBarrier(ir);
+  }
+
+  IrValue read() const { return access(Access::Kind::load, nullptr); }
+  void write(IrValue value) const { access(Access::Kind::store, value); }
+
+ private:
+  IrValue access(Access::Kind kind, IrValue value) const {
+    const Access relaxed = {.kind = kind,
+                            .type = ir_.intType(32),
+                            .alignment = 4,
+                            .value = value,
+                            .order = LLVMAtomicOrderingMonotonic,
+                            .scope = groupScope(ir_.context())};
+    return emit(ir_, relaxed, flag_);
+  }
+
+  Builder& ir_;
+  IrValue flag_;
+};
+
 class CommonBarrier {
  public:
   CommonBarrier(IrValue kernel, LLVMTargetMachineRef machine)
@@ -41,8 +79,11 @@ class CommonBarrier {
     // No value may stay in a register across a barrier, since its definition will not dominate what follows.
     runPasses(kernel_, machine_, "reg2mem");
     const std::vector<IrValue> returns = findAll(kernel_, isReturn);
-    declareState();
-    IrValue dispatch = buildMeeting();
+    const StopFlag flag(ir_, kernel_);
+    resume_ = {addSlot(kernel_, word_), 4};
+    round_ = {addSlot(kernel_, word_), 4};
+    ir_.store(ir_.i32(1), round_);
+    IrValue dispatch = buildMeeting(flag);
 
     for (uint32_t index = 0; index < pauses.size(); ++index) {
       LLVMAddCase(dispatch, ir_.i32(index + 1), LLVMGetSuccessor(pauses[index], 0));
@@ -51,7 +92,7 @@ class CommonBarrier {
     }
     for (IrValue trap : findAll(kernel_, isTrap)) {
       reopenAt(ir_, trap);
-      accessFlag(Access::Kind::store, ir_.load(word_, round_));
+      flag.write(ir_.load(word_, round_));
       goToMeeting(kFinished);
     }
     for (IrValue end : returns) {
@@ -75,41 +116,16 @@ class CommonBarrier {
     return jumps;
   }
 
-  void barrier() { callByName(ir_, calls::kBarrier, ir_.voidType(), {}); }
-
-  IrValue accessFlag(Access::Kind kind, IrValue value = nullptr) {
-    const Access access = {.kind = kind,
-                           .type = word_,
-                           .alignment = 4,
-                           .value = value,
-                           .order = LLVMAtomicOrderingMonotonic,
-                           .scope = groupScope(ir_.context())};
-    return emit(ir_, access, flag_);
-  }
-
-  void declareState() {
-    flag_ = LLVMAddGlobalInAddressSpace(ir_.module(), word_, "kzig.stopped", kShared);
-    LLVMSetInitializer(flag_, LLVMGetUndef(word_));
-    LLVMPositionBuilderBefore(ir_.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel_)));
-    resume_ = {addSlot(kernel_, word_), 4};
-    round_ = {addSlot(kernel_, word_), 4};
-    ir_.store(ir_.i32(1), round_);
-    accessFlag(Access::Kind::store, ir_.i32(0));
-    barrier();
-  }
-
   /// Gives the `switch` that sends items on. The flag holds the round, 1 or 2 in turn, in which it was
   /// raised: a fast item may raise it for the next barrier while a slow one is still reading it for this one.
-  IrValue buildMeeting() {
+  IrValue buildMeeting(const StopFlag& flag) {
     meeting_ = LLVMAppendBasicBlockInContext(ir_.context(), kernel_, "meeting");
-    IrBlock end = LLVMAppendBasicBlockInContext(ir_.context(), kernel_, "end");
-    LLVMPositionBuilderAtEnd(ir_.get(), end);
-    LLVMBuildRetVoid(ir_.get());
+    IrBlock end = appendReturn(ir_, kernel_);
 
     LLVMPositionBuilderAtEnd(ir_.get(), meeting_);
-    barrier();
+    emitBarrier(ir_);
     IrValue round = ir_.load(word_, round_);
-    IrValue hasStopped = ir_.compare(LLVMIntEQ, accessFlag(Access::Kind::load), round);
+    IrValue hasStopped = ir_.compare(LLVMIntEQ, flag.read(), round);
     ir_.store(ir_.binary(LLVMXor, round, 3), round_);
     return LLVMBuildSwitch(ir_.get(), ir_.select(hasStopped, ir_.i32(kFinished), ir_.load(word_, resume_)),
                            end, 0);
@@ -124,19 +140,42 @@ class CommonBarrier {
   IrValue kernel_;
   LLVMTargetMachineRef machine_;
   IrType word_ = ir_.intType(32);
-  IrValue flag_ = nullptr;
   /// The number of the barrier after which the item goes on.
   Place resume_;
   Place round_;
   IrBlock meeting_ = nullptr;
 };
 
+/// For OpenCL kernels with wave operations. PoCL runs those as barriers of the whole group, and miscompiles
+/// them within the loop of a `CommonBarrier`. Here an item that stops raises the flag and returns, and so
+/// does each that sees the flag after a barrier or wave operation, which catches one that PoCL has dragged
+/// along.
+void returnAfterMeetings(IrValue kernel) {
+  const std::vector<IrValue> meetings = findAll(kernel, isMeeting);
+  Builder ir(LLVMGetGlobalParent(kernel));
+  const StopFlag flag(ir, kernel);
+  for (IrValue trap : findAll(kernel, isTrap)) {
+    LLVMPositionBuilderBefore(ir.get(), trap);
+    flag.write(ir.i32(1));
+  }
+  IrBlock end = appendReturn(ir, kernel);
+  for (IrValue meeting : meetings) {
+    IrValue next = LLVMGetNextInstruction(meeting);
+    splitBefore(ir, next);
+    ir.branch(ir.compare(LLVMIntNE, flag.read(), 0), end, LLVMGetInstructionParent(next));
+  }
+}
+
 }  // namespace
 
-void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine) {
+void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, Environment environment) {
   const std::vector<IrValue> traps = findAll(kernel, isTrap);
-  if (!traps.empty() && !findAll(kernel, isGroupBarrier).empty())
+  if (traps.empty()) return;
+  if (environment == Environment::opencl && !findAll(kernel, isWaveOperation).empty()) {
+    returnAfterMeetings(kernel);
+  } else if (!findAll(kernel, isGroupBarrier).empty()) {
     return CommonBarrier(kernel, machine).build();
+  }
   Builder ir(LLVMGetGlobalParent(kernel));
   for (IrValue trap : traps) {
     reopenAt(ir, trap);

@@ -15,7 +15,7 @@ readonly build_packages=(
   "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
   libvulkan-dev opencl-c-headers spirv-headers spirv-tools
 )
-readonly test_packages=(catch2 python3-venv)
+readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev)
 
 fail() {
   echo "build.sh: $*" >&2
@@ -53,6 +53,18 @@ install_python_packages() {
     fail "could not install the Python packages of $1"
 }
 
+# The CPU drivers that run SPIR-V in the tests. They need different versions of a library, so each has its own folder.
+install_drivers() {
+  if ! command -v micromamba >/dev/null; then
+    echo "Without micromamba there is no PoCL that takes SPIR-V, and only Debian's older lavapipe."
+    install_packages mesa-vulkan-drivers
+    return
+  fi
+  local create=(micromamba create --yes --quiet --channel conda-forge --prefix)
+  [[ -d build/drivers/lavapipe/share/vulkan ]] || "${create[@]}" "$PWD/build/drivers/lavapipe" mesa-lavapipe spirv-tools
+  [[ -d build/drivers/pocl/etc/OpenCL ]] || "${create[@]}" "$PWD/build/drivers/pocl" pocl-cpu=7.1
+}
+
 build() {
   cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DKZIG_WITH_LLVM="${with_llvm:-ON}" \
     ${KZIG_ZIG_LIB:+"-DKZIG_ZIG_LIB=$KZIG_ZIG_LIB"}
@@ -76,7 +88,7 @@ demo() {
 run_tests() {
   local suite failed=()
   show ctest --test-dir build --output-on-failure --parallel "$(nproc)" || failed+=(unit)
-  for suite in test/runner/{cases,cli,drivers,behavior,maths,kernels}.py; do
+  for suite in test/runner/{cases,cli,drivers,behavior,maths,kernels,spirv}.py; do
     show build/python/bin/python "$suite" || failed+=("$suite")
   done
   ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
@@ -95,6 +107,7 @@ main() {
     test)
       install_packages "${build_packages[@]}" "${test_packages[@]}"
       install_python_packages test/requirements.txt
+      install_drivers
       build kzig kzig1 unit_tests
       run_tests
       ;;

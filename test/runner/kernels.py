@@ -51,21 +51,26 @@ def build(kzig: Path, source: Path, chip: str, mode: str, folder: Path) -> None:
         execute([ptxas, f"-arch={chip}", "module", "-o", "module.cubin"], folder).expect_status(0)
 
 
-def launch(kzig: Path, source: Path, case: Case, chip: str, mode: str, folder: Path) -> Outcome:
+def launch(kzig: Path, source: Path, case: Case, flags: list[str], folder: Path) -> Outcome:
     for parameter, value in case.args.items():
         np.save(folder / parameter, value)
     grid = ["--groups", ",".join(map(str, case.groups)), "--group-size", ",".join(map(str, case.group_size))]
     arguments = [f"{parameter}={parameter}.npy" for parameter in case.args]
-    flags = ["-mcpu", chip, "-O", mode, "--verify-air", "--out", "out"]
+    flags = [*flags, "--verify-air", "--out", "out"]
     return execute([kzig, "launch", source, case.kernel, *flags, *grid, *arguments], folder)
+
+
+def results_of(kzig: Path, source: Path, case: Case, flags: list[str], folder: Path) -> dict[str, np.ndarray]:
+    """The writable buffers after a launch that must succeed."""
+    launch(kzig, source, case, flags, folder).expect_status(0)
+    return {path.stem: np.load(path) for path in folder.glob("out/*.npy")}
 
 
 def run_case(kzig: Path, source: Path, case: Case, chip: str, mode: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         build(kzig, source, chip, mode, folder)
-        launch(kzig, source, case, chip, mode, folder).expect_status(0)
-        case.check({path.stem: np.load(path) for path in folder.glob("out/*.npy")})
+        case.check(results_of(kzig, source, case, ["-mcpu", chip, "-O", mode], folder))
 
 
 def run_without(kzig: Path, source: Path, case: Case, guard: re.Match[str]) -> None:
@@ -76,7 +81,7 @@ def run_without(kzig: Path, source: Path, case: Case, guard: re.Match[str]) -> N
         stand_in = "{}" if is_barrier else f"_ = {guard['test']};"
         broken.write_text(guard.string[: guard.start()] + stand_in + guard.string[guard.end() :])
         for chip, mode in (("sm_90", "safe"), ("gfx1100", "debug")):
-            report = launch(kzig, broken, case, chip, mode, broken.parent).expect_status(1).stderr
+            report = launch(kzig, broken, case, ["-mcpu", chip, "-O", mode], broken.parent).expect_status(1).stderr
             faults = "data race|unwritten" if is_barrier else "data race|out of bounds"
             if not re.match(rf".*{source.name}:\d+:\d+: error: item .*({faults})", report):
                 raise Failure(report)

@@ -1,0 +1,152 @@
+#!/usr/bin/env python3
+"""Validates SPIR-V modules with spirv-val, and runs them on the simulator and on real drivers.
+
+The drivers are those that build.sh puts in build/drivers, or else the system's. Without one, its
+tests are skipped by name; if CI=true, they fail.
+"""
+
+import os
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass, replace
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+from harness import ROOT, Failure, execute, is_selected, parser, run_all
+from kernel_case import Case, blank
+from kernels import load_cases, results_of
+from random_flow import GROUP_SIZE, random_kernel
+
+MODES = ("debug", "safe", "fast", "small")
+EXAMPLES = ROOT / "doc/examples"
+
+# PoCL lacks cl_khr_fp16.
+NEED_F16 = {"host_routines"}
+# With safety checks, PoCL gets these wrong. doc/spirv.md has the reason.
+WAVES_IN_BRANCHES = {"scan"}
+
+Test = Callable[[Path], None]
+
+
+@dataclass(frozen=True)
+class Environment:
+    name: str
+    validator_version: str
+    library: str
+
+    @property
+    def target(self) -> list[str]:
+        return ["-target", f"spirv64-{self.name}"]
+
+
+VULKAN = Environment("vulkan", "vulkan1.3", "-lvulkan")
+OPENCL = Environment("opencl", "spv1.4", "-lOpenCL")
+
+
+def use_drivers(folder: Path) -> None:
+    for manifest in folder.glob("lavapipe/share/vulkan/icd.d/lvp_icd.*.json"):
+        os.environ["VK_ICD_FILENAMES"] = str(manifest)
+        os.environ["PATH"] = f"{folder / 'lavapipe/bin'}{os.pathsep}{os.environ['PATH']}"
+    for vendors in folder.glob("pocl/etc/OpenCL/vendors"):
+        os.environ["OCL_ICD_VENDORS"] = str(vendors)
+
+
+class Suite:
+    def __init__(self, kzig: Path) -> None:
+        self.kzig = kzig
+        self.devices = execute([kzig, "devices"], ROOT).expect_status(0).stdout
+        self.tests: dict[str, Callable[[], None]] = {}
+        self.skipped: dict[str, int] = {}
+
+    def add(self, name: str, test: Test, driver: Environment | None = None) -> None:
+        def run() -> None:
+            if is_missing:
+                raise Failure("no driver")
+            with tempfile.TemporaryDirectory() as folder:
+                test(Path(folder))
+
+        is_missing = driver is not None and f"spirv64-{driver.name}" not in self.devices
+        if driver and is_missing and os.environ.get("CI") != "true":
+            self.skipped[driver.name] = self.skipped.get(driver.name, 0) + 1
+        else:
+            self.tests[name] = run
+
+    def build(self, source: Path, environment: Environment, mode: str, folder: Path) -> None:
+        execute([self.kzig, "build-obj", source, *environment.target, "-O", mode], folder).expect_status(0)
+        validate = ["spirv-val", "--target-env", environment.validator_version, f"{source.stem}.spv"]
+        execute(validate, folder).expect_status(0)
+
+    def run(self, source: Path, case: Case, environment: Environment, mode: str, device: str, folder: Path) -> None:
+        self.build(source, environment, mode, folder)
+        case.check(results_of(self.kzig, source, case, [*environment.target, "-O", mode, "--device", device], folder))
+
+    def compare(self, text: str, environment: Environment, mode: str, device: str, folder: Path) -> None:
+        """The kernel `probe` must give what it gives on the simulator, compiled for nvptx."""
+        source = folder / "probe.zig"
+        source.write_text(text)
+        inputs = np.random.default_rng(len(text)).integers(0, 2**32, 4 * GROUP_SIZE, np.uint32)
+        args = {"in": inputs, "out": blank(2 * GROUP_SIZE, np.uint32)}
+        case = Case("probe", (2, 1, 1), (GROUP_SIZE, 1, 1), dict(args), {})
+        expected = results_of(self.kzig, source, case, ["-O", "debug"], folder)
+        self.run(source, replace(case, expected=expected), environment, mode, device, folder)
+
+    def host(self, kernel: Path, program: Path, environment: Environment, output: str, folder: Path) -> None:
+        execute(["clang-22", "-Wall", "-Werror", program, environment.library, "-o", "host"], folder).expect_status(0)
+        for mode in ("debug", "fast"):
+            self.build(kernel, environment, mode, folder)
+            printed = execute(["./host"], folder).expect_status(0).stdout
+            if printed.split() != output.split():
+                raise Failure(f"in {mode} it printed {printed!r}, not {output!r}")
+
+    def add_everywhere(self, name: str, test: Callable[[Environment, str, str, Path], None]) -> None:
+        """PoCL takes seconds to build a module, so for each kernel it gets only one mode."""
+        chosen = "fast" if name in WAVES_IN_BRANCHES else MODES[len(name) % len(MODES)]
+        device = "sim" if name in NEED_F16 else "opencl"
+        self.add(f"{name} for opencl on {device} in {chosen}", partial(test, OPENCL, chosen, device), OPENCL)
+        for mode in MODES:
+            self.add(f"{name} on vulkan in {mode}", partial(test, VULKAN, mode, "vulkan"), VULKAN)
+        for environment, mode in ((VULKAN, "fast"), (OPENCL, "debug")):
+            self.add(f"{name} for {environment.name} on sim in {mode}", partial(test, environment, mode, "sim"))
+
+
+def add_hosts(suite: Suite) -> None:
+    for environment in (VULKAN, OPENCL):
+        program = EXAMPLES / f"host/{environment.name}_saxpy.c"
+        test = partial(suite.host, EXAMPLES / "saxpy.zig", program, environment, "1 3.5 ... 248.5")
+        suite.add(f"example {program.name}", test, environment)
+    program = ROOT / "test/spirv/bound_buffers.c"
+    output = "8 5140 5130 5120 5110 5180 5170 5160 5150"
+    suite.add("bound buffers", partial(suite.host, EXAMPLES / "bound_buffers.zig", program, VULKAN, output), VULKAN)
+
+
+def main() -> int:
+    flags = parser(__doc__)
+    flags.add_argument("--drivers", type=Path, default=ROOT / "build/drivers", help="default: build/drivers")
+    flags.add_argument("--seeds", type=int, default=12, help="how many random kernels; default: 12")
+    args = flags.parse_args()
+    use_drivers(args.drivers.resolve())
+    if shutil.which("spirv-val") is None:
+        sys.exit("spirv-val is not installed; run ./build.sh test")
+
+    suite = Suite(args.kzig)
+    add_hosts(suite)
+    for source, case in load_cases([], 1).items():
+        suite.add_everywhere(source.stem, partial(suite.run, source, case))
+    for source in sorted(ROOT.glob("test/spirv/programs/*.zig")):
+        suite.add_everywhere(source.stem, partial(suite.compare, source.read_text()))
+    for seed in range(args.seeds):
+        mode = MODES[seed % len(MODES)]
+        test = partial(suite.compare, random_kernel(seed), VULKAN, mode, "vulkan")
+        suite.add(f"random flow {seed} on vulkan in {mode}", test, VULKAN)
+
+    for driver, count in suite.skipped.items():
+        print(f"SKIPPED {count} tests: there is no {driver} driver that takes SPIR-V")
+    return run_all({name: test for name, test in suite.tests.items() if is_selected(name, args.names)}, args.jobs)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

@@ -4,6 +4,7 @@
 #include <optional>
 #include <unordered_map>
 
+#include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/spirv.h"
 #include "codegen/spirv/calls/calls.h"
 #include "support/format.h"
@@ -42,6 +43,16 @@ uint64_t parameterBytes(Unit& unit, const Function& kernel) {
   return size;
 }
 
+void refusePushVariables(const Unit& unit, const Function& kernel, IrValue function) {
+  for (const auto& [global, symbol] : unit.symbols.variables()) {
+    if (global->space != AddressSpace::push_constant || !reachersOf(symbol).contains(function)) continue;
+    throw Failure(
+        {{kernel.location.span(),
+          "a kernel's parameters are its push constants, so it cannot also use a 'push_constant' variable",
+          {{global->location.span(), "variable declared here"}}}});
+  }
+}
+
 }  // namespace
 
 void checkRecursion(Unit& unit) {
@@ -67,6 +78,7 @@ void checkPushConstants(Unit& unit) {
   for (const auto& [function, symbol] : unit.symbols.functions()) {
     if (function->type.signature().convention.kind != CallingConvention::Kind::kernel) continue;
     const uint64_t size = parameterBytes(unit, *function);
+    if (size != 0) refusePushVariables(unit, *function, symbol);
     if (size <= kPortablePushBytes) continue;
     const bool fits = size <= kMostPushBytes;
     Diagnostic report = {

@@ -1,24 +1,65 @@
 #!/usr/bin/env python3
-"""Runs the Zig tests of test/behavior with `kzig test`: the whole suite at once, or each named topic alone."""
+"""Runs the Zig tests of test/behavior on each target, and prints a table of how many passed and were skipped.
+
+The whole suite is one program for each target. Given names, each such topic is a program of its own.
+"""
 
 import re
 import sys
+from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+from cpus import CPUS
 from harness import ROOT, Failure, execute, is_selected, parser, run_all
+from spirv_drivers import SpirvDrivers
 
 BEHAVIOR = ROOT / "test/behavior"
 SUITE = BEHAVIOR / "all.zig"
 
-HOST = "host"
-# Tests for a GPU run on the simulator.
-TARGETS = {
-    HOST: "",
-    "nvptx": "-target nvptx64-cuda -mcpu sm_90",
-    "amdgcn-32": "-target amdgcn-amdhsa -mcpu gfx1100",
-    "amdgcn-64": "-target amdgcn-amdhsa -mcpu gfx90a",
-}
+MOST_SKIPPED_ON_CPU = 0.01
+MOST_SKIPPED_ON_GPU = 0.03
+
+
+@dataclass(frozen=True)
+class Column:
+    """One way to build and run the suite."""
+
+    name: str
+    flags: list[str]
+    most_skipped: float
+    modes: tuple[str, ...] = ("debug",)
+    c_compiler: str | None = None
+    """If given, kzig1 builds the suite with this C compiler."""
+    driver: str | None = None
+
+
+def on_simulator(name: str, target: str, chip: str) -> Column:
+    return Column(name, ["-target", target, "-mcpu", chip], MOST_SKIPPED_ON_GPU)
+
+
+def on_driver(name: str, driver: str) -> Column:
+    return Column(name, ["--device", driver], MOST_SKIPPED_ON_GPU, driver=driver)
+
+
+def through_c(name: str, compiler: str) -> Column:
+    return Column(name, [], MOST_SKIPPED_ON_CPU, c_compiler=f"{compiler} -Wall -Wextra -Werror")
+
+
+# The slowest come first, so that the cores finish together.
+COLUMNS = (
+    on_driver("pocl", "opencl"),
+    on_driver("lavapipe", "vulkan"),
+    on_simulator("sim-nvptx", "nvptx64-cuda", "sm_90"),
+    on_simulator("sim-amdgcn-32", "amdgcn-amdhsa", "gfx1100"),
+    on_simulator("sim-amdgcn-64", "amdgcn-amdhsa", "gfx90a"),
+    through_c("c-gcc", "gcc"),
+    through_c("c-clang-ubsan", "clang-22 -fsanitize=undefined -fsanitize-trap=undefined"),
+    *(
+        Column(cpu.name, cpu.test_flags(), MOST_SKIPPED_ON_CPU, ("debug",) if cpu.emulator else ("fast", "debug"))
+        for cpu in CPUS
+    ),
+)
 
 
 def topics() -> list[Path]:
@@ -31,31 +72,39 @@ def check_suite_is_whole() -> None:
         raise Failure(f"{SUITE.name} does not import {', '.join(missing)}")
 
 
-def run_tests(kzig: Path, root: Path, target: str, mode: str) -> int:
-    if root == SUITE:
-        check_suite_is_whole()
-    outcome = execute([kzig, "test", root.name, *TARGETS[target].split(), "-O", mode, "--verify-air"], BEHAVIOR)
+def run_tests(kzig: Path, root: Path, column: Column, mode: str, table: list[str]) -> int:
+    compiler: list[str | Path] = [kzig]
+    if column.c_compiler:
+        compiler = ["env", f"CC={column.c_compiler}", kzig.with_name("kzig1")]
+    outcome = execute([*compiler, "test", root.name, "-O", mode, "--verify-air", *column.flags], BEHAVIOR)
     rest, passed = re.subn(r"(?m)^\d+/\d+ .*\.\.\.OK\n", "", outcome.stderr)
+    skipped = len(re.findall(r"(?m)\.\.\.SKIP$", rest))
+    table.append(f"{root.name:24} {column.name:14} {mode:6} {passed:6} {skipped:7}")
     if outcome.status != 0:
         raise Failure(f"exit status {outcome.status} after {passed} passed\n{rest}")
-    skipped = len(re.findall(r"(?m)\.\.\.SKIP$", rest))
-    print(f"{root.name:24} {target:10} {mode:6} {passed:5} passed {skipped:3} skipped\n", end="", flush=True)
+    if root == SUITE and skipped > column.most_skipped * (passed + skipped):
+        raise Failure(f"more than {column.most_skipped:.0%} were skipped\n{rest}")
     return passed
 
 
 def main() -> int:
     flags = parser(__doc__)
-    flags.add_argument("--modes", help="default: debug,fast on the host, and debug elsewhere")
-    flags.add_argument("--targets", default=",".join(TARGETS), help="default: %(default)s")
+    flags.add_argument("--on", default=",".join(column.name for column in COLUMNS), help="default: %(default)s")
+    flags.add_argument("--modes", help="default: debug, and on this machine's CPU fast too")
     args = flags.parse_args()
+    drivers = SpirvDrivers(args.kzig)
     roots = [path for path in topics() if is_selected(path.name, args.names)] if args.names else [SUITE]
+    table: list[str] = []
     tests = {
-        f"{root.name} on {target} in {mode}": partial(run_tests, args.kzig, root, target, mode)
+        f"{root.name} on {column.name} in {mode}": partial(run_tests, args.kzig, root, column, mode, table)
         for root in roots
-        for target in args.targets.split(",")
-        for mode in (args.modes or ("debug,fast" if target == HOST else "debug")).split(",")
+        for column in COLUMNS
+        if column.name in args.on.split(",") and (column.driver is None or drivers.has(column.driver))
+        for mode in (args.modes.split(",") if args.modes else column.modes)
     }
-    return run_all(tests, args.jobs)
+    status = run_all({"the list of topics": check_suite_is_whole, **tests}, args.jobs)
+    print(f"{'':24} {'target':14} {'mode':6} passed skipped", *sorted(table), sep="\n")
+    return status
 
 
 if __name__ == "__main__":

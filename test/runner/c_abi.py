@@ -123,6 +123,10 @@ class Subject:
         return [(path, sample(scalar, i)) for i, (scalar, path) in enumerate(scalars_of(self.type_, "v"))]
 
     @property
+    def statements(self) -> str:
+        return " ".join(f"{path} = {value};" for path, value in self.assignments)
+
+    @property
     def is_variadic(self) -> bool:
         """C promotes the narrow scalars before `...` sees them."""
         return self.type_ not in ("bool", "i8", "u8", "i16", "u16", "f32")
@@ -130,7 +134,7 @@ class Subject:
     def c(self) -> str:
         n = self.number
         text = f"""typedef {c_declaration(self.type_, f"T{n}")};
-static T{n} make{n}(void) {{ T{n} v; {" ".join(f"{path} = {value};" for path, value in self.assignments)} return v; }}
+static T{n} make{n}(void) {{ T{n} v; {self.statements} return v; }}
 static int holds{n}(T{n} v) {{ return {" && ".join(f"{path} == {value}" for path, value in self.assignments)}; }}
 """
         for k, (ints, doubles) in enumerate(LEADS):
@@ -157,7 +161,7 @@ void c_gives{n}(void) {{ zig_takes{n}(9{f", make{n}(), -7" * 9}); }}
     def zig(self) -> str:
         n = self.number
         text = f"""const T{n} = {zig_type(self.type_)};
-fn make{n}() T{n} {{ var v: T{n} = undefined; {" ".join(f"{path} = {value};" for path, value in self.assignments)} return v; }}
+fn make{n}() T{n} {{ var v: T{n} = undefined; {self.statements} return v; }}
 fn holds{n}(v: T{n}) bool {{ return {" and ".join(f"{path} == {value}" for path, value in self.assignments)}; }}
 """
         steps = []

@@ -1,5 +1,7 @@
 #include "codegen/llvm/builder.h"
 
+#include <llvm-c/Target.h>
+
 #include <algorithm>
 #include <bit>
 #include <vector>
@@ -13,6 +15,11 @@ IrValue inEachLane(IrType type, IrValue lane) {
   if (!isVector(type)) return lane;
   std::vector<IrValue> lanes(LLVMGetVectorSize(type), lane);
   return LLVMConstVector(lanes.data(), lanes.size());
+}
+
+/// On a big-endian target `bitcast` puts lane 0 highest, and is not reliable for lanes of odd widths.
+bool bitcastKeepsLaneOrder(LLVMModuleRef module, IrType type) {
+  return !isVector(type) || LLVMByteOrder(LLVMGetModuleDataLayout(module)) == LLVMLittleEndian;
 }
 
 /// What is known of an address with this alignment after a move by any multiple of `distance`.
@@ -114,6 +121,29 @@ IrValue Builder::splat(IrValue value, uint32_t length) {
 
 IrValue Builder::anyLane(IrValue bools) {
   return isVector(LLVMTypeOf(bools)) ? overloaded("llvm.vector.reduce.or", {bools}) : bools;
+}
+
+IrValue Builder::joinLanes(IrValue value, unsigned bits) {
+  IrType type = LLVMTypeOf(value);
+  if (bitcastKeepsLaneOrder(module_, type)) return cast(LLVMBitCast, value, intType(bits));
+  const unsigned width = bits / LLVMGetVectorSize(type);
+  IrValue joined = LLVMConstNull(intType(bits));
+  for (unsigned index = 0; index < LLVMGetVectorSize(type); ++index) {
+    IrValue part = resize(cast(LLVMBitCast, lane(value, index), intType(width)), intType(bits));
+    joined = binary(LLVMOr, joined, binary(LLVMShl, part, index * width));
+  }
+  return joined;
+}
+
+IrValue Builder::splitLanes(IrValue bits, IrType type) {
+  if (bitcastKeepsLaneOrder(module_, type)) return cast(LLVMBitCast, bits, type);
+  const unsigned width = laneBits(LLVMTypeOf(bits)) / LLVMGetVectorSize(type);
+  IrValue vector = LLVMGetPoison(type);
+  for (unsigned index = 0; index < LLVMGetVectorSize(type); ++index) {
+    IrValue part = resize(binary(LLVMLShr, bits, index * width), intType(width));
+    vector = withLane(vector, index, cast(LLVMBitCast, part, laneType(type)));
+  }
+  return vector;
 }
 
 IrValue Builder::tuple(std::span<const IrValue> members) {

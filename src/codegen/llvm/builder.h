@@ -121,6 +121,10 @@ class Builder {
   IrValue splat(IrValue value, uint32_t length);
   /// Whether a bool, or any lane of a vector of them, is true.
   IrValue anyLane(IrValue bools);
+  /// The bits of a number, or of a vector of them with lane 0 lowest, as one integer of this width.
+  IrValue joinLanes(IrValue value, unsigned bits);
+  /// The reverse.
+  IrValue splitLanes(IrValue bits, IrType type);
 
   /// Applies `transform`, which keeps the type, to a scalar or to each lane.
   template <typename Transform>

@@ -24,27 +24,20 @@ bool isDense(const Frame& frame, Type array) {
   return frame.unit.target.endian() == Endian::little && array.bitSize() == 8 * array.size();
 }
 
-/// LLVM's `bitcast` goes by memory order, which on a big-endian target puts lane 0 highest. Its own inverse.
-IrValue inLogicalOrder(Frame& frame, IrValue value) {
-  const bool isReversed = isVector(LLVMTypeOf(value)) && frame.unit.target.endian() == Endian::big;
-  return isReversed ? frame.ir.overloaded("llvm.vector.reverse", {value}) : value;
-}
-
 /// The logical bits of a scalar, as one integer.
 IrValue bitsOfScalar(Frame& frame, IrValue value, Type type) {
   Builder& ir = frame.ir;
   if (frame.unit.shapes.isSoftFloat(type)) {
     value = ir.resize(value, withLanes(LLVMTypeOf(value), ir.intType(type.scalar().bits())));
   }
-  return ir.cast(LLVMBitCast, inLogicalOrder(frame, value), ir.intType(type.bitSize()));
+  return ir.joinLanes(value, type.bitSize());
 }
 
 IrValue scalarOfBits(Frame& frame, IrValue bits, Type type) {
   Builder& ir = frame.ir;
   IrType result = frame.unit.shapes.scalarType(type);
-  if (!frame.unit.shapes.isSoftFloat(type)) return inLogicalOrder(frame, ir.cast(LLVMBitCast, bits, result));
-  IrValue lanes = ir.cast(LLVMBitCast, bits, withLanes(result, ir.intType(type.scalar().bits())));
-  return ir.resize(inLogicalOrder(frame, lanes), result);
+  if (!frame.unit.shapes.isSoftFloat(type)) return ir.splitLanes(bits, result);
+  return ir.resize(ir.splitLanes(bits, withLanes(result, ir.intType(type.scalar().bits()))), result);
 }
 
 IrValue bitsOf(Frame& frame, const Lowered& value, Type type) {

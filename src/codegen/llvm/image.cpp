@@ -88,8 +88,7 @@ void Image::appendBitPacked(Value vector) {
   BigInt bits;
   for (uint64_t index = 0; index < type.length(); ++index) {
     const Value lane = unit_->pool.part(vector, index);
-    const uint64_t position = unit_->target.endian() == Endian::little ? index : type.length() - 1 - index;
-    if (!lane.isUndefined()) bits |= unit_->pool.toBits(lane) << (position * width);
+    if (!lane.isUndefined()) bits |= unit_->pool.toBits(lane) << (index * width);
   }
   appendInteger(bits, type.size());
 }

@@ -11,10 +11,8 @@ namespace {
 
 bool isInteger(IrType type) { return LLVMGetTypeKind(type) == LLVMIntegerTypeKind; }
 
-/// The integer that has all the bits of a vector of integers, or a scalar one itself.
-IrType joinedLanes(const Builder& ir, IrType type) {
-  return isVector(type) ? ir.intType(laneBits(type) * LLVMGetVectorSize(type)) : type;
-}
+/// Of an integer, or of all the lanes of a vector of them.
+unsigned totalBits(IrType type) { return laneBits(type) * (isVector(type) ? LLVMGetVectorSize(type) : 1); }
 
 bool storesBits(const Field& field) { return !field.isComptime && field.type.hasRuntimeBits(); }
 
@@ -145,13 +143,13 @@ IrType Shapes::memoryType(Type type, IrType inRegister) const {
 
 IrValue toMemoryType(Builder& ir, const Leaf& leaf, IrValue value) {
   if (leaf.inMemory == leaf.inRegister) return value;
-  IrValue bits = ir.cast(LLVMBitCast, value, joinedLanes(ir, leaf.inRegister));
+  IrValue bits = ir.joinLanes(value, totalBits(leaf.inRegister));
   return ir.resize(bits, leaf.inMemory, !leaf.type.isVector() && isSignedScalar(leaf.type));
 }
 
 IrValue fromMemoryType(Builder& ir, const Leaf& leaf, IrValue stored) {
   if (leaf.inMemory == leaf.inRegister) return stored;
-  return ir.cast(LLVMBitCast, ir.resize(stored, joinedLanes(ir, leaf.inRegister)), leaf.inRegister);
+  return ir.splitLanes(ir.resize(stored, ir.intType(totalBits(leaf.inRegister))), leaf.inRegister);
 }
 
 }  // namespace kzig::codegen

@@ -116,7 +116,7 @@ class Subject:
 
     number: int
     type_: CType
-    has_va_list: bool
+    has_variadic_in_zig: bool
 
     @property
     def assignments(self) -> list[tuple[str, str]]:
@@ -152,7 +152,7 @@ void c_calls{n}_{k}(void) {{ int ok = holds{n}(zig_echo{n}_{k}({given}make{n}(),
   while (count--) faults += !holds{n}(va_arg(list, T{n})) + (va_arg(list, int) != -7);
   va_end(list); }}
 """
-        if self.is_variadic and self.has_va_list:
+        if self.is_variadic and self.has_variadic_in_zig:
             text += f"""void zig_takes{n}(int count, ...);
 void c_gives{n}(void) {{ zig_takes{n}(9{f", make{n}(), -7" * 9}); }}
 """
@@ -179,7 +179,7 @@ extern fn c_calls{n}_{k}() void;
         if self.is_variadic:
             text += f"extern fn c_takes{n}(count: c_int, ...) void;\n"
             steps.append(f"c_takes{n}(9{f', make{n}(), @as(c_int, -7)' * 9})")
-        if self.is_variadic and self.has_va_list:
+        if self.is_variadic and self.has_variadic_in_zig:
             text += f"""export fn zig_takes{n}(count: c_int, ...) void {{
     var list = @cVaStart(); defer @cVaEnd(&list);
     for (0..@intCast(count)) |_| {{ note(holds{n}(@cVaArg(&list, T{n}))); note(@cVaArg(&list, c_int) == -7); }} }}
@@ -206,8 +206,14 @@ def check(kzig: Path, cpu: Cpu) -> int:
     def exists(type_: CType) -> bool:
         return cpu.name != "arm" or all(scalar != "i128" for scalar, _ in scalars_of(type_, ""))
 
-    # Zig's library refuses `std.lang.VaList` on aarch64.
-    subjects = [Subject(n, type_, cpu.name != "aarch64") for n, type_ in enumerate(filter(exists, TYPES))]
+    def c_can_give(type_: CType) -> bool:
+        # On sparc64 clang puts such a field in a float register, where its own `va_arg` does not look.
+        if cpu.name == "sparc64":
+            return all(scalar != "f32" for scalar, _ in scalars_of(type_, ""))
+        # Zig's library refuses `std.lang.VaList` on aarch64.
+        return cpu.name != "aarch64"
+
+    subjects = [Subject(n, type_, c_can_give(type_)) for n, type_ in enumerate(filter(exists, TYPES))]
     with tempfile.TemporaryDirectory() as scratch:
         folder = Path(scratch)
         (folder / "other.c").write_text(C_PRELUDE + "".join(subject.c() for subject in subjects))

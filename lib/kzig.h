@@ -71,12 +71,15 @@ typedef unsigned char boolean;
 #define KZ_TAIL_CALLER __attribute__((optimize("O2")))
 #endif
 
-/* A naked function has no type of its own that a sanitizer could hold a call against. */
+/* clang's sanitizer puts a function's type before its code. A naked function has no type to hold a call against,
+ * and an aligned one would lose its alignment. */
 #ifdef __clang__
-#define KZ_NAKED __attribute__((naked, no_sanitize("function")))
+#define KZ_NO_PREFIX __attribute__((no_sanitize("function")))
 #else
-#define KZ_NAKED __attribute__((naked))
+#define KZ_NO_PREFIX
 #endif
+#define KZ_NAKED __attribute__((naked)) KZ_NO_PREFIX
+#define KZ_ALIGN_CODE(n) KZ_ALIGN(n) KZ_NO_PREFIX
 
 /* Assembly outside any function starts in the text section, whatever the C compiler wrote before it. */
 #define KZ_ASSEMBLY(text) __asm__(".pushsection .text\n" text "\n.popsection")

@@ -51,7 +51,7 @@ std::string sectionAttribute(const Symbol& symbol) {
 std::string functionAttributes(const Function& function, const air::Code& code) {
   const CallingConvention& convention = function.type.signature().convention;
   std::string text = sectionAttribute(function);
-  if (function.alignment != 0) text += fmt::format(" KZ_ALIGN({})", function.alignment);
+  if (function.alignment != 0) text += fmt::format(" KZ_ALIGN_CODE({})", function.alignment);
   if (convention.kind == CallingConvention::Kind::naked) text += " KZ_NAKED";
   if (convention.stackAlignment != 0) text += " __attribute__((force_align_arg_pointer))";
   if (function.isNoinline) text += " __attribute__((noinline))";

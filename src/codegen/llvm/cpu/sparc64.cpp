@@ -3,6 +3,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 #include <vector>
 
 #include "codegen/llvm/cpu/c_types.h"
@@ -18,12 +19,16 @@ constexpr uint32_t kHalfSlot = 4;
 constexpr uint64_t kLargestArgument = 16;
 constexpr uint64_t kLargestResult = 32;
 
-/// The fields that go in float registers. Those in arrays and unions do not.
+/// The fields that go in float registers. Those in arrays do not. As for clang, a union counts as the first
+/// of its most aligned and largest fields.
 void findFloats(const Unit& unit, const Part& part, std::vector<Part>& floats) {
   const Type type = part.type;
   if (type.is(TypeKind::struct_) && !type.isPacked()) {
     for (const Field& field : type.fields())
       findFloats(unit, {field.type, part.offset + field.offset}, floats);
+  } else if (type.is(TypeKind::union_) && !type.isPacked()) {
+    const auto rank = [](const Field& field) { return std::pair(field.type.alignment(), field.type.size()); };
+    findFloats(unit, {std::ranges::max_element(type.fields(), {}, rank)->type, part.offset}, floats);
   } else if (type.isFloat() && isCScalar(unit, type) && type.size() >= kHalfSlot &&
              part.offset % type.size() == 0) {
     floats.push_back(part);

@@ -15,7 +15,7 @@ readonly build_packages=(
   "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
   libvulkan-dev opencl-c-headers spirv-headers spirv-tools
 )
-readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev)
+readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user)
 
 fail() {
   echo "build.sh: $*" >&2
@@ -88,7 +88,7 @@ demo() {
 run_tests() {
   local suite failed=()
   show ctest --test-dir build --output-on-failure --parallel "$(nproc)" || failed+=(unit)
-  for suite in test/runner/{cases,cli,drivers,behavior,maths,kernels,spirv}.py; do
+  for suite in test/runner/{cases,cli,drivers,behavior,c_abi,maths,kernels,spirv}.py; do
     show build/python/bin/python "$suite" || failed+=("$suite")
   done
   ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"

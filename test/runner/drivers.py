@@ -16,6 +16,7 @@ import numpy as np
 
 from cli import run_test
 from harness import ROOT, Outcome, execute, is_selected, parser, run_all
+from spirv_drivers import SpirvDrivers
 from shell import Shell
 
 FOLDER = ROOT / "test/drivers"
@@ -191,12 +192,8 @@ def header_tests(hip_headers: Path) -> dict[str, Test]:
 
 
 def real_driver_tests(kzig: Path) -> dict[str, Test]:
-    rows = execute([kzig, "devices"], ROOT).expect_status(0).stdout
     tests: dict[str, Test] = {}
-    for driver in ("vulkan", "opencl"):
-        if f"spirv64-{driver}" not in rows:
-            print(f"SKIPPED the tests of {driver}, which has no usable device")
-            continue
+    for driver in filter(SpirvDrivers(kzig).has, ("vulkan", "opencl")):
         for test in (runs_parameters, runs_globals_and_dynamic_shared, runs_panics_and_prints, names_a_missing_driver):
             tests[f"{driver} {test.__name__}"] = partial(test, driver)
         if driver == "vulkan":

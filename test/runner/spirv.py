@@ -1,11 +1,6 @@
 #!/usr/bin/env python3
-"""Validates SPIR-V modules with spirv-val, and runs them on the simulator and on real drivers.
+"""Validates SPIR-V modules with spirv-val, and runs them on the simulator and on real drivers."""
 
-The drivers are those that build.sh puts in build/drivers, or else the system's. Without one, its
-tests are skipped by name; if CI=true, they fail.
-"""
-
-import os
 import shutil
 import sys
 import tempfile
@@ -20,6 +15,7 @@ from harness import ROOT, Failure, execute, is_selected, parser, run_all
 from kernel_case import Case, blank
 from kernels import load_cases, results_of
 from random_flow import GROUP_SIZE, random_kernel
+from spirv_drivers import SpirvDrivers
 
 MODES = ("debug", "safe", "fast", "small")
 EXAMPLES = ROOT / "doc/examples"
@@ -47,32 +43,18 @@ VULKAN = Environment("vulkan", "vulkan1.3", "-lvulkan")
 OPENCL = Environment("opencl", "spv1.4", "-lOpenCL")
 
 
-def use_drivers(folder: Path) -> None:
-    for manifest in folder.glob("lavapipe/share/vulkan/icd.d/lvp_icd.*.json"):
-        os.environ["VK_ICD_FILENAMES"] = str(manifest)
-        os.environ["PATH"] = f"{folder / 'lavapipe/bin'}{os.pathsep}{os.environ['PATH']}"
-    for vendors in folder.glob("pocl/etc/OpenCL/vendors"):
-        os.environ["OCL_ICD_VENDORS"] = str(vendors)
-
-
 class Suite:
     def __init__(self, kzig: Path) -> None:
         self.kzig = kzig
-        self.devices = execute([kzig, "devices"], ROOT).expect_status(0).stdout
+        self.drivers = SpirvDrivers(kzig)
         self.tests: dict[str, Callable[[], None]] = {}
-        self.skipped: dict[str, int] = {}
 
     def add(self, name: str, test: Test, driver: Environment | None = None) -> None:
         def run() -> None:
-            if is_missing:
-                raise Failure("no driver")
             with tempfile.TemporaryDirectory() as folder:
                 test(Path(folder))
 
-        is_missing = driver is not None and f"spirv64-{driver.name}" not in self.devices
-        if driver and is_missing and os.environ.get("CI") != "true":
-            self.skipped[driver.name] = self.skipped.get(driver.name, 0) + 1
-        else:
+        if driver is None or self.drivers.has(driver.name):
             self.tests[name] = run
 
     def build(self, source: Path, environment: Environment, mode: str, folder: Path) -> None:
@@ -125,14 +107,12 @@ def add_hosts(suite: Suite) -> None:
 
 def main() -> int:
     flags = parser(__doc__)
-    flags.add_argument("--drivers", type=Path, default=ROOT / "build/drivers", help="default: build/drivers")
     flags.add_argument("--seeds", type=int, default=12, help="how many random kernels; default: 12")
     args = flags.parse_args()
-    use_drivers(args.drivers.resolve())
+    suite = Suite(args.kzig)
     if shutil.which("spirv-val") is None:
         sys.exit("spirv-val is not installed; run ./build.sh test")
 
-    suite = Suite(args.kzig)
     add_hosts(suite)
     for source, case in load_cases([], 1).items():
         suite.add_everywhere(source.stem, partial(suite.run, source, case))
@@ -143,8 +123,6 @@ def main() -> int:
         test = partial(suite.compare, random_kernel(seed), VULKAN, mode, "vulkan")
         suite.add(f"random flow {seed} on vulkan in {mode}", test, VULKAN)
 
-    for driver, count in suite.skipped.items():
-        print(f"SKIPPED {count} tests: there is no {driver} driver that takes SPIR-V")
     return run_all({name: test for name, test in suite.tests.items() if is_selected(name, args.names)}, args.jobs)
 
 

@@ -141,8 +141,8 @@ add_layer(pool kzig_astgen)
 add_layer(air kzig_pool)
 add_layer(sema kzig_air)
 add_core(codegen c/* refusal stored_parts)
-add_core(driver arguments artifacts ast_check build_commands c_output cache compile compile_flags directories
-  info_commands job modules report version)
+add_core(driver arguments artifacts ast_check build_commands c_output cache command_table compile compile_flags complete
+  directories help info_commands job man_page modules report version)
 
 add_library(kzig_main OBJECT src/driver/main.cpp)
 target_link_libraries(kzig_main PRIVATE common)
@@ -186,18 +186,4 @@ target_link_libraries(kzig PRIVATE kzig_main kzig_driver)
 
 enable_testing()
 add_subdirectory(test)
-
-# ---- Installation ----
-
-install(TARGETS kzig DESTINATION bin)
-install(DIRECTORY lib/ DESTINATION lib/kzig/modules PATTERN *.py EXCLUDE)
-install(FILES LICENSE DESTINATION lib/kzig)
-install(FILES ${zig_lib}/../LICENSE DESTINATION lib/kzig/zig OPTIONAL)
-foreach(part IN LISTS zig_lib_parts)
-  cmake_path(GET part PARENT_PATH parent)
-  if(IS_DIRECTORY ${zig_lib}/${part})
-    install(DIRECTORY ${zig_lib}/${part} DESTINATION lib/kzig/zig/${parent})
-  else()
-    install(FILES ${zig_lib}/${part} DESTINATION lib/kzig/zig/${parent})
-  endif()
-endforeach()
+add_subdirectory(packaging)

@@ -1,8 +1,6 @@
 /// kzig1, the bootstrap compiler, is kzig's own front end, Sema, C back end and driver. This file stands in
 /// for all that the driver would take from LLVM.
 
-#include <fmt/core.h>
-
 #include "codegen/llvm/host_cpu.h"
 #include "driver/commands.h"
 #include "driver/emit.h"
@@ -38,7 +36,9 @@ int launchCommand(Arguments& /*arguments*/) { throw UserError(kNeedsLlvm); }
 
 int devicesCommand(Arguments& /*arguments*/) { throw UserError(kNeedsLlvm); }
 
-std::string launchHelp() { return fmt::format("\n{}.\n", kNeedsLlvm); }
+std::vector<FlagSection> launchFlagSections() { return {}; }
+
+std::vector<std::string_view> deviceChoices(std::string_view /*target*/) { return {}; }
 
 }  // namespace driver
 }  // namespace kzig

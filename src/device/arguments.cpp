@@ -9,6 +9,7 @@
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
+#include "support/spelling.h"
 #include "support/split_join.h"
 
 namespace kzig::device {
@@ -131,19 +132,22 @@ std::string expectation(std::span<const HostParameter> parameters) {
 }
 
 void checkNames(std::span<const HostParameter> parameters, std::span<const NamedValue> values) {
+  std::vector<std::string_view> names;
+  for (const HostParameter& parameter : parameters) {
+    if (!isDiscarded(parameter)) names.push_back(parameter.name);
+  }
   for (const NamedValue& given : values) {
-    const auto found = std::ranges::find(parameters, given.name, &HostParameter::name);
-    if (found == parameters.end() || isDiscarded(*found)) {
-      throw UserError(fmt::format("no parameter named '{}'; {}", given.name, expectation(parameters)));
+    if (std::ranges::count(names, given.name) == 0) {
+      throw UserError(fmt::format("no parameter named '{}'{}; {}", given.name, didYouMean(given.name, names),
+                                  expectation(parameters)));
     }
     if (std::ranges::count(values, given.name, &NamedValue::name) > 1) {
       throw UserError(fmt::format("parameter '{}' is given more than once", given.name));
     }
   }
-  for (const HostParameter& parameter : parameters) {
-    if (!isDiscarded(parameter) && std::ranges::count(values, parameter.name, &NamedValue::name) == 0) {
-      throw UserError(
-          fmt::format("missing a value for parameter '{}'; {}", parameter.name, expectation(parameters)));
+  for (const std::string_view name : names) {
+    if (std::ranges::count(values, name, &NamedValue::name) == 0) {
+      throw UserError(fmt::format("missing a value for parameter '{}'; {}", name, expectation(parameters)));
     }
   }
 }

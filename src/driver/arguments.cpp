@@ -5,25 +5,28 @@
 #include <charconv>
 
 #include "support/bug.h"
+#include "support/spelling.h"
 
 namespace kzig::driver {
-namespace {
 
-std::string spelling(const FlagSyntax& flag) {
-  switch (flag.takes) {
-    case Takes::nothing: return std::string(flag.name);
+bool FlagSyntax::matches(std::string_view word) const {
+  if (!word.starts_with(name)) return false;
+  const std::string_view rest = word.substr(name.size());
+  return rest.empty() || takes == Takes::attached_value || (takes != Takes::nothing && rest[0] == '=');
+}
+
+std::string FlagSyntax::usage() const {
+  switch (takes) {
+    case Takes::nothing: return std::string(name);
     case Takes::value: {
-      const bool isOneWord = flag.name.starts_with("-f") || flag.name == "-ofmt";
-      return fmt::format("{}{}{}", flag.name, isOneWord ? '=' : ' ', flag.placeholder);
+      const bool isOneWord = name.starts_with("-f") || name == "-ofmt";
+      return fmt::format("{}{}{}", name, isOneWord ? '=' : ' ', placeholder);
     }
-    case Takes::attached_value:
-      return fmt::format("{}{}{}", flag.name, flag.name == "-O" ? " " : "", flag.placeholder);
-    case Takes::optional_value: return fmt::format("{}[={}]", flag.name, flag.placeholder);
+    case Takes::attached_value: return fmt::format("{}{}{}", name, name == "-O" ? " " : "", placeholder);
+    case Takes::optional_value: return fmt::format("{}[={}]", name, placeholder);
   }
   bug("unknown kind of flag");
 }
-
-}  // namespace
 
 std::string_view Arguments::take() {
   const std::string_view word = peek();
@@ -33,15 +36,9 @@ std::string_view Arguments::take() {
 
 std::string_view Arguments::takePositional() {
   const std::string_view word = take();
-  if (word.starts_with('-')) throw UserError(fmt::format("unrecognized parameter: '{}'", word));
-  return word;
-}
-
-bool Arguments::nextIs(const FlagSyntax& flag) const {
-  if (!peek().starts_with(flag.name)) return false;
-  const std::string_view rest = peek().substr(flag.name.size());
-  return rest.empty() || flag.takes == Takes::attached_value ||
-         (flag.takes != Takes::nothing && rest[0] == '=');
+  if (!word.starts_with('-')) return word;
+  throw UserError(fmt::format("unrecognized parameter: '{}'{}", word,
+                              didYouMean(word.substr(0, word.find('=')), flagNames_)));
 }
 
 std::string_view Arguments::takeValue(const FlagSyntax& flag) {
@@ -52,10 +49,6 @@ std::string_view Arguments::takeValue(const FlagSyntax& flag) {
   }
   if (rest.empty()) return take();
   return flag.takes == Takes::attached_value ? rest : rest.substr(1);
-}
-
-std::string helpLine(const FlagSyntax& flag) {
-  return flag.help.empty() ? "" : fmt::format("  {:<30} {}\n", spelling(flag), flag.help);
 }
 
 uint32_t parseCount(std::string_view flag, std::string_view value) {

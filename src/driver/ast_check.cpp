@@ -57,6 +57,6 @@ int astCheckCommand(Arguments& arguments) {
   return errors.empty() ? 0 : 1;
 }
 
-std::string astCheckHelp() { return "With no FILE, standard input is read.\n\n" + helpLines(kFlags); }
+std::vector<FlagSection> astCheckFlagSections() { return {sectionOf("Checking", kFlags)}; }
 
 }  // namespace kzig::driver

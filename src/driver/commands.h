@@ -16,12 +16,21 @@ int testCommand(Arguments& arguments);
 
 // launch.cpp
 int launchCommand(Arguments& arguments);
-std::string launchHelp();
+std::vector<FlagSection> launchFlagSections();
 int devicesCommand(Arguments& arguments);
+/// The values of `--device`.
+std::vector<std::string_view> deviceChoices(std::string_view target);
 
 // ast_check.cpp
 int astCheckCommand(Arguments& arguments);
-std::string astCheckHelp();
+std::vector<FlagSection> astCheckFlagSections();
+
+// help.cpp
+int helpCommand(Arguments& arguments);
+std::vector<FlagSection> helpFlagSections();
+
+// complete.cpp
+int completeCommand(Arguments& arguments);
 
 // info_commands.cpp
 /// For a command that takes no arguments.

@@ -3,9 +3,13 @@
 #include <algorithm>
 #include <limits>
 
+#include "driver/commands.h"
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
+#include "support/spelling.h"
+#include "support/split_join.h"
+#include "target/query.h"
 
 namespace kzig::driver {
 namespace {
@@ -49,20 +53,34 @@ void setObjectFormat(CompileFlags& flags, Value format) {
     throw UserError(fmt::format("unsupported object format '{}'; the choices are elf, c", format));
 }
 
+/// Each mode, with the name that it had in earlier versions of Zig.
+constexpr auto kModes = std::to_array<std::pair<OptimizeMode, std::string_view>>({
+    {OptimizeMode::debug, "Debug"},
+    {OptimizeMode::safe, "ReleaseSafe"},
+    {OptimizeMode::fast, "ReleaseFast"},
+    {OptimizeMode::small, "ReleaseSmall"},
+});
+
+std::vector<Value> modeChoices(Value /*target*/) {
+  std::vector<Value> names;
+  names.reserve(kModes.size());
+  for (const auto& [mode, oldName] : kModes) names.push_back(toText(mode));
+  return names;
+}
+
+std::vector<Value> targetChoices(Value /*target*/) { return platformNames(); }
+
 void setOptimizeMode(CompileFlags& flags, Value name) {
-  constexpr auto kOldNames = std::to_array<std::pair<OptimizeMode, std::string_view>>({
-      {OptimizeMode::debug, "Debug"},
-      {OptimizeMode::safe, "ReleaseSafe"},
-      {OptimizeMode::fast, "ReleaseFast"},
-      {OptimizeMode::small, "ReleaseSmall"},
-  });
-  for (const auto& [mode, oldName] : kOldNames) {
-    if (name != toText(mode) && name != oldName) continue;
-    flags.code.optimize = mode;
-    return;
+  std::vector<Value> spellings;
+  for (const auto& [mode, oldName] : kModes) {
+    if (name == toText(mode) || name == oldName) {
+      flags.code.optimize = mode;
+      return;
+    }
+    spellings.insert(spellings.end(), {toText(mode), oldName});
   }
-  throw UserError(
-      fmt::format("unrecognized optimization mode '{}'; the choices are debug, safe, fast, small", name));
+  throw UserError(fmt::format("unrecognized optimization mode '{}'{}; the choices are {}", name,
+                              didYouMean(name, spellings), join(modeChoices({}), ", ")));
 }
 
 void setFloatContraction(CompileFlags& flags, Value mode) {
@@ -145,16 +163,17 @@ using C = CodeFlags;
 
 // clang-format off
 constexpr auto kTargetFlags = std::to_array<CompileFlag>({
-    {{"-target", value, "ARCH-OS", "nvptx64-cuda, amdgcn-amdhsa or x86_64-linux (default: the host)"},
-     store<&C::target>},
-    {{"-mcpu", value, "CHIP[+A-B]", "The chip, and features to add or remove"}, store<&C::cpu>},
-    {{"-O", attached_value, "MODE", "debug (default), safe, fast or small"}, setOptimizeMode},
+    {{"-target", value, "ARCH-OS", "nvptx64-cuda, amdgcn-amdhsa, spirv64-vulkan, spirv64-opencl or a CPU's",
+      targetChoices}, store<&C::target>},
+    {{"-mcpu", value, "CHIP[+A-B]", "The chip, and features to add or remove; 'kzig targets' lists them",
+      chipsFor}, store<&C::cpu>},
+    {{"-O", attached_value, "MODE", "debug (default), safe, fast or small", modeChoices}, setOptimizeMode},
     {{"-ffp-contract", value, "fast|off", "Fuse float multiplies with adds (default: off)"}, setFloatContraction},
     {{"-fstrip", nothing, "", "Omit debug information"}, turn<&C::strip>},
     {{"-fno-strip"}, turn<&C::strip, false>},
     {{"-fsingle-threaded", nothing, "", "Assume that there is only one thread"}, turn<&C::singleThreaded>},
     {{"-fno-single-threaded"}, turn<&C::singleThreaded, false>},
-    {{"-ferror-tracing"}, turn<&C::errorTracing>},
+    {{"-ferror-tracing", nothing, "", "Record where each error was returned"}, turn<&C::errorTracing>},
     {{"-fno-error-tracing"}, turn<&C::errorTracing, false>},
     {{"-funwind-tables", nothing, "", "Write unwind tables"}, turn<&C::unwindTables>},
     {{"-fasync-unwind-tables"}, turn<&C::unwindTables>},
@@ -195,7 +214,7 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
     {{"-fno-emit-h"}, emit<Artifact::header, false>},
     {{"-femit-kernel-info", optional_value, "FILE", "Describe the kernels in JSON"}, emit<Artifact::kernel_info>},
     {{"-fno-emit-kernel-info"}, emit<Artifact::kernel_info, false>},
-    {{"-ofmt", value, "FORMAT", "With c, write C source in place of the binary"}, setObjectFormat},
+    {{"-ofmt", value, "elf|c", "With c, write C source in place of the binary"}, setObjectFormat},
     {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
     {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},
     {{"--verify-air", nothing, "", "Check each function's AIR for faults of kzig's"}, turn<&F::verifyAir>},
@@ -207,7 +226,7 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
 
 constexpr auto kLinkFlags = std::to_array<CompileFlag>({
     {{"-dynamic", nothing, "", "Make a shared library, or a loadable code object"}, turn<&F::isDynamic>},
-    {{"-static"}, turn<&F::isDynamic, false>},
+    {{"-static", nothing, "", "Make a static library (default)"}, turn<&F::isDynamic, false>},
     {{"-l", attached_value, "NAME", "Link a library; -lc is the system's C library"}, addLibrary},
     {{"-L", attached_value, "DIR", "Search DIR for libraries"}, addLibraryDirectory},
     {{"-fPIE", nothing, "", "Make a position-independent executable"}, turn<&F::positionIndependentExecutable>},
@@ -222,7 +241,7 @@ constexpr auto kTestFlags = std::to_array<CompileFlag>({
     {{"--test-filter", value, "TEXT", "Skip tests whose names match no filter"}, addTestFilter},
     {{"--test-runner", value, "FILE", "Use this root instead of Zig's test runner"}, store<&F::testRunner>},
     {{"--test-no-exec", nothing, "", "Compile the tests without running them"}, turn<&F::testNoExec>},
-    {{"--device", value, "NAME", "Where tests for a GPU run (default: sim)"}, store<&F::device>},
+    {{"--device", value, "NAME", "Where tests for a GPU run (default: sim)", deviceChoices}, store<&F::device>},
     {{"--test-cmd", value, "WORD", "Add a word to the command that runs the tests"}, addTestCommandWord},
     {{"--test-cmd-bin", nothing, "", "Add the test program's path to that command"}, addTestCommandProgram},
 });
@@ -270,13 +289,17 @@ void addInputFile(CompileFlags& flags, std::string_view path) {
   addModule(flags, stemOf(path), path);
 }
 
-std::string compileFlagsHelp() {
-  std::string text;
-  for (const FlagGroup& group : kGroups)
-    text += fmt::format("\n{}:\n{}", group.heading, helpLines(group.flags));
-  return text + "\nMost -fNAME flags have an opposite, -fno-NAME.\n";
+std::vector<FlagSection> compileFlagSections() {
+  std::vector<FlagSection> sections;
+  sections.reserve(kGroups.size());
+  for (const FlagGroup& group : kGroups) sections.push_back(sectionOf(group.heading, group.flags));
+  return sections;
 }
 
-std::string testFlagsHelp() { return "\nTests:\n" + helpLines(kTestFlags); }
+std::vector<FlagSection> testFlagSections() {
+  std::vector<FlagSection> sections = compileFlagSections();
+  sections.insert(sections.begin(), sectionOf("Tests", kTestFlags));
+  return sections;
+}
 
 }  // namespace kzig::driver

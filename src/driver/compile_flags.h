@@ -119,7 +119,8 @@ bool takeTestFlag(Arguments& arguments, CompileFlags& flags);
 /// Adds a file named on the command line: the main module's root, or an input of the linker.
 void addInputFile(CompileFlags& flags, std::string_view path);
 
-std::string compileFlagsHelp();
-std::string testFlagsHelp();
+std::vector<FlagSection> compileFlagSections();
+/// Those, after the flags that only `kzig test` has.
+std::vector<FlagSection> testFlagSections();
 
 }  // namespace kzig::driver

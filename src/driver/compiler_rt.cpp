@@ -4,7 +4,6 @@
 #include "driver/cache.h"
 #include "driver/compile.h"
 #include "support/files.h"
-#include "support/process.h"
 
 namespace kzig::driver {
 namespace {
@@ -31,8 +30,6 @@ Job compilerRtJob(const Job& user) {
 }  // namespace
 
 std::string compilerRtObject(const Job& job) {
-  if (const auto prebuilt = environmentVariable("KZIG_COMPILER_RT")) return readFile(*prebuilt);
-
   Job own = compilerRtJob(job);
   const Cache cache(findGlobalCache(job.flags.globalCacheDir),
                     "compiler_rt" + builtinSource(own.builtin) + own.libraries.zig);

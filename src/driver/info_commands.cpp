@@ -52,7 +52,7 @@ class ZonWriter {
 
 Target hostTarget() { return resolveTarget({}, codegen::detectHostCpu); }
 
-std::vector<std::string_view> featureNames(const ChipFamily& family, const FeatureSet& set) {
+std::vector<std::string_view> namesOf(const ChipFamily& family, const FeatureSet& set) {
   std::vector<std::string_view> names;
   for (uint32_t index = 0; index < family.features.size(); ++index) {
     if (set.contains(index)) names.push_back(family.features[index].name);
@@ -82,15 +82,9 @@ void writeChips(ZonWriter& zon, Arch arch) {
   const ChipFamily& family = chipFamily(arch);
   zon.nested(toText(arch), [&] {
     for (const std::string_view chip : supportedChips(arch)) {
-      zon.strings(chip, featureNames(family, family.featuresOf(*family.findChip(chip))));
+      zon.strings(chip, namesOf(family, family.featuresOf(*family.findChip(chip))));
     }
   });
-}
-
-void writeFeatures(ZonWriter& zon, Arch arch) {
-  std::vector<std::string_view> names;
-  for (const Feature& feature : chipFamily(arch).features) names.push_back(feature.name);
-  zon.strings(toText(arch), names);
 }
 
 void writeHost(ZonWriter& zon) {
@@ -99,7 +93,7 @@ void writeHost(ZonWriter& zon) {
   zon.nested("cpu", [&] {
     zon.string("arch", host.archName());
     zon.string("name", host.chip);
-    zon.strings("features", featureNames(chipFamily(host.arch), host.features));
+    zon.strings("features", namesOf(chipFamily(host.arch), host.features));
   });
   zon.string("os", toText(host.os));
   zon.string("abi", toText(host.abi));
@@ -119,7 +113,7 @@ int targetsCommand(Arguments& arguments) {
     for (const ArchInfo& info : archs()) writeChips(zon, info.arch);
   });
   zon.nested("cpu_features", [&] {
-    for (const ArchInfo& info : archs()) writeFeatures(zon, info.arch);
+    for (const ArchInfo& info : archs()) zon.strings(info.name, featureNames(info.arch));
   });
   zon.nested("native", [&] { writeHost(zon); });
   printResult(zon.finish());

@@ -16,6 +16,7 @@
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
+#include "support/spelling.h"
 #include "support/split_join.h"
 
 namespace kzig::driver {
@@ -49,7 +50,8 @@ device::Triple parseTriple(std::string_view flag, std::string_view value) {
 using Text = std::string_view;
 
 constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
-    {{"--device", Takes::value, "NAME", "Where to run: sim (default), or cuda, hip, vulkan or opencl[:N]"},
+    {{"--device", Takes::value, "NAME", "Where to run: sim (default), or cuda, hip, vulkan or opencl[:N]",
+      deviceChoices},
      [](LaunchFlags& flags, Text value) { flags.device = value; }},
     {{"--groups", Takes::value, "X[,Y,Z]", "How many groups to run"},
      [](LaunchFlags& flags, Text value) { flags.grid.groups = parseTriple("--groups", value); }},
@@ -95,8 +97,8 @@ Job makeLaunchJob(CompileFlags flags, const device::Device& device) {
   flags.code.strip = flags.code.strip.value_or(false);
   Job job = makeJob(std::move(flags), Goal::object);
   if (!job.builtin.target.isGpu()) {
-    throw UserError(fmt::format("kernels need a GPU target, not {}; use nvptx64-cuda or amdgcn-amdhsa",
-                                job.builtin.target.arch));
+    throw UserError(
+        fmt::format("kernels need a GPU target, such as nvptx64-cuda, not {}", job.builtin.target.arch));
   }
   return job;
 }
@@ -111,8 +113,9 @@ const Function& findKernel(const air::Program& program, std::string_view name) {
   }
   if (kernels.empty())
     throw UserError("the file has no kernel; that is an 'export fn' with 'callconv(.kernel)'");
-  const std::string problem =
-      name.empty() ? "expected a kernel's name" : fmt::format("no kernel named '{}'", name);
+  const std::string problem = name.empty()
+                                  ? "expected a kernel's name"
+                                  : fmt::format("no kernel named '{}'{}", name, didYouMean(name, kernels));
   throw UserError(fmt::format("{}; the file has: {}", problem, join(kernels, ", ")));
 }
 
@@ -172,9 +175,14 @@ int launchCommand(Arguments& arguments) {
   return 0;
 }
 
-std::string launchHelp() {
-  return "\nEach VALUE is a number, zeros:N, or a .npy file.\n\nLaunch:\n" + helpLines(kLaunchFlags) +
-         compileFlagsHelp();
+std::vector<FlagSection> launchFlagSections() {
+  std::vector<FlagSection> sections = compileFlagSections();
+  sections.insert(sections.begin(), sectionOf("Launch", kLaunchFlags));
+  return sections;
+}
+
+std::vector<std::string_view> deviceChoices(std::string_view /*target*/) {
+  return device::drivers::deviceNames();
 }
 
 int devicesCommand(Arguments& arguments) {

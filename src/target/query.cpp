@@ -5,6 +5,7 @@
 
 #include "support/bug.h"
 #include "support/format.h"
+#include "support/spelling.h"
 #include "support/split_join.h"
 #include "target/arch_table.h"
 #include "target/chips.h"
@@ -15,11 +16,10 @@ namespace {
 constexpr Arch kHostArch = Arch::x86_64;
 constexpr Os kHostOs = Os::linux;
 
-std::string platformChoices() {
-  std::vector<std::string> names;
-  for (const Platform& platform : platforms())
-    names.push_back(fmt::format("{}-{}", platform.arch, platform.os));
-  return join(names, ", ");
+[[noreturn]] void failWithChoices(std::string_view problem, std::string_view name,
+                                  std::span<const std::string_view> choices) {
+  throw UserError(
+      fmt::format("{}{}; the choices are {}", problem, didYouMean(name, choices), join(choices, ", ")));
 }
 
 /// The fields of `-target`, with `native` replaced by what it stands for. `abi` is empty if not given.
@@ -35,8 +35,7 @@ Triple parseTriple(std::string_view text) {
   std::vector<std::string_view> fields =
       split(text.empty() || text == "native" ? "native-native" : text, '-');
   if (fields.size() < 2 || fields.size() > 3) {
-    throw UserError(
-        fmt::format("target '{}' is not of the form ARCH-OS; the choices are {}", text, platformChoices()));
+    failWithChoices(fmt::format("target '{}' is not of the form ARCH-OS", text), text, platformNames());
   }
   fields.resize(3);
   const bool isHostArch = fields[0] == "native";
@@ -52,8 +51,8 @@ const Platform& findPlatform(const Triple& triple) {
   for (const Platform& platform : platforms()) {
     if (toText(platform.arch) == triple.arch && toText(platform.os) == triple.os) return platform;
   }
-  throw UserError(fmt::format("unsupported target '{}-{}'; the choices are {}", triple.arch, triple.os,
-                              platformChoices()));
+  const std::string name = fmt::format("{}-{}", triple.arch, triple.os);
+  failWithChoices(fmt::format("unsupported target '{}'", name), name, platformNames());
 }
 
 Abi findAbi(const Platform& platform, const Triple& triple, bool linksLibc) {
@@ -66,8 +65,8 @@ Abi findAbi(const Platform& platform, const Triple& triple, bool linksLibc) {
     if (toText(abi) == triple.abi) return abi;
     names.push_back(toText(abi));
   }
-  throw UserError(fmt::format("unknown ABI '{}' for {}-{}; the choices are {}", triple.abi, triple.arch,
-                              triple.os, join(names, ", ")));
+  failWithChoices(fmt::format("unknown ABI '{}' for {}-{}", triple.abi, triple.arch, triple.os), triple.abi,
+                  names);
 }
 
 void setChip(Target& target, const Chip& chip) {
@@ -93,12 +92,15 @@ bool isSupported(Arch arch, const Chip& chip) {
 }
 
 [[noreturn]] void failWithChips(Arch arch, std::string_view problem) {
-  throw UserError(fmt::format("{}; the choices are {}", problem, join(supportedChips(arch), ", ")));
+  failWithChoices(problem, "", supportedChips(arch));
 }
 
 void setNamedChip(Target& target, std::string_view name) {
   const Chip* chip = chipFamily(target.arch).findChip(name);
-  if (chip == nullptr) failWithChips(target.arch, fmt::format("unknown CPU '{}' for {}", name, target.arch));
+  if (chip == nullptr) {
+    failWithChoices(fmt::format("unknown CPU '{}' for {}", name, target.arch), name,
+                    supportedChips(target.arch));
+  }
   if (!isSupported(target.arch, *chip)) {
     failWithChips(target.arch, fmt::format("CPU '{}' is too old for {}", name, target.arch));
   }
@@ -130,8 +132,8 @@ void changeFeatures(Target& target, std::string_view changes) {
     const std::string_view name = changes.substr(1, end - 1);
     const std::optional<uint32_t> feature = family.findFeature(name);
     if (!feature) {
-      throw UserError(
-          fmt::format("unknown CPU feature '{}' for {}; 'kzig targets' lists them", name, target.arch));
+      throw UserError(fmt::format("unknown CPU feature '{}' for {}{}; 'kzig targets' lists them", name,
+                                  target.arch, didYouMean(name, featureNames(target.arch))));
     }
     changes.front() == '+' ? family.enable(target.features, *feature)
                            : family.disable(target.features, *feature);
@@ -190,6 +192,31 @@ Target resolveTarget(const TargetQuery& query, HostCpu (*detectHost)()) {
   changeFeatures(target, cpu.substr(chip.size()));
   checkFeatures(target);
   return target;
+}
+
+std::vector<std::string_view> platformNames() {
+  static const std::vector<std::string> kNames = [] {
+    std::vector<std::string> names;
+    for (const Platform& platform : platforms())
+      names.push_back(fmt::format("{}-{}", platform.arch, platform.os));
+    return names;
+  }();
+  return {kNames.begin(), kNames.end()};
+}
+
+std::vector<std::string_view> featureNames(Arch arch) {
+  std::vector<std::string_view> names;
+  std::ranges::transform(chipFamily(arch).features, std::back_inserter(names), &Feature::name);
+  return names;
+}
+
+std::vector<std::string_view> chipsFor(std::string_view triple) {
+  std::vector<std::string_view> names;
+  for (const ArchInfo& info : archs()) {
+    if (info.name == triple.substr(0, triple.find('-'))) return supportedChips(info.arch);
+    std::ranges::copy(supportedChips(info.arch), std::back_inserter(names));
+  }
+  return names;
 }
 
 std::vector<std::string_view> supportedChips(Arch arch) {

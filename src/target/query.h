@@ -28,6 +28,15 @@ struct TargetQuery {
 /// Throws a `UserError` that lists the choices. `detectHost` is called only if the chip is the host's.
 Target resolveTarget(const TargetQuery& query, HostCpu (*detectHost)() = nullptr);
 
+/// The values of `-target`, as ARCH-OS.
+std::vector<std::string_view> platformNames();
+
+/// What can follow a `+` or `-` in `-mcpu`.
+std::vector<std::string_view> featureNames(Arch arch);
+
+/// The chips of the architecture that a value of `-target` names; if it names none, those of all.
+std::vector<std::string_view> chipsFor(std::string_view triple);
+
 /// The values of `-mcpu` that kzig compiles for, oldest first within a naming scheme.
 std::vector<std::string_view> supportedChips(Arch arch);
 

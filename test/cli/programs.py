@@ -1,7 +1,6 @@
 """Programs, libraries and tests for the host."""
 
 import re
-from concurrent.futures import ThreadPoolExecutor
 
 from shell import Shell
 
@@ -71,19 +70,14 @@ def test_a_custom_runner_and_command(shell: Shell) -> None:
     shell.run("./kept", status=3)
 
 
-def test_compiler_rt_is_built_once_and_shared(shell: Shell) -> None:
+def test_compiler_rt_is_kept_in_the_global_cache(shell: Shell) -> None:
     shell.write("echo.zig", SMALL_ROOT + ECHO)
 
-    def build(name: str) -> None:
-        command = ("build-exe", "echo.zig", "--name", name, "--global-cache-dir", "cache")
-        shell.run("env", "-u", "KZIG_COMPILER_RT", shell.program, *command)
+    def build(name: str) -> list[int]:
+        """Returns which files the global cache then holds."""
+        shell.kzig("build-exe", "echo.zig", "--name", name, "--cache-dir", "local", "--global-cache-dir", "global")
         shell.run(f"./{name}", status=3)
+        return [path.stat().st_ino for path in shell.folder.glob("global/results/*/*")]
 
-    with ThreadPoolExecutor() as pool:
-        list(pool.map(build, ["first", "second"]))
-    [cached] = shell.folder.glob("cache/compiler_rt/*/compiler_rt.o")
-    written = cached.stat().st_mtime_ns
-    build("third")
-    assert cached.stat().st_mtime_ns == written
-    shell.run("env", f"KZIG_COMPILER_RT={cached}", shell.program, "build-exe", "echo.zig", "--global-cache-dir", "no")
-    assert "no" not in shell.files()
+    first = build("first")
+    assert len(first) == 1 and build("second") == first

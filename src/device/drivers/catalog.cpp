@@ -9,6 +9,8 @@
 #include "codegen/llvm/module.h"
 #include "device/drivers/driver.h"
 #include "support/bug.h"
+#include "support/spelling.h"
+#include "support/split_join.h"
 
 namespace kzig::device::drivers {
 namespace {
@@ -89,9 +91,11 @@ std::string row(std::string_view name, std::string_view text) {
 }  // namespace
 
 std::unique_ptr<Device> openByName(std::string_view name) {
-  const auto* entry = std::ranges::find(kDrivers, name.substr(0, name.find(':')), &DriverEntry::name);
+  const std::string_view kind = name.substr(0, name.find(':'));
+  const auto* entry = std::ranges::find(kDrivers, kind, &DriverEntry::name);
   if (entry == kDrivers.end()) {
-    throw UserError(fmt::format("unknown device '{}'; expected sim, cuda, hip, vulkan or opencl", name));
+    throw UserError(fmt::format("unknown device '{}'{}; the choices are {}", name,
+                                didYouMean(kind, deviceNames()), join(deviceNames(), ", ")));
   }
   const std::optional<size_t> asked = parseIndex(name);
   std::unique_ptr<Driver> driver = entry->open();
@@ -104,6 +108,12 @@ std::unique_ptr<Device> openByName(std::string_view name) {
   const DeviceFacts& facts = devices[index];
   if (!facts.lack.empty()) throw UserError(fmt::format("{} lacks {}", facts.name, facts.lack));
   return std::make_unique<DriverDevice>(std::move(driver), index, facts);
+}
+
+std::vector<std::string_view> deviceNames() {
+  std::vector<std::string_view> names = {"sim"};
+  std::ranges::transform(kDrivers, std::back_inserter(names), &DriverEntry::name);
+  return names;
 }
 
 std::string listDevices() {

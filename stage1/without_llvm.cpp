@@ -40,5 +40,13 @@ std::vector<FlagSection> launchFlagSections() { return {}; }
 
 std::vector<std::string_view> deviceChoices(std::string_view /*target*/) { return {}; }
 
+int docCommand(Arguments& /*arguments*/) {
+  throw UserError("kzig1 has no builtin reference; that needs kzig");
+}
+
+std::vector<FlagSection> docFlagSections() { return {}; }
+
+std::vector<std::string_view> docChoices(std::string_view /*target*/) { return {}; }
+
 }  // namespace driver
 }  // namespace kzig

@@ -25,6 +25,12 @@ std::vector<std::string_view> deviceChoices(std::string_view target);
 int astCheckCommand(Arguments& arguments);
 std::vector<FlagSection> astCheckFlagSections();
 
+// reference/command.cpp
+int docCommand(Arguments& arguments);
+std::vector<FlagSection> docFlagSections();
+/// The names of the entries.
+std::vector<std::string_view> docChoices(std::string_view target);
+
 // help.cpp
 int helpCommand(Arguments& arguments);
 std::vector<FlagSection> helpFlagSections();

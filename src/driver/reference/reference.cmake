@@ -1,0 +1,14 @@
+# What `kzig doc` adds to the build. This is included once the target kzig exists.
+
+file(GLOB reference_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/doc/reference/[0-9]*.md)
+set(reference_assets page.html page.css page.js)
+list(TRANSFORM reference_assets PREPEND ${CMAKE_CURRENT_LIST_DIR}/)
+set(reference_embedded ${PROJECT_BINARY_DIR}/generated/driver/reference/embedded.cpp)
+add_custom_command(
+  OUTPUT ${reference_embedded}
+  COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_LIST_DIR}/embed.py ${reference_embedded} ${PROJECT_SOURCE_DIR}
+          ${reference_sources}
+  DEPENDS ${CMAKE_CURRENT_LIST_DIR}/embed.py ${reference_sources} ${PROJECT_SOURCE_DIR}/doc/reference.md
+          ${reference_assets}
+  VERBATIM)
+target_sources(kzig_driver PRIVATE ${reference_embedded})

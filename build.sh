@@ -1,8 +1,10 @@
 #!/usr/bin/env bash
-# Usage: ./build.sh [demo|test|stage1]
+# Usage: ./build.sh [demo|test|sanitize|package|stage1]
 #   (nothing)  build build/kzig
-#   demo       build, then compile an example for each GPU and run it on the simulator
+#   demo       build, then compile an example for each GPU target and run it on the simulator
 #   test       build, then run every test
+#   sanitize   build in build/sanitize with ASan and UBSan, then run the tests with that
+#   package    build, then make a .tar.gz and a .deb in build/packages
 #   stage1     build only build/kzig1, the bootstrap compiler, which needs no LLVM
 # Missing Debian packages are installed first. Set KZIG_ZIG_LIB to Zig 0.17.0's lib folder to fetch no copy of it.
 set -euo pipefail
@@ -15,7 +17,12 @@ readonly build_packages=(
   "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
   libvulkan-dev opencl-c-headers spirv-headers spirv-tools
 )
-readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user)
+readonly packaging_packages=(dpkg-dev file)
+readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user git make groff-base zsh fish)
+readonly suites=(cases cli drivers behavior c_abi maths kernels spirv)
+
+folder=build
+cmake_flags=(-DKZIG_WITH_LLVM=ON)
 
 fail() {
   echo "build.sh: $*" >&2
@@ -65,10 +72,22 @@ install_drivers() {
   [[ -d build/drivers/pocl/etc/OpenCL ]] || "${create[@]}" "$PWD/build/drivers/pocl" pocl-cpu=7.1
 }
 
+install_for_tests() {
+  install_packages "${build_packages[@]}" "${test_packages[@]}" "$@"
+  install_python_packages test/requirements.txt
+  install_drivers
+}
+
 build() {
-  cmake -S . -B build -G Ninja -DCMAKE_BUILD_TYPE=Release -DKZIG_WITH_LLVM="${with_llvm:-ON}" \
+  cmake -S . -B "$folder" -G Ninja -DCMAKE_BUILD_TYPE=Release "${cmake_flags[@]}" \
     ${KZIG_ZIG_LIB:+"-DKZIG_ZIG_LIB=$KZIG_ZIG_LIB"}
-  cmake --build build --parallel "$(nproc)" --target "$@"
+  cmake --build "$folder" --parallel "$(nproc)" --target "$@"
+}
+
+package() {
+  rm -rf build/packages
+  build package
+  rm -r build/packages/_CPack_Packages
 }
 
 demo() {
@@ -78,20 +97,35 @@ demo() {
   show build/kzig build-obj "$example" -target nvptx64-cuda -mcpu sm_90 -O fast -femit-bin=build/demo/saxpy.ptx
   show build/kzig build-lib -dynamic "$example" -target amdgcn-amdhsa -mcpu gfx1100 -O fast \
     -femit-bin=build/demo/saxpy.hsaco
-  show wc -c build/demo/saxpy.ptx build/demo/saxpy.hsaco
+  show build/kzig build-obj "$example" -target spirv64-vulkan -O fast -femit-bin=build/demo/saxpy.vulkan.spv
+  show build/kzig build-obj "$example" -target spirv64-opencl -O fast -femit-bin=build/demo/saxpy.opencl.spv
+  show wc -c build/demo/saxpy.{ptx,hsaco,vulkan.spv,opencl.spv}
   local launch=(--items 8 --group-size 4 a=2.5 b=1 y=zeros:8)
   show build/kzig launch "$example" ramp -target nvptx64-cuda -mcpu sm_90 "${launch[@]}"
   show build/kzig launch "$example" ramp -target amdgcn-amdhsa -mcpu gfx1100 "${launch[@]}"
+  show build/kzig launch "$example" ramp -target spirv64-vulkan "${launch[@]}"
+  show build/kzig launch "$example" ramp -target spirv64-opencl "${launch[@]}"
 }
 
-# Runs every suite even if one fails.
+# Runs the unit tests and each suite named, even if one fails.
 run_tests() {
   local suite failed=()
-  show ctest --test-dir build --output-on-failure --parallel "$(nproc)" || failed+=(unit)
-  for suite in test/runner/{cases,cli,drivers,behavior,c_abi,maths,kernels,spirv}.py; do
-    show build/python/bin/python "$suite" || failed+=("$suite")
+  show ctest --test-dir "$folder" --output-on-failure --parallel "$(nproc)" || failed+=(unit)
+  for suite in "$@"; do
+    show build/python/bin/python "test/runner/$suite.py" --kzig "$folder/kzig" || failed+=("$suite")
   done
   ((${#failed[@]} == 0)) || fail "failed: ${failed[*]}"
+}
+
+sanitize() {
+  folder=build/sanitize
+  cmake_flags+=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
+  # A report aborts, since tests take the exit status 1 for a compile error. kzig leaves its memory to the system, and
+  # LLVM's allocators would be poisoned only in the part of LLVM that is compiled from its headers.
+  export ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:allow_user_poisoning=0
+  export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
+  build kzig kzig1 unit_tests
+  run_tests "${suites[@]}"
 }
 
 main() {
@@ -105,18 +139,26 @@ main() {
       demo
       ;;
     test)
-      install_packages "${build_packages[@]}" "${test_packages[@]}"
-      install_python_packages test/requirements.txt
-      install_drivers
+      install_for_tests "${packaging_packages[@]}"
       build kzig kzig1 unit_tests
-      run_tests
+      package
+      run_tests "${suites[@]}" packages
+      ;;
+    sanitize)
+      install_for_tests libclang-rt-22-dev
+      sanitize
+      ;;
+    package)
+      install_packages "${build_packages[@]}" "${packaging_packages[@]}"
+      package
       ;;
     stage1)
       install_packages "${stage1_packages[@]}"
-      with_llvm=OFF build kzig1
+      cmake_flags=(-DKZIG_WITH_LLVM=OFF)
+      build kzig1
       ;;
-    -h | --help) sed -n '2,7s/^# //p' build.sh ;;
-    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test|stage1]" ;;
+    -h | --help) sed -n '2,/^set /s/^# //p' build.sh ;;
+    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test|sanitize|package|stage1]" ;;
   esac
 }
 

@@ -1,9 +1,11 @@
-"""Fails if the compiler can say something about a program that no test expects.
+"""Fails if kzig can report an error that no test expects. Arguments name the folders of src/ to check; by default, all.
 
 A message is the first string in a call of one of the functions that report. It counts as tested if its fixed
-pieces stand in order on one line of some test.
+pieces stand in order on one line of some test. What no input can cause is not reported by those functions: it is a
+`SystemFault` if the system is at fault, and a `bug` if kzig is.
 """
 
+import ast
 import re
 import sys
 from collections.abc import Iterator
@@ -11,12 +13,10 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-REPORTING_CALL = re.compile(r"\b(?:fail|report|refuse|note|Error|Error \w+|UserError)\(")
+REPORTING_CALL = re.compile(r"\b(?:fail|fail[A-Z]\w+|report|refuse|note|Error|Error \w+|UserError)\(")
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 TOKEN = re.compile(rf"(?P<text>{STRING}(?:\s*{STRING})*)|'(?:[^'\\]|\\.)'|[()]")
 PLACEHOLDER = re.compile(r"(?<!\{)\{[^{}]*\}")
-# Other folders of src/ can be named on the command line.
-FRONT_END = ("syntax", "astgen", "sema")
 TEST_SUFFIXES = {".zig", ".py", ".cpp"}
 
 # Guards that no test trips, and why.
@@ -52,12 +52,24 @@ def is_expected(message: str, tests: str) -> bool:
     return re.search(".*".join(re.escape(piece) for piece in pieces if piece), tests) is not None
 
 
+def expectations(path: Path) -> str:
+    """The text of a test. Of Python it is the strings, so that a long one may be written in pieces."""
+    text = path.read_text(errors="replace")
+    if path.suffix != ".py":
+        return text
+    return "\n".join(
+        "".join(str(part.value) if isinstance(part, ast.Constant) else "{}" for part in getattr(node, "values", [node]))
+        for node in ast.walk(ast.parse(text))
+        if isinstance(node, ast.JoinedStr | ast.Constant)
+    )
+
+
 def main() -> int:
     test_files = [path for path in (ROOT / "test").rglob("*") if path.suffix in TEST_SUFFIXES]
-    tests = "\n".join(path.read_text(errors="replace") for path in test_files)
+    tests = "\n".join(map(expectations, test_files))
     untested = [
         f"{path.relative_to(ROOT)}:{line}: no test expects: {message}"
-        for folder in sys.argv[1:] or FRONT_END
+        for folder in sys.argv[1:] or ["."]
         for path in sorted((ROOT / "src" / folder).rglob("*.cpp"))
         for line, message in messages(path)
         if message not in EXEMPT and not is_expected(message, tests)

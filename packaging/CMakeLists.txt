@@ -41,6 +41,7 @@ install(FILES completion/kzig.fish DESTINATION share/fish/vendor_completions.d)
 
 # A lib folder that a distribution installed has its licence elsewhere, and cannot be packaged.
 file(REAL_PATH ${zig_lib}/../LICENSE zig_licence)
+install(FILES ${zig_licence} DESTINATION ${doc_dir}/licenses RENAME Zig OPTIONAL)
 if(NOT EXISTS ${zig_licence} OR NOT EXISTS /etc/debian_version)
   message(STATUS "No packages can be made: they take licences from Debian, and from beside Zig's lib folder")
   return()
@@ -52,7 +53,6 @@ function(install_licence name file)
 endfunction()
 
 install(FILES ${PROJECT_SOURCE_DIR}/LICENSE DESTINATION ${doc_dir} RENAME copyright)
-install_licence(Zig ${zig_licence})
 # All that is linked statically or compiled in from headers, as Debian describes the version that was used.
 file(GLOB boost_licence /usr/share/doc/libboost-context?*-dev/copyright)
 list(GET boost_licence -1 boost_licence)

@@ -10,6 +10,7 @@
 #include "support/files.h"
 #include "support/hash.h"
 #include "support/process.h"
+#include "support/system_fault.h"
 
 namespace kzig::driver {
 namespace {
@@ -48,7 +49,7 @@ class Reader {
 
  private:
   std::string_view take(uint64_t size) {
-    if (size > rest_.size()) throw UserError("a cache entry is cut short");
+    if (size > rest_.size()) throw SystemFault("a cache entry is cut short");
     const std::string_view taken = rest_.substr(0, size);
     rest_.remove_prefix(size);
     return taken;

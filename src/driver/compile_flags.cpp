@@ -275,6 +275,8 @@ bool takeTestFlag(Arguments& arguments, CompileFlags& flags) { return arguments.
 
 void addInputFile(CompileFlags& flags, std::string_view path) {
   if (!path.ends_with(".zig")) {
+    if (isDirectory(std::string(path)))
+      throw UserError(fmt::format("'{}' is a folder; name the root .zig file in it", path));
     if (!isLinkerInput(path)) {
       throw UserError(
           fmt::format("unrecognized file extension of '{}'; kzig takes .zig, .o, .a and .so", path));

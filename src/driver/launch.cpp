@@ -67,27 +67,35 @@ constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
      [](LaunchFlags& flags, Text value) { flags.outputFolder = value; }},
 });
 
-void addPositional(LaunchFlags& flags, std::string_view word) {
-  const size_t equals = word.find('=');
-  const bool isSource = word.ends_with(".zig") && flags.kernel.empty();
-  if (equals != std::string_view::npos && !isSource) {
-    flags.values.push_back({std::string(word.substr(0, equals)), std::string(word.substr(equals + 1))});
-  } else if (!flags.kernel.empty() && !word.ends_with(".zig")) {
+/// `words` are those that are no flag, .zig file or NAME=VALUE. Only the kernel's name should be left.
+void setKernel(LaunchFlags& flags, std::span<const std::string_view> words) {
+  if (words.empty()) return;
+  // The first was meant as the source, and this says why it is none.
+  if (flags.compile.modules.empty()) addInputFile(flags.compile, words[0]);
+  if (words.size() > 1) {
     throw UserError(
-        fmt::format("expected NAME=VALUE after the kernel's name '{}', found '{}'", flags.kernel, word));
-  } else if (word.ends_with(".zig")) {
-    addInputFile(flags.compile, word);
-  } else {
-    flags.kernel = word;
+        fmt::format("expected NAME=VALUE after the kernel's name '{}', found '{}'", words[0], words[1]));
   }
+  flags.kernel = words[0];
 }
 
 LaunchFlags readFlags(Arguments& arguments) {
   LaunchFlags flags;
+  std::vector<std::string_view> otherWords;
   while (!arguments.empty()) {
     if (arguments.takeFlag(kLaunchFlags, flags) || takeCompileFlag(arguments, flags.compile)) continue;
-    addPositional(flags, arguments.takePositional());
+    const std::string_view word = arguments.takePositional();
+    const size_t equals = word.find('=');
+    // The path of the source, which comes before the kernel's name, may hold an `=`.
+    if (word.ends_with(".zig") && (equals == std::string_view::npos || otherWords.empty())) {
+      addInputFile(flags.compile, word);
+    } else if (equals != std::string_view::npos) {
+      flags.values.push_back({std::string(word.substr(0, equals)), std::string(word.substr(equals + 1))});
+    } else {
+      otherWords.push_back(word);
+    }
   }
+  setKernel(flags, otherWords);
   return flags;
 }
 

@@ -37,17 +37,22 @@ int dispatch(std::span<const char* const> words) {
   return command.run(arguments);
 }
 
+/// Unlike `fmt::print`, this does not throw if standard error is full or closed.
+void printError(const char* message, const char* more = "") {
+  std::fprintf(stderr, "error: %s\n%s", message, more);
+}
+
 int dispatchAndReport(std::span<const char* const> words) {
   try {
     return dispatch(words);
   } catch (const ErrorsReported&) {
     return 1;
   } catch (const UserError& error) {
-    fmt::print(stderr, "error: {}\n", error.what());
+    printError(error.what());
   } catch (const std::bad_alloc&) {
-    std::fputs("error: out of memory\n", stderr);
+    printError("out of memory");
   } catch (const std::exception& error) {
-    fmt::print(stderr, "error: {}\nnote: this is a bug in kzig, not in your code\n", error.what());
+    printError(error.what(), "note: this is a bug in kzig, not in your code\n");
   }
   return 1;
 }

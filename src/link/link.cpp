@@ -8,6 +8,7 @@
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
+#include "support/system_fault.h"
 #include "target/builtin_module.h"
 
 namespace kzig::link {
@@ -26,7 +27,7 @@ std::string findLibc(const Target& target) {
   const auto* found = std::ranges::find_if(
       candidates, [](const std::string& folder) { return isFile(joinPath(folder, "crt1.o")); });
   if (found == candidates.end()) {
-    throw UserError(
+    throw SystemFault(
         "cannot find the C library's development files; on Debian they are in the package 'libc6-dev'");
   }
   return *found;

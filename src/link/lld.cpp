@@ -9,6 +9,7 @@
 
 #include "link/link.h"
 #include "support/bug.h"
+#include "support/system_fault.h"
 
 LLD_HAS_DRIVER(elf)
 LLD_HAS_DRIVER(wasm)
@@ -22,7 +23,11 @@ void runLld(Format format, std::span<const std::string> arguments) {
   llvm::raw_string_ostream stream(messages);
   const lld::Result result =
       lld::lldMain(commandLine, stream, stream, {{lld::Gnu, &lld::elf::link}, {lld::Wasm, &lld::wasm::link}});
-  if (result.retCode != 0) throw UserError("linking failed\n" + llvm::StringRef(messages).rtrim().str());
+  if (result.retCode == 0) return;
+  // The first message continues kzig's own line.
+  llvm::StringRef causes = llvm::StringRef(messages).rtrim();
+  causes.consume_front(std::string(commandLine.front()) + ": error: ");
+  throw UserError("linking failed: " + causes.str());
 }
 
 std::string archive(std::span<const Input> members) {
@@ -31,7 +36,7 @@ std::string archive(std::span<const Input> members) {
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> bytes =
       llvm::writeArchiveToBuffer(entries, llvm::SymtabWritingMode::NormalSymtab, llvm::object::Archive::K_GNU,
                                  /*Deterministic=*/true, /*Thin=*/false);
-  if (!bytes) throw UserError("cannot make the static library: " + llvm::toString(bytes.takeError()));
+  if (!bytes) throw SystemFault("cannot make the static library: " + llvm::toString(bytes.takeError()));
   return (*bytes)->getBuffer().str();
 }
 

@@ -14,6 +14,7 @@
 
 #include "support/bug.h"
 #include "support/files.h"
+#include "support/system_fault.h"
 
 namespace kzig {
 namespace {
@@ -56,7 +57,7 @@ ExitStatus runProgram(const std::vector<std::string>& command) {
   }
   int status = 0;
   if (waitpid(child, &status, 0) < 0) {
-    throw UserError(fmt::format("unable to wait for '{}': {}", command[0], std::strerror(errno)));
+    throw SystemFault(fmt::format("unable to wait for '{}': {}", command[0], std::strerror(errno)));
   }
   return WIFEXITED(status) ? ExitStatus{.code = WEXITSTATUS(status)} : ExitStatus{.signal = WTERMSIG(status)};
 }

@@ -1,7 +1,5 @@
 #include "support/source_file.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
 #include <utility>
 
@@ -12,8 +10,7 @@ namespace kzig {
 SourceFile::SourceFile(std::string path, std::string text) : path_(std::move(path)), text_(std::move(text)) {
   constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
   if (text_.starts_with(kByteOrderMark)) text_.erase(0, kByteOrderMark.size());
-  if (text_.size() >= UINT32_MAX)
-    throw UserError(fmt::format("'{}' is too large; the limit is 4 GiB", path_));
+  invariant(text_.size() < UINT32_MAX, "a source is too large for 32-bit offsets");
 }
 
 LineColumn SourceFile::lineColumn(uint32_t offset) const {

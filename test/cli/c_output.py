@@ -56,8 +56,29 @@ def test_dead_temporaries_are_reused(shell: Shell) -> None:
 def test_what_c_cannot_say_is_refused(shell: Shell) -> None:
     shell.write("a.zig", "export fn f(p: *addrspace(.gs) u32) u32 {\n    return p.*;\n}\n")
     shell.refuses("build-obj", "a.zig", "-ofmt=c", "-O", "fast", saying="cannot reach the address space 'gs'")
-    shell.refuses("build-obj", "a.zig", "-ofmt=c", "-target", "nvptx64-cuda", saying="64-bit little-endian Linux")
-    shell.refuses("build-obj", "a.zig", "-ofmt=c", "-femit-asm", saying="only a binary and a depfile")
+    shell.write("a.zig", 'export fn @"a\\"b"() void {}')
+    shell.refuses("build-obj", "a.zig", "-ofmt=c", "-O", "fast", saying="b. cannot be the name of a symbol in C")
+    shell.write("a.zig", 'export var count: u32 linksection("my data") = 1;')
+    shell.refuses(
+        "build-obj", "a.zig", "-ofmt=c", "-O", "fast", saying='"my data" cannot be the name of a section in C'
+    )
+    for flag, message in {
+        "-target=nvptx64-cuda": "the C back end writes for 64-bit little-endian Linux, which nvptx64-cuda-none is not",
+        "-femit-asm": "the C back end can emit only a binary and a depfile",
+    }.items():
+        shell.says(message, "build-obj", "a.zig", "-ofmt=c", flag)
+
+
+def test_a_c_compiler_that_is_missing_or_fails(shell: Shell) -> None:
+    shell.write("a.zig", "export fn f() void {}\n")
+    for compiler, target, message in (
+        ("./none", "native", "unable to run './none': No such file or directory"),
+        ("false", "native", "'false' failed with exit code 1"),
+        ("", "aarch64-linux", "set CC to a C compiler for aarch64-linux-..."),
+    ):
+        kzig1(shell).says(
+            message, "build-obj", "a.zig", "-O", "fast", "-target", target, under=["env", f"CC={compiler}"]
+        )
 
 
 def test_kzig1_runs_a_program(shell: Shell) -> None:

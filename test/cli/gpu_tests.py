@@ -62,8 +62,11 @@ def test_filters_and_devices(shell: Shell) -> None:
         "All 1 tests passed.\n"
     )
     assert shell.kzig("test", "t.zig", *TARGETS[0], "--test-filter", "none").stderr == "All 0 tests passed.\n"
-    shell.refuses("test", "t.zig", "--device", "sim", "-target", "x86_64-linux", saying="needs a GPU target")
-    shell.refuses("test", "t.zig", *TARGETS[0], "--test-cmd", "gdb", saying="takes no '--test-cmd'")
+
+
+def test_an_empty_shape(shell: Shell) -> None:
+    shell.write("t.zig", 'test { try @import("gpu").testing.shape(.{ 1, 0 }, 1); }')
+    shell.refuses("test", "t.zig", *TARGETS[0], saying="the shape of a test must be at least 1 in each dimension")
 
 
 def test_compiling_without_running(shell: Shell) -> None:

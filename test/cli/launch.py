@@ -1,5 +1,7 @@
 """The flags and arguments of `kzig launch`, and the files that it writes."""
 
+import os
+
 import numpy as np
 from numpy.lib import format as npy
 
@@ -44,21 +46,26 @@ def test_numbers_of_every_kind(shell: Shell) -> None:
 
 def test_bad_numbers(shell: Shell) -> None:
     shell.write("k.zig", SOURCE)
-    shell.refuses(*scalars(a="128"), saying="'a' of type 'i8': expected an integer from -128 to 127, found '128'")
-    shell.refuses(*scalars(b="-1"), saying="'b' .* from 0 to 18446744073709551615")
-    shell.refuses(*scalars(b="1.5"), saying="'b' .* expected an integer")
-    shell.refuses(*scalars(b=""), saying="'b' .* expected an integer")
-    shell.refuses(*scalars(c="1e5"), saying="'c' .* too large")
-    shell.refuses(*scalars(d="2"), saying="'d' .* expected true or false")
-    shell.refuses(*scalars(e="1"), saying="'e' .* expected the name or number of a field")
-    shell.refuses(*scalars(out="3"), saying="'out' .* expected a .npy file or 'zeros:N'")
-    shell.refuses(*scalars(out="zeros:0"), saying="'out' .* at least one element")
-    shell.refuses(*scalars(out="zeros:-1"), saying="'out' .* expected a number of elements")
-    shell.refuses(*scalars(out="zeros:9999999999999999"), saying="'out' .* too large")
+    for given, message in {
+        "a=128": "parameter 'a' of type 'i8': expected an integer from -128 to 127, found '128'",
+        "b=-1": "parameter 'b' of type 'u64': expected an integer from 0 to 18446744073709551615, found '-1'",
+        "b=1.5": "parameter 'b' ...: expected an integer from ..., found '1.5'",
+        "b=": "parameter 'b' ...: expected an integer from ..., found ''",
+        "c=1e5": "parameter 'c' ...: 1e5 is too large for 'f16'",
+        "c=1,5": "parameter 'c' ...: expected a number, found '1,5'",
+        "d=2": "parameter 'd' ...: expected true or false, found '2'",
+        "e=1": "parameter 'e' ...: expected the name or number of a field of 'k.Colour', found '1'",
+        "out=3": "parameter 'out' ...: expected a .npy file or 'zeros:N', found '3'",
+        "out=zeros:0": "parameter 'out' ...: expected at least one element, found none",
+        "out=zeros:-1": "parameter 'out' ...: expected a number of elements after 'zeros:'",
+        "out=zeros:9999999999999999": "parameter 'out' ...: the array is too large for any memory",
+    }.items():
+        name, value = given.split("=")
+        shell.says(message, *scalars(**{name: value}))
     np.save(shell.folder / "v.npy", np.uint8(8))
     shell.refuses(*scalars(f="v.npy"), saying="'f' .* element 0 is 8, which does not fit in 'u3'")
     np.save(shell.folder / "v.npy", np.zeros(2, np.int8))
-    shell.refuses(*scalars(a="v.npy"), saying=r"'a' .* 0-dimensional array, found shape \(2,\)")
+    shell.says("parameter 'a' ...: expected a 0-dimensional array, found shape (2,)", *scalars(a="v.npy"))
 
 
 def test_every_form_of_a_file_gives_the_same_result(shell: Shell) -> None:
@@ -86,7 +93,10 @@ def test_records_and_vectors(shell: Shell) -> None:
     shell.kzig(*command, "all=zeros:2", "-mcpu", "gfx1100", "--out", "out")
     assert np.array_equal(np.load(shell.folder / "out/all.npy"), np.array([(7, (8, 90)), (0, (0, 0))], PAIR))
     np.save(shell.folder / "all.npy", np.zeros(4, np.float32))
-    shell.refuses(*command, "all=all.npy", saying="'all' .* whole elements of 12 bytes, found 16 bytes")
+    shell.says("parameter 'all' ...: expected whole elements of 12 bytes, found 16 bytes", *command, "all=all.npy")
+    command = ("launch", "k.zig", "pairs", *ONE, "all=zeros:1", "scale=scale.npy")
+    shell.says("parameter 'first' ...: expected one value of 12 bytes, found 16 bytes", *command, "first=all.npy")
+    shell.says("parameter 'first' ...: expected a .npy file with one value of 12 bytes, found '1'", *command, "first=1")
 
 
 def test_null_and_discarded_parameters(shell: Shell) -> None:
@@ -103,45 +113,80 @@ def test_bad_files(shell: Shell) -> None:
     np.save(shell.folder / "x.npy", np.zeros(6))
     shell.refuses(*command, saying="'x' .* expected dtype float32, found float64")
     np.save(shell.folder / "x.npy", np.array([{}, 1], object))
-    shell.refuses(*command, saying="'x' .* pickled")
+    shell.says("parameter 'x' ...: the file holds pickled Python objects; expected an array of numbers", *command)
+    shell.write("x.npy", "1,2,3\n")
+    shell.says("parameter 'x' of type '[]const f32', given 'x.npy': the file is not in the .npy format", *command)
     np.save(shell.folder / "x.npy", np.zeros(6, np.float32))
     (shell.folder / "x.npy").write_bytes(shell.read("x.npy")[:-1])
-    shell.refuses(*command, saying="'x' .* truncated: its header describes 24 bytes of data, but 23 follow")
+    shell.says("...: the file is truncated: its header describes 24 bytes of data, but 23 follow", *command)
 
 
 def test_bad_names(shell: Shell) -> None:
     shell.write("k.zig", SOURCE)
-    shell.refuses(*TWICE, "x=zeros:6", saying=r"missing a value for parameter 'y'; .*\(x: \[\]const f32, y: \[\]f32\)")
-    shell.refuses(*TWICE, "x=zeros:6", "y=zeros:6", "z=1", saying="no parameter named 'z'")
-    shell.refuses(*TWICE, "x=zeros:6", "x=zeros:6", saying="'x' is given more than once")
-    shell.refuses(*TWICE, "x", saying="expected NAME=VALUE")
-    shell.refuses("launch", "k.zig", "thrice", *ONE, saying="no kernel named 'thrice'; the file has: .*twice")
-    shell.refuses("launch", "k.zig", *ONE, saying="expected a kernel's name")
-    shell.refuses(*TWICE, "--device", "tpu", saying="unknown device 'tpu'")
-    shell.refuses(*TWICE, "-target", "x86_64-linux", saying="need a GPU target")
-    shell.refuses(*TWICE, "x=zeros:6", "y=zeros:6", "--out", "k.zig", saying="is not a folder")
+    takes = "the kernel takes (x: []const f32, y: []f32)"
+    for words, message in {
+        "twice x=zeros:6": f"missing a value for parameter 'y'; {takes}",
+        "twice z=1": f"no parameter named 'z'; {takes}",
+        "optional otu=1": "no parameter named 'otu' (did you mean 'out'?); the kernel takes ...",
+        "twice x=zeros:6 x=zeros:6": "parameter 'x' is given more than once",
+        "twice x": "expected NAME=VALUE after the kernel's name 'twice', found 'x'",
+        "twise": "no kernel named 'twise' (did you mean 'twice'?); the file has: ...twice...",
+        "": "expected a kernel's name; the file has: ...twice...",
+        "twice --device tpu": "unknown device 'tpu'; the choices are sim, cuda, hip, vulkan, opencl",
+        "twice --device vulcan:1": "unknown device 'vulcan:1' (did you mean 'vulkan'?); the choices are ...",
+        "twice -target x86_64-linux": "kernels need a GPU target, such as nvptx64-cuda, not x86_64",
+        "twice x=zeros:6 y=zeros:6 --out k.zig": "'--out k.zig' is not a folder",
+    }.items():
+        shell.says(message, "launch", "k.zig", *ONE, *words.split())
+
+
+def test_files_that_cannot_be_launched(shell: Shell) -> None:
+    command = ("launch", "k.zig", "k", *ONE)
+    shell.write("k.zig", "export fn k() void {}")
+    shell.says("the file has no kernel; that is an 'export fn' with 'callconv(.kernel)'", *command)
+    shell.write("k.zig", 'export fn k(@"../x": *u8) callconv(.kernel) void { @"../x".* = 1; }')
+    shell.says("parameter '../x' cannot give its name to a file", *command, "../x=zeros:1", "--out", "out")
+    shell.write("k.zig", "export fn k(x: *addrspace(.shared) u8) callconv(.kernel) void { x.* = 1; }")
+    shell.says("parameter 'x' ...: the host cannot point into shared memory", *command, "x=zeros:1")
+
+
+def test_too_little_address_space(shell: Shell) -> None:
+    if "ASAN_OPTIONS" in os.environ:
+        return  # The sanitizer itself needs more.
+    shell.write("k.zig", SOURCE)
+    limited = ["prlimit", f"--as={8 << 30}"]
+    command = (*TWICE, "x=zeros:6", "y=zeros:6")
+    shell.says("the simulator cannot get ... bytes of address space: Cannot allocate memory", *command, under=limited)
 
 
 def test_bad_grids(shell: Shell) -> None:
     shell.write("k.zig", SOURCE)
     command = ("launch", "k.zig", "twice", "x=zeros:1", "y=zeros:1")
-    shell.refuses(*command, "--group-size", "1", saying="exactly one of --groups and --items")
-    shell.refuses(*command, *ONE, "--items", "1", saying="exactly one of --groups and --items")
-    shell.refuses(*command, "--groups", "1", saying="expected --group-size")
-    shell.refuses(*command, "--groups", "1,0", saying="from 1 up")
-    shell.refuses(*command, "--groups", "1,1,1,1", saying="at most 3")
+    for flags, message in {
+        "--group-size 1": "expected exactly one of --groups and --items",
+        "--group-size 1 --groups 1 --items 1": "expected exactly one of --groups and --items",
+        "--groups 1": "expected --group-size, since the kernel does not fix one",
+        "--groups 1,0": "expected numbers from 1 up after '--groups', found '1,0'",
+        "--groups 1,1,1,1": "expected at most 3 numbers after '--groups', found '1,1,1,1'",
+        "--groups 4000000000,4000000000,4 --group-size 1 -mcpu gfx90a": "(4000000000, 4000000000, 4) groups "
+        "are too many to count in 64 bits",
+        "--groups 1 --group-size 1 --shared 1000000": "1000000 bytes of dynamic shared memory "
+        "and 0 of shared variables are too many; sm_90 allows 49152",
+    }.items():
+        shell.says(message, *command, *flags.split())
     shell.refuses(*command, "--groups", "1", "--group-size", "33,32", saying="1056 items .* sm_90 allows 1024")
     shell.refuses(*command, "--groups", "1", "--group-size", "1,1,65", saying="along z .* allows 64")
     shell.refuses(*command, "--groups", "1,65536", "--group-size", "1", saying="along y .* allows 65535")
     shell.refuses(*command, "--groups", "4194304", "--group-size", "1024", "-mcpu", "gfx90a", saying="allows 4194303")
-    shell.refuses(*command, *ONE, "--shared", "1000000", saying="shared .* allows 49152")
 
 
 def test_fixed_group_size(shell: Shell) -> None:
     shell.write("k.zig", SOURCE)
     command = ("launch", "k.zig", "fixed", "--items", "1", "out=zeros:5")
     assert shell.kzig(*command).stdout == "out: uint32[5] = [1, 1, 1, 1, 0]\n"
-    shell.refuses(*command, "--group-size", "4", saying=r"fixed at \(2, 2, 1\), but --group-size is \(4, 1, 1\)")
+    shell.says(
+        "the kernel's group size is fixed at (2, 2, 1), but --group-size is (4, 1, 1)", *command, "--group-size=4"
+    )
 
 
 def test_summary_of_a_long_buffer_and_time(shell: Shell) -> None:

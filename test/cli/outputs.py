@@ -51,19 +51,19 @@ def test_an_error_keeps_the_old_output(shell: Shell) -> None:
 
 def test_one_bad_path_stops_every_output(shell: Shell) -> None:
     shell.write("k.zig", FILL)
-    shell.refuses("build-obj", "k.zig", *NVIDIA, "-femit-llvm-ir=.", saying="Is a directory")
-    shell.refuses("build-obj", "k.zig", *NVIDIA, "-femit-asm=no/k.s", saying="there is no folder 'no'")
-    shell.refuses("build-obj", "k.zig", *NVIDIA, "-femit-asm=./k.ptx", saying="named for two outputs")
+    for flag, message in {
+        "-femit-llvm-ir=.": "unable to write '.': Is a directory",
+        "-femit-asm=no/k.s": "unable to write 'no/k.s': there is no folder 'no'",
+        "-femit-asm=./k.ptx": "'./k.ptx' is named for two outputs",
+        "-femit-asm=two\nlines": "a depfile cannot name a path that holds a newline",
+    }.items():
+        shell.says(message, "build-obj", "k.zig", *NVIDIA, "-femit-depfile", flag)
 
 
 def test_a_source_is_never_overwritten(shell: Shell) -> None:
     shell.write("k.zig", FILL)
-    shell.refuses("build-obj", "k.zig", *NVIDIA, "-femit-bin=./k.zig", saying="would overwrite an input")
+    shell.says("the output './k.zig' would overwrite an input", "build-obj", "k.zig", *NVIDIA, "-femit-bin=./k.zig")
     assert shell.read("k.zig").decode() == FILL
-
-
-def test_a_missing_source(shell: Shell) -> None:
-    shell.refuses("build-obj", "k.zig", *NVIDIA, saying="k.zig")
 
 
 def test_modules_and_the_depfile(shell: Shell) -> None:

@@ -43,7 +43,7 @@ def test_build_exe(shell: Shell) -> None:
 def test_objects_and_libraries_link(shell: Shell) -> None:
     shell.write("maths.zig", SMALL_ROOT + LIBRARY)
     shell.write("main.zig", SMALL_ROOT + CALLER)
-    shell.refuses("build-exe", "main.zig", saying="triple")
+    shell.refuses("build-exe", "main.zig", saying="linking failed: undefined symbol: triple")
     shell.kzig("build-obj", "maths.zig")
     shell.kzig("run", "main.zig", "maths.o", status=15)
     shell.kzig("build-lib", "maths.zig")
@@ -53,11 +53,21 @@ def test_objects_and_libraries_link(shell: Shell) -> None:
     shell.run("env", "LD_LIBRARY_PATH=.", "./main", status=15)
 
 
+def test_what_a_target_cannot_link(shell: Shell) -> None:
+    shell.write("maths.zig", SMALL_ROOT + LIBRARY)
+    for flags, message in {
+        "-target wasm32-freestanding": "wasm32 has no shared libraries, C library or position-independent executables",
+        "-target aarch64-linux-gnu -lc": "kzig links only this machine's glibc; "
+        "use the target 'x86_64-linux-gnu' with '-lc'",
+    }.items():
+        shell.says(message, "build-lib", "-dynamic", "maths.zig", "-O", "small", "-fno-compiler-rt", *flags.split())
+
+
 def test_filters_choose_the_tests(shell: Shell) -> None:
     shell.write("t.zig", TESTS)
     stderr = shell.kzig("test", "t.zig", "--test-filter", "good").stderr
     assert re.findall(r"(?m)^\d/2 (.*)\.\.\.OK$", stderr) == ["t.test.good one", "t.test.good two"]
-    shell.refuses("test", "t.zig", saying="test command failed with exit code 1")
+    shell.refuses("test", "t.zig", saying="the following test command failed with exit code 1:")
 
 
 def test_a_custom_runner_and_command(shell: Shell) -> None:

@@ -170,6 +170,12 @@ def test_what_cannot_be_simulated(shell: Shell) -> None:
     body = 'out[0] = @"llvm.nvvm.read.ptx.sreg.pm0"();'
     fails(shell, body, top, chip="sm_90", saying="k.zig:5:.*cannot run the intrinsic 'llvm.nvvm.read.ptx.sreg.pm0'")
     fails(shell, "out[0] = getpid();", "extern fn getpid() u32;", chip="sm_90", saying="k.zig:5:.*'getpid'")
+    top = 'extern fn @"llvm.amdgcn.ds.swizzle"(u32, u32) u32;'
+    body = 'out[i] = @"llvm.amdgcn.ds.swizzle"(i, 0xc020);'
+    fails(shell, body, top, chip="gfx90a", saying="cannot run the rotate and FFT modes of 'llvm.amdgcn.ds.swizzle'")
+    top = 'extern fn @"llvm.amdgcn.readfirstlane.v4i32"(@Vector(4, u32)) @Vector(4, u32);'
+    body = 'out[0..4].* = @"llvm.amdgcn.readfirstlane.v4i32"(.{ i, out[0], out[1], out[2] });'
+    fails(shell, body, top, chip="gfx90a", saying="cannot run a wave operation on more than 64 bits at once")
 
 
 def test_a_panic_has_its_message_line_and_item(shell: Shell) -> None:

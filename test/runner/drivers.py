@@ -16,8 +16,8 @@ import numpy as np
 
 from cli import run_test
 from harness import ROOT, Outcome, execute, is_selected, parser, run_all
-from spirv_drivers import SpirvDrivers
 from shell import Shell
+from spirv_drivers import SpirvDrivers
 
 FOLDER = ROOT / "test/drivers"
 KERNELS = str(FOLDER / "kernels.zig")
@@ -114,9 +114,12 @@ class StandIn:
         refuses("--groups 1,60001", "60001 groups along y are too many; Stand-in allows 60000")
         refuses("--shared 48153", "49153 bytes of shared memory are too many; Stand-in allows 49152")
         refuses("", "33554433 bytes in 'x' are too many", size=2**25 + 1)
-        refuses("-target spirv64-vulkan", "Stand-in runs code for")
-        refuses(f"--device {self.driver}:2", f"the last is '{self.driver}:1'")
-        refuses(f"--device {self.driver}:-1", "expected a number after the ':'")
+        refuses(
+            "-target spirv64-vulkan",
+            f"Stand-in runs code for {CHIPS[self.driver][0].split()[0]}, not for spirv64-vulkan",
+        )
+        refuses(f"--device {self.driver}:2", f"there is no device '{self.driver}:2'; the last is '{self.driver}:1'")
+        refuses(f"--device {self.driver}:-1", f"expected a number after the ':' of device '{self.driver}:-1'")
         refuses("", f"there is no {self.driver} device", role="absent")
 
 
@@ -156,7 +159,15 @@ def names_a_missing_driver(driver: str, shell: Shell) -> None:
 def refuses_bound_buffers(shell: Shell) -> None:
     shell.write("k.zig", PUSHED)
     launch = ["launch", "k.zig", "k", *ONE, "--device", "vulkan"]
-    assert_refused(shell.kzig(*launch, status=1), "uses a bound buffer")
+    shell.says("kernel 'k' uses a bound buffer or a push constant variable, and kzig can pass only parameters", *launch)
+
+
+def names_an_unusable_library(shell: Shell) -> None:
+    in_folder = ["env", f"LD_LIBRARY_PATH={shell.folder}"]
+    shell.write("libcuda.so.1", "")
+    shell.says("cannot load the CUDA driver: .../libcuda.so.1: ...", *REPORT, "--device", "cuda", under=in_folder)
+    shell.run(*COMPILER, "-shared", "-x", "c++", "/dev/null", "-o", "libcuda.so.1")
+    shell.says("the CUDA driver is too old: it lacks cu...", *REPORT, "--device", "cuda", under=in_folder)
 
 
 def agrees_with_header(folder: Path, flags: list[str], shell: Shell) -> None:
@@ -166,11 +177,11 @@ def agrees_with_header(folder: Path, flags: list[str], shell: Shell) -> None:
 def stand_in_tests(libraries: Path) -> dict[str, Test]:
     execute([*COMPILER, "-shared", "-fPIC", FOLDER / "stand_in.cpp", "-o", "libcuda.so.1"], libraries).expect_status(0)
     (libraries / "libamdhip64.so").symlink_to("libcuda.so.1")
-    return {
-        f"{driver} {test.__name__}": partial(test, StandIn(libraries, driver))
-        for driver in CHIPS
-        for test in (StandIn.listing, StandIn.launch, StandIn.reports, StandIn.refusals)
-    }
+    tests: dict[str, Test] = {"cuda names_an_unusable_library": names_an_unusable_library}
+    for driver in CHIPS:
+        for test in (StandIn.listing, StandIn.launch, StandIn.reports, StandIn.refusals):
+            tests[f"{driver} {test.__name__}"] = partial(test, StandIn(libraries, driver))
+    return tests
 
 
 def header_tests(hip_headers: Path) -> dict[str, Test]:

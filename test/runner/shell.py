@@ -1,6 +1,7 @@
 """The fixture of the command-line tests."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -36,4 +37,14 @@ class Shell:
         before = self.files()
         stderr = self.kzig(*arguments, status=1).stderr
         assert re.search(f"error: .*{saying}", stderr), stderr
+        assert self.files() == before
+
+    def says(self, message: str, *arguments: str, under: Sequence[str] = ()) -> None:
+        """kzig must fail with this error alone, in which `...` stands for any part of the line, and write nothing.
+
+        `under` is a command that runs it, such as `env`.
+        """
+        before = self.files()
+        stderr = self.run(*under, self.program, *arguments, status=1).stderr
+        assert re.fullmatch(".*".join(map(re.escape, f"error: {message}\n".split("..."))), stderr), stderr
         assert self.files() == before

@@ -78,14 +78,16 @@ TEST_CASE("what is wrong with a file is named") {
   };
   CHECK_THROWS_WITH(decode("'|O'", "(2,)"), Contains("pickled"));
   CHECK_THROWS_WITH(decode("[('a', '|O')]", "(2,)"), Contains("pickled"));
-  CHECK_THROWS_WITH(decode("'<f3'", "(2,)"), Contains("unknown dtype"));
-  CHECK_THROWS_WITH(decode("7", "(2,)"), Contains("no valid dtype"));
+  CHECK_THROWS_WITH(decode("'<f3'", "(2,)"), R"(the file has the unknown dtype "<f3")");
+  CHECK_THROWS_WITH(decode("7", "(2,)"), "the file's header has no valid dtype");
   CHECK_THROWS_WITH(decode("'|u1'", "(x,)"), Contains("no valid shape"));
   CHECK_THROWS_WITH(decode("'|u1'", "(1,)"), Contains("too long"));
   CHECK_THROWS_WITH(decode("'|u1'", "(4294967296, 4294967296)"), Contains("too large"));
   CHECK_THROWS_WITH(decodeNpy(fileWith(std::string(100, '('), "")), Contains("no valid dictionary"));
-  CHECK_THROWS_WITH(decodeNpy(fileWith("{}", "", 4)), Contains("version 4.0"));
-  CHECK_THROWS_WITH(decodeNpy("PK\3\4"), Contains(".npz"));
+  CHECK_THROWS_WITH(decodeNpy(fileWith("{}", "", 4)),
+                    "the file has .npy version 4.0; expected 1.0, 2.0 or 3.0");
+  CHECK_THROWS_WITH(decodeNpy(fileWith("{}", "").substr(0, 9)), "the file is truncated within its header");
+  CHECK_THROWS_WITH(decodeNpy("PK\3\4"), "the file is an .npz archive, not a single .npy array");
 }
 
 }  // namespace

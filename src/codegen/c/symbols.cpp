@@ -62,12 +62,7 @@ std::string functionAttributes(const Function& function, const air::Code& code) 
 }  // namespace
 
 void Symbols::declareExports() {
-  for (const air::Export& entry : unit_.program.exports) {
-    if (entry.function != nullptr ? entry.function->isExtern() : entry.global->isExtern()) {
-      failAt(entry.location, "an extern symbol cannot be exported");
-    }
-    exports_.emplace(entry.link.name, &entry);
-  }
+  for (const air::Export& entry : unit_.program.exports) exports_.emplace(entry.link.name, &entry);
   for (const air::Export& entry : unit_.program.exports) declareExport(entry);
 }
 

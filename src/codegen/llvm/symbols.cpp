@@ -132,7 +132,7 @@ void Symbols::declareExports() {
 void Symbols::declareExport(const air::Export& entry) {
   const bool isFunction = entry.function != nullptr;
   const Symbol& source = isFunction ? static_cast<const Symbol&>(*entry.function) : *entry.global;
-  if (source.isExtern()) failAt(entry.location, "an extern symbol cannot be exported");
+  invariant(!source.isExtern(), "an extern symbol is exported");
 
   const PlatformTraits& traits = unit_.platform.traits;
   const bool isWeak = entry.link.linkage == Linkage::weak;

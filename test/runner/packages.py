@@ -1,0 +1,208 @@
+#!/usr/bin/env python3
+"""Tests the packages of `./build.sh package`, unpacked outside the checkout, and the CMake package in them."""
+
+import filecmp
+import json
+import os
+import re
+import shutil
+import sys
+import tempfile
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+from cli import run_test
+from harness import ROOT, execute, is_selected, parser, run_all
+from shell import Shell
+
+RAMP = ("ramp", "--items", "4", "--group-size", "4", "a=2.5", "b=1", "y=zeros:4")
+# Words of each licence, by the name of its file.
+LICENCES = {
+    "Apache-2.0": "TERMS AND CONDITIONS",
+    "Boost": "Boost Software License",
+    "fmt": "Victor Zverovich",
+    "LLD": "LLVM Exceptions",
+    "LLVM": "LLVM Exceptions",
+    "OpenCL-Headers": "Khronos",
+    "Polly": "LLVM Exceptions",
+    "SPIRV-Headers": "Khronos",
+    "SPIRV-Tools": "Apache",
+    "Vulkan-Headers": "Khronos",
+    "xxHash": "Yann Collet",
+    "Zig": "Zig contributors",
+    "zlib": "Jean-loup Gailly",
+    "zstd": "Yann Collet",
+}
+
+
+@dataclass(frozen=True)
+class Unpacked:
+    """The prefixes that the two packages fill. Each has been moved since it was unpacked."""
+
+    archive: Path
+    debian: Path
+    debian_file: Path
+    build: Path
+
+
+def unpack(packages: Path, folder: Path, build: Path) -> Unpacked:
+    [archive], [debian] = packages.glob("*.tar.gz"), packages.glob("*.deb")
+    execute(["tar", "-xf", archive], folder).expect_status(0)
+    execute(["dpkg-deb", "--extract", debian, "root"], folder).expect_status(0)
+    return Unpacked(
+        archive=(folder / archive.name.removesuffix(".tar.gz")).rename(folder / "déjà moved"),
+        debian=(folder / "root/usr").rename(folder / "prefix"),
+        debian_file=debian,
+        build=build,
+    )
+
+
+def files_below(folder: Path) -> set[Path]:
+    return {path.relative_to(folder) for path in folder.rglob("*") if path.is_file()}
+
+
+def compiles_and_launches_through_a_link(packages: Unpacked, shell: Shell) -> None:
+    for prefix in (packages.archive, packages.debian):
+        link = shell.folder / f"link to {prefix.name}"
+        link.symlink_to(prefix / "bin/kzig")
+        kzig = partial(shell.run, "env", "-i", f"HOME={shell.folder}", link)
+        example = prefix / "share/doc/kzig/doc/examples/saxpy.zig"
+        for target in ("-mcpu=sm_90", "-mcpu=gfx1100", "-target=spirv64-vulkan", "-target=spirv64-opencl"):
+            assert kzig("launch", example, *RAMP, target).stdout == "y: float32[4] = [1, 3.5, 6, 8.5]\n"
+        kzig("build-lib", "-dynamic", example, "-target", "amdgcn-amdhsa", "-mcpu", "gfx1100", "-femit-depfile")
+        assert b"saxpy.kd" in shell.read("libsaxpy.so")
+        inputs = shell.read("saxpy.d").decode().replace("\\ ", " ").splitlines()[1:]
+        assert inputs and all(line.lstrip().startswith(str(prefix)) for line in inputs), inputs
+        shell.write("t.zig", 'test { try @import("std").testing.expect(@workItemId(0) == 0); }')
+        assert kzig("test", "t.zig", "-target", "nvptx64-cuda").stderr.endswith("All 1 tests passed.\n")
+
+
+def has_the_libraries_of_the_build(packages: Unpacked, _: Shell) -> None:
+    for part in ("modules", "zig/std", "zig/compiler_rt"):
+        built, installed = packages.build / "lib/kzig" / part, packages.archive / "lib/kzig" / part
+        names = [str(path) for path in files_below(built) if path.suffix not in (".py", ".pyc")]
+        assert filecmp.cmpfiles(built, installed, names, shallow=False) == (names, [], [])
+    for name in ("compiler_rt.zig", "compiler/test_runner.zig"):
+        assert (packages.archive / "lib/kzig/zig" / name).is_file()
+    assert files_below(packages.archive) == files_below(packages.debian)
+
+
+def has_licences_a_man_page_and_completion(packages: Unpacked, shell: Shell) -> None:
+    share = packages.debian / "share"
+    assert (share / "doc/kzig/copyright").read_text() == (ROOT / "LICENSE").read_text()
+    for name, words in LICENCES.items():
+        assert words in (share / "doc/kzig/licenses" / name).read_text(), name
+    assert (share / "man/man1/kzig.1").read_text() == shell.run(packages.debian / "bin/kzig", "help", "--man").stdout
+    for script in ("bash-completion/completions/kzig", "zsh/vendor-completions/_kzig"):
+        assert "complete --" in (share / script).read_text()
+    assert "complete --" in (share / "fish/vendor_completions.d/kzig.fish").read_text()
+
+
+def depends_on_each_shared_library(packages: Unpacked, shell: Shell) -> None:
+    depends = shell.run("dpkg-deb", "--field", packages.debian_file, "Depends").stdout
+    needed = re.findall(r"\(NEEDED\).*\[(.*)\]", shell.run("readelf", "-d", packages.debian / "bin/kzig").stdout)
+    owners = shell.run("dpkg-query", "--search", *(f"*/x86_64-linux-gnu/{name}" for name in needed)).stdout
+    assert set(re.findall(r"(?m)^[^:]+", owners.strip())) == {entry.split()[0] for entry in depends.split(",")}
+
+
+def cmake_rebuilds_only_what_changed(generator: str, packages: Unpacked, shell: Shell) -> None:
+    source, build = shell.folder / "my café", shell.folder / "its build"
+    shutil.copytree(packages.archive / "share/doc/kzig/doc/examples/cmake", source)
+    shell.run("cmake", "-S", source, "-B", build, "-G", generator, f"-DCMAKE_PREFIX_PATH={packages.archive}")
+
+    def rebuilt() -> set[str]:
+        return set(re.findall(r"Compiling kernels blur_(\w+)", shell.run("cmake", "--build", build).stdout))
+
+    everything = {"nvidia", "amd", "vulkan"}
+    assert rebuilt() == everything
+    assert shell.run(build / "host").stdout == f"module: {build}/blur_nvidia.ptx\nkernel: blur\nparameters: 32 bytes\n"
+    assert b"blur.kd" in (build / "blur_amd.hsaco").read_bytes()
+    shell.run("spirv-val", "--target-env", "vulkan1.3", build / "blur_vulkan.spv")
+    (source / "host.c").touch()
+    assert rebuilt() == set()
+    for name, old, new in (("weights.txt", "121", "131"), ("filter.zig", "sum / total", "-sum / total")):
+        before = (build / "blur_nvidia.ptx").read_text()
+        (source / name).write_text((source / name).read_text().replace(old, new))
+        assert rebuilt() == everything
+        assert (build / "blur_nvidia.ptx").read_text() != before
+    assert rebuilt() == set()
+
+
+def configure(packages: Unpacked, shell: Shell, arguments: str, status: int = 0) -> str:
+    """Returns CMake's errors for a project with one call of `kzig_add_kernels`."""
+    start = "cmake_minimum_required(VERSION 3.20)\nproject(p NONE)\nfind_package(kzig REQUIRED)\n"
+    shell.write("CMakeLists.txt", f"{start}kzig_add_kernels(k {arguments})\n")
+    outcome = shell.run("cmake", "-B", "b", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={packages.debian}", status=status)
+    return " ".join(outcome.stderr.split())
+
+
+def cmake_passes_modules_and_options(packages: Unpacked, shell: Shell) -> None:
+    shell.write("k.zig", 'export fn k(x: *u32) callconv(.kernel) void { x.* = @import("a").n; }')
+    shell.write("the lib/a.zig", 'pub const n = @import("b").n + 1;')
+    shell.write("the lib/b.zig", "pub const n = 4241;")
+    modules = 'MODULES "a=the lib/a.zig" "b=the lib/b.zig"'
+    configure(packages, shell, f"SOURCE k.zig TARGET nvptx64-cuda {modules} OPTIONS -femit-llvm-ir")
+    shell.run("cmake", "--build", "b")
+    assert b"4242" in shell.read("b/k.ptx") and b"4242" in shell.read("b/k.ll")
+    assert json.loads(shell.read("b/k.json"))["kernels"][0]["name"] == "k"
+
+
+def cmake_names_a_wrong_argument(packages: Unpacked, shell: Shell) -> None:
+    for arguments, message in {
+        "TARGET nvptx64-cuda": "expected SOURCE and a .zig file",
+        "SOURCE k.zig l.zig": "unexpected argument 'l.zig'",
+        "SOURCE k.zig TARGET x86_64-linux": "expected TARGET and a GPU target, found 'x86_64-linux'",
+        "SOURCE k.zig TARGET nvptx64-cuda MODULES a.zig": "expected name=file.zig after MODULES, found 'a.zig'",
+    }.items():
+        assert message in configure(packages, shell, arguments, status=1)
+
+
+def a_clone_has_all_that_the_build_reads(packages: Unpacked, shell: Shell) -> None:
+    """Ninja's dry run fails if any input is missing. test/from_clone.sh goes on to build."""
+    shell.run("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), "a clöne")
+    zig_lib = (packages.build / "lib/kzig/zig").resolve()
+    shell.run("cmake", "-S", "a clöne", "-B", "a clöne/build", "-G", "Ninja", f"-DKZIG_ZIG_LIB={zig_lib}")
+    # In a dry run Ninja stops once it would have to check whether the build file is current.
+    shutil.copy(shell.folder / "a clöne/build/build.ninja", shell.folder / "a clöne/build/dry.ninja")
+    steps = shell.run("ninja", "-C", "a clöne/build", "-f", "dry.ninja", "-n", "package", "unit_tests").stdout
+    assert "Linking CXX executable kzig\n" in steps and "CPack" in steps, steps
+    assert os.access(shell.folder / "a clöne/build.sh", os.X_OK)
+
+
+def main() -> int:
+    flags = parser(__doc__)
+    flags.add_argument("--packages", type=Path, help="default: the folder packages beside kzig")
+    args = flags.parse_args()
+    packages = (args.packages or args.kzig.parent / "packages").resolve()
+    if not any(packages.glob("*.deb")):
+        sys.exit(f"there are no packages in {packages}; run ./build.sh package")
+    tests: dict[str, Callable[[Unpacked, Shell], None]] = {
+        test.__name__: test
+        for test in (
+            compiles_and_launches_through_a_link,
+            has_the_libraries_of_the_build,
+            has_licences_a_man_page_and_completion,
+            depends_on_each_shared_library,
+            cmake_passes_modules_and_options,
+            cmake_names_a_wrong_argument,
+            a_clone_has_all_that_the_build_reads,
+        )
+    }
+    for generator in ("Ninja", "Unix Makefiles"):
+        tests[f"cmake_rebuilds_only_what_changed with {generator}"] = partial(
+            cmake_rebuilds_only_what_changed, generator
+        )
+    with tempfile.TemporaryDirectory() as folder:
+        unpacked = unpack(packages, Path(folder), args.kzig.parent)
+        chosen = {
+            name: partial(run_test, args.kzig, partial(test, unpacked))
+            for name, test in tests.items()
+            if is_selected(name, args.names)
+        }
+        return run_all(chosen, args.jobs)
+
+
+if __name__ == "__main__":
+    sys.exit(main())

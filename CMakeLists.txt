@@ -183,6 +183,7 @@ add_layer(driver kzig_sema kzig_device)
 
 add_executable(kzig)
 target_link_libraries(kzig PRIVATE kzig_main kzig_driver)
+include(src/driver/reference/reference.cmake)
 
 enable_testing()
 add_subdirectory(test)

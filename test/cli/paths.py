@@ -51,7 +51,7 @@ def test_kernels_in_paths_with_spaces_and_accents(shell: Shell) -> None:
     shell.run("env", f"TMPDIR={FOLDER}", shell.program, "build-lib", "-dynamic", source, *AMD)
     assert b"add.kd" in shell.read("libnöyau 1.so")
 
-    np.save(shell.folder / FOLDER / "é.npy", np.uint32([1]))
+    np.save(shell.folder / FOLDER / "é.npy", np.ones(1, np.uint32))
     shell.kzig("launch", source, "add", *ONE, f"x={FOLDER}/é.npy", "--out", f"{FOLDER}/à voir")
     assert np.load(shell.folder / FOLDER / "à voir/x.npy").tolist() == [4243]
 
@@ -125,7 +125,7 @@ def test_a_full_disk_keeps_the_old_outputs(shell: Shell) -> None:
     link = ("build-lib", "-dynamic", "k.zig", *AMD)
     shell.says("unable to write '.../kzig-...k.o': File too large", *link, under=WITH_LITTLE_ROOM)
     assert shell.read("k.ptx") == shell.read("out/x.npy") == b"old"
-    assert os.listdir(shell.folder / "out") == ["x.npy"]
+    assert [path.name for path in (shell.folder / "out").iterdir()] == ["x.npy"]
 
 
 def test_full_standard_streams(shell: Shell) -> None:

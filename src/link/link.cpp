@@ -8,6 +8,7 @@
 #include "support/bug.h"
 #include "support/files.h"
 #include "support/format.h"
+#include "support/pipe.h"
 #include "support/system_fault.h"
 #include "target/builtin_module.h"
 
@@ -38,8 +39,7 @@ class Command {
   explicit Command(const Job& job) : job_(job) {}
 
   std::string run() {
-    const std::string output = scratch_.file("output");
-    add({"-o", output, "--threads=1", "--error-limit=10"});
+    add({"--threads=1", "--error-limit=10"});
     if (job_.strip && !job_.target.isGpu()) add({"--strip-all"});
     const Format format = job_.target.arch == Arch::wasm32 ? Format::wasm : Format::elf;
     if (format == Format::wasm) {
@@ -49,8 +49,11 @@ class Command {
     } else {
       describeProgram();
     }
-    runLld(format, arguments_);
-    return readFile(output, UINT64_MAX);
+    // LLD would map a file into memory, where a write to a full disk ends the process with a signal.
+    return captureOutput([&](const std::string& path) {
+      add({"-o", path});
+      runLld(format, arguments_);
+    });
   }
 
  private:
@@ -90,6 +93,8 @@ class Command {
       throw UserError("wasm32 has no shared libraries, C library or position-independent executables");
     }
     add({"--stack-first", "-z", fmt::format("stack-size={}", kStackSize)});
+    // Otherwise the module would take its name from the path of the output.
+    add({"--soname=output"});
     if (!job_.hasEntry) add({"--no-entry"});
     if (job_.exportsSymbols) add({"--export-dynamic"});
     addUserInputs();

@@ -1,9 +1,11 @@
 """Unusual paths, files that cannot be read, and places that cannot be written."""
 
 import os
+import re
 
 import numpy as np
 
+from harness import execute
 from shell import Shell
 
 NVIDIA = ("-target", "nvptx64-cuda", "-O", "fast")
@@ -126,6 +128,27 @@ def test_a_full_disk_keeps_the_old_outputs(shell: Shell) -> None:
     shell.says("unable to write '.../kzig-...k.o': File too large", *link, under=WITH_LITTLE_ROOM)
     assert shell.read("k.ptx") == shell.read("out/x.npy") == b"old"
     assert [path.name for path in (shell.folder / "out").iterdir()] == ["x.npy"]
+
+
+def test_a_disk_that_fills_at_any_step_of_a_link(shell: Shell) -> None:
+    if execute(["unshare", "--map-root-user", "--mount", "true"], shell.folder).status != 0:
+        print("SKIPPED the test of a small file system, which this system does not let a test mount")
+        return
+    shell.write("k.zig", ADD)
+    shell.write("w.zig", "export fn f() void {}")
+    (shell.folder / "small").mkdir()
+    # One page is taken from the start. With --time-report the result does not come from the cache.
+    script = 'mount -t tmpfs -o "size=$0" none small && echo >small/taken && '
+    script += 'TMPDIR=small exec "$@" -femit-bin=/dev/null --time-report'
+    wasm = ("-target", "wasm32-freestanding", "-O", "small", "-fno-entry", "-fno-compiler-rt")
+    for link in (("build-lib", "-dynamic", "k.zig", *AMD), ("build-exe", "w.zig", *wasm)):
+        for pages in range(1, 9):
+            command = ["unshare", "--map-root-user", "--mount", "sh", "-c", script, f"{4 * pages}k"]
+            outcome = execute([*command, shell.program, *link], shell.folder)
+            if outcome.status == 0:
+                break
+            assert outcome.status == 1 and re.fullmatch("error: .*No space left on device\n", outcome.stderr), outcome
+        assert pages > 1 and outcome.status == 0
 
 
 def test_full_standard_streams(shell: Shell) -> None:

@@ -79,6 +79,16 @@ def compiles_and_launches_through_a_link(packages: Unpacked, shell: Shell) -> No
         assert kzig("test", "t.zig", "-target", "nvptx64-cuda").stderr.endswith("All 1 tests passed.\n")
 
 
+def stripped_output_is_the_same_from_any_prefix(packages: Unpacked, shell: Shell) -> None:
+    results = set()
+    for prefix in (packages.archive, packages.debian):
+        flags = ("-target", "amdgcn-amdhsa", "-mcpu", "gfx1100", "-fstrip", f"-femit-bin={shell.folder}/k")
+        examples = Shell(prefix / "bin/kzig", prefix / "share/doc/kzig/doc/examples")
+        examples.kzig("build-obj", "saxpy.zig", *flags, "--cache-dir", str(shell.folder))
+        results.add(shell.read("k"))
+    assert len(results) == 1
+
+
 def has_the_libraries_of_the_build(packages: Unpacked, _: Shell) -> None:
     for part in ("modules", "zig/std", "zig/compiler_rt"):
         built, installed = packages.build / "lib/kzig" / part, packages.archive / "lib/kzig" / part
@@ -182,6 +192,7 @@ def main() -> int:
         test.__name__: test
         for test in (
             compiles_and_launches_through_a_link,
+            stripped_output_is_the_same_from_any_prefix,
             has_the_libraries_of_the_build,
             has_licences_a_man_page_and_completion,
             depends_on_each_shared_library,

@@ -2,6 +2,7 @@
 
 #include <catch2/catch.hpp>
 
+#include "support/pipe.h"
 #include "support/process.h"
 
 namespace kzig {
@@ -25,6 +26,16 @@ TEST_CASE("a batch that fails changes nothing") {
   }
   CHECK(readFile(directory.file("first")) == "old");
   CHECK(filesBelow(directory.path()) == std::vector{directory.file("first")});
+}
+
+TEST_CASE("output is captured through a path, however much there is") {
+  const std::string bytes(size_t{1} << 20, 'x');
+  CHECK(captureOutput([&](const std::string& path) {
+          writeFile(path, bytes);
+          writeFile(path, "end");
+        }) == bytes + "end");
+  CHECK(captureOutput([](const std::string& /*path*/) {}).empty());
+  CHECK_THROWS_WITH(captureOutput([](const std::string& /*path*/) { throw std::runtime_error("no"); }), "no");
 }
 
 TEST_CASE("paths are taken apart and put together as text") {

@@ -1,4 +1,5 @@
-//! What a kernel can ask of the GPU. See doc/kernels.md. Each file below is read only if the program uses it.
+//! What a kernel can ask of the GPU. See doc/kernels.md, or `kzig doc gpu.barrier` for one name.
+//! Each file below is read only if the program uses it. Each public name needs an entry in doc/reference.
 
 const position = @import("gpu/position.zig");
 pub const globalId = position.globalId;

@@ -70,7 +70,8 @@ class Runner {
   void plan(const std::vector<Block>& blocks) {
     const Block* example = nullptr;
     for (const Block& block : blocks) {
-      if (block.language == "zig") example = &block;
+      // An entry starts with its signature, which is no example.
+      if (block.language == "zig" && &block != blocks.data()) example = &block;
       if (block.kind != Block::Kind::command) continue;
       const Task& task = tasks_.emplace_back(makeTask(block, example, workshop_));
       if (task.isPlainRun()) hostPrograms_.add(task.folder);

@@ -37,6 +37,15 @@ Style styleOf(TokenKind kind, std::string_view text) {
   }
 }
 
+/// A name such as `gpu.barrier` is one piece, like a builtin. Any other ends with its first token.
+size_t lastTokenOfName(std::string_view text, const syntax::TokenList& tokens, size_t first) {
+  size_t last = first;
+  if (!text.substr(tokens.starts[first]).starts_with("gpu.")) return last;
+  while (tokens.kinds[last + 1] == TokenKind::dot && tokens.kinds[last + 2] == TokenKind::identifier)
+    last += 2;
+  return last;
+}
+
 std::vector<Styled> highlightZig(const std::string& code) {
   const std::string_view text = code;
   const syntax::TokenList tokens = syntax::tokenize(text);
@@ -50,11 +59,16 @@ std::vector<Styled> highlightZig(const std::string& code) {
 
     const TokenKind kind = tokens.kinds[index];
     if (kind == TokenKind::end_of_file) break;
-    end = syntax::findTokenEnd(text, start, kind);
+    const size_t last = lastTokenOfName(text, tokens, index);
+    end = syntax::findTokenEnd(text, tokens.starts[last], tokens.kinds[last]);
     const std::string_view token = text.substr(start, end - start);
     const bool isMember =
         kind == TokenKind::identifier && index > 0 && tokens.kinds[index - 1] == TokenKind::dot;
-    pieces.push_back({isMember ? Style::plain : styleOf(kind, token), token});
+    pieces.push_back({last != index ? Style::builtin
+                      : isMember    ? Style::plain
+                                    : styleOf(kind, token),
+                      token});
+    index = last;
   }
   return pieces;
 }

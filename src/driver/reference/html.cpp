@@ -11,21 +11,6 @@
 namespace kzig::driver::reference {
 namespace {
 
-/// Safe as an element's text and as a quoted attribute.
-std::string escape(std::string_view text) {
-  std::string escaped;
-  for (const char byte : text) {
-    switch (byte) {
-      case '&': escaped += "&amp;"; break;
-      case '<': escaped += "&lt;"; break;
-      case '>': escaped += "&gt;"; break;
-      case '"': escaped += "&quot;"; break;
-      default: escaped += byte;
-    }
-  }
-  return escaped;
-}
-
 /// As page.css knows it.
 std::string_view classOf(Style style) {
   switch (style) {
@@ -45,7 +30,7 @@ std::string_view classOf(Style style) {
 std::string topicId(const Topic& topic) {
   std::string id = topic.title;
   std::ranges::replace(id, ' ', '-');
-  return escape(id);
+  return escapeHtml(id);
 }
 
 class Writer {
@@ -55,8 +40,8 @@ class Writer {
   std::string index() const {
     std::string html;
     for (const Topic& topic : page_.topics) {
-      html +=
-          fmt::format("<section><h2><a href=\"#{}\">{}</a></h2><ul>\n", topicId(topic), escape(topic.title));
+      html += fmt::format("<section><h2><a href=\"#{}\">{}</a></h2><ul>\n", topicId(topic),
+                          escapeHtml(topic.title));
       for (const Entry& entry : topic.entries) html += fmt::format("<li>{}</li>\n", linked(entry.name));
       html += "</ul></section>\n";
     }
@@ -67,9 +52,9 @@ class Writer {
     std::string html;
     for (const Topic& topic : page_.topics) {
       html += fmt::format("<section id=\"{}\"><h2>{}</h2>\n<div class=\"introduction\">{}</div>\n",
-                          topicId(topic), escape(topic.title), blocks(topic.introduction));
+                          topicId(topic), escapeHtml(topic.title), blocks(topic.introduction));
       for (const Entry& entry : topic.entries) {
-        html += fmt::format("<article id=\"{}\"><h3>{}</h3>\n{}</article>\n", escape(entry.name),
+        html += fmt::format("<article id=\"{}\"><h3>{}</h3>\n{}</article>\n", escapeHtml(entry.name),
                             linked(entry.name), blocks(entry.blocks));
       }
       html += "</section>\n";
@@ -94,28 +79,28 @@ class Writer {
  private:
   /// A link if it names an entry.
   std::string linked(std::string_view text) const {
-    if (std::ranges::find(names_, text) == names_.end()) return escape(text);
-    return fmt::format("<a href=\"#{0}\">{0}</a>", escape(text));
+    if (std::ranges::find(names_, text) == names_.end()) return escapeHtml(text);
+    return fmt::format("<a href=\"#{0}\">{0}</a>", escapeHtml(text));
   }
 
   std::string prose(const Block& block) const {
     std::string html;
     for (const Span& span : block.prose) {
-      html += span.isCode ? fmt::format("<code>{}</code>", linked(span.text)) : escape(span.text);
+      html += span.isCode ? fmt::format("<code>{}</code>", linked(span.text)) : escapeHtml(span.text);
     }
     return html;
   }
 
   std::string code(const Block& block) const {
-    std::string html = fmt::format("<pre class=\"{}\"><code>", escape(block.language));
+    std::string html = fmt::format("<pre class=\"{}\"><code>", escapeHtml(block.language));
     for (const auto [style, text] : highlight(block)) {
       html += style == Style::plain
-                  ? escape(text)
+                  ? escapeHtml(text)
                   : fmt::format("<span class=\"{}\">{}</span>", classOf(style), linked(text));
     }
     html += "</code></pre>\n";
     if (block.title.empty()) return html;
-    return fmt::format("<details><summary>{}</summary>{}</details>\n", escape(block.title), html);
+    return fmt::format("<details><summary>{}</summary>{}</details>\n", escapeHtml(block.title), html);
   }
 
   const Page& page_;
@@ -124,9 +109,23 @@ class Writer {
 
 }  // namespace
 
+std::string escapeHtml(std::string_view text) {
+  std::string escaped;
+  for (const char byte : text) {
+    switch (byte) {
+      case '&': escaped += "&amp;"; break;
+      case '<': escaped += "&lt;"; break;
+      case '>': escaped += "&gt;"; break;
+      case '"': escaped += "&quot;"; break;
+      default: escaped += byte;
+    }
+  }
+  return escaped;
+}
+
 std::string writeHtml(const Page& page) {
   const Writer writer(page);
-  return fmt::format(fmt::runtime(embedded::kHtmlTemplate.text), fmt::arg("title", escape(page.title)),
+  return fmt::format(fmt::runtime(embedded::kHtmlTemplate.text), fmt::arg("title", escapeHtml(page.title)),
                      fmt::arg("version", kzigVersion()), fmt::arg("style", embedded::kStyleSheet.text),
                      fmt::arg("script", embedded::kScript.text), fmt::arg("index", writer.index()),
                      fmt::arg("introduction", writer.blocks(page.introduction)),

@@ -1,8 +1,10 @@
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cctype>
 #include <map>
 
+#include "driver/reference/html.h"
 #include "driver/reference/markdown.h"
 #include "support/split_join.h"
 #include "support/text.h"
@@ -54,7 +56,7 @@ std::map<std::string_view, std::string> anchorsOf(const Page& page) {
 
 class Writer {
  public:
-  explicit Writer(const Page& page) : page_(page), anchors_(anchorsOf(page)) {}
+  explicit Writer(const Page& page) : page_(page), names_(entryNames(page)), anchors_(anchorsOf(page)) {}
 
   std::string write() {
     text_ = fmt::format("# {}\n", escape(page_.title));
@@ -74,9 +76,8 @@ class Writer {
  private:
   /// A link if it names an entry.
   std::string code(std::string_view text) const {
-    const auto anchor = anchors_.find(text);
-    return anchor == anchors_.end() ? fmt::format("`{}`", text)
-                                    : fmt::format("[`{}`](#{})", text, anchor->second);
+    if (std::ranges::find(names_, text) == names_.end()) return fmt::format("`{}`", text);
+    return fmt::format("[`{}`](#{})", text, anchors_.at(text));
   }
 
   std::string prose(const Block& block) const {
@@ -116,12 +117,13 @@ class Writer {
     if (block.title.empty()) {
       text_ += fenced;
     } else {
-      text_ += fmt::format("{}{}{}\n\n{}\n{}\n", kListingStart, block.title, kListingTitleEnd, fenced,
-                           kListingEnd);
+      text_ += fmt::format("{}{}{}\n\n{}\n{}\n", kListingStart, escapeHtml(block.title), kListingTitleEnd,
+                           fenced, kListingEnd);
     }
   }
 
   const Page& page_;
+  std::vector<std::string_view> names_;
   std::map<std::string_view, std::string> anchors_;
   std::string text_;
 };

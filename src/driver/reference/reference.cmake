@@ -12,3 +12,8 @@ add_custom_command(
           ${reference_assets}
   VERBATIM)
 target_sources(kzig_driver PRIVATE ${reference_embedded})
+
+# A builtin or a public name of `gpu` that has no entry fails the build, and so does the reverse.
+file(GLOB gpu_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/gpu.zig ${PROJECT_SOURCE_DIR}/lib/gpu/*.zig)
+set_property(TARGET kzig APPEND PROPERTY LINK_DEPENDS ${gpu_sources})
+add_custom_command(TARGET kzig POST_BUILD COMMAND kzig doc --check VERBATIM)

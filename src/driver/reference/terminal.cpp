@@ -65,6 +65,8 @@ std::vector<std::string> wordsOf(const std::vector<Span>& prose) {
   return words;
 }
 
+bool isListing(const Block& block) { return !block.title.empty(); }
+
 std::string codeText(const Block& code, std::string_view indent, const TerminalOptions& options) {
   std::string painted;
   for (const auto [style, text] : highlight(code)) painted += paint(text, style, options);
@@ -75,24 +77,31 @@ std::string codeText(const Block& code, std::string_view indent, const TerminalO
   return text;
 }
 
-std::string entryText(const Entry& entry, const TerminalOptions& options) {
-  std::string text = codeText(entry.blocks.front(), "", options);
+std::string blocksText(std::span<const Block> blocks, const TerminalOptions& options) {
+  std::string text;
   bool isInList = false;
-  bool hidesStages = false;
-  for (const Block& block : std::span(entry.blocks).subspan(1)) {
-    if (!block.title.empty() && !options.showsStages) {
-      hidesStages = true;
-      continue;
-    }
+  for (const Block& block : blocks) {
+    if (isListing(block) && !options.showsStages) continue;
     const bool isItem = block.kind == Block::Kind::item;
     if (!isItem || !isInList) text += '\n';
     isInList = isItem;
-    if (!block.title.empty()) text += paint(block.title + ':', Style::prompt, options) + '\n';
+    if (isListing(block)) text += paint(block.title + ':', Style::prompt, options) + '\n';
     text += block.kind == Block::Kind::code ? codeText(block, kCodeIndent, options)
                                             : wrap(wordsOf(block.prose), isItem ? "- " : "");
   }
-  if (hidesStages) text += "\nAdd --stages to see the example's ZIR, AIR, and code for each GPU.\n";
   return text;
+}
+
+/// What the topic says of all its entries follows, since the reader does not have the rest of the page.
+std::string entryText(const Entry& entry, const Topic& topic, const TerminalOptions& options) {
+  std::string text = codeText(entry.blocks.front(), "", options);
+  text += blocksText(std::span(entry.blocks).subspan(1), options);
+  if (!options.showsStages && std::ranges::any_of(entry.blocks, isListing)) {
+    text += "\nAdd --stages to see the example's ZIR, AIR, and code for each GPU.\n";
+  }
+  if (topic.introduction.empty()) return text;
+  return text + '\n' + paint(topic.title + ':', Style::prompt, options) +
+         blocksText(topic.introduction, options);
 }
 
 }  // namespace
@@ -100,7 +109,7 @@ std::string entryText(const Entry& entry, const TerminalOptions& options) {
 std::string entriesForTerminal(const Page& page, const TerminalOptions& options) {
   std::vector<std::string> texts;
   for (const Topic& topic : page.topics) {
-    for (const Entry& entry : topic.entries) texts.push_back(entryText(entry, options));
+    for (const Entry& entry : topic.entries) texts.push_back(entryText(entry, topic, options));
   }
   return join(texts, fmt::format("\n{}\n\n", std::string(kColumns, '-')));
 }

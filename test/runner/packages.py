@@ -171,6 +171,9 @@ def cmake_names_a_wrong_argument(packages: Unpacked, shell: Shell) -> None:
 
 def a_clone_has_all_that_the_build_reads(packages: Unpacked, shell: Shell) -> None:
     """Ninja's dry run fails if any input is missing. test/from_clone.sh goes on to build."""
+    if not (ROOT / ".git").exists():
+        print("SKIPPED the test of a clone: these sources are not a git checkout")
+        return
     shell.run("git", "clone", "--quiet", "--depth=1", ROOT.as_uri(), "a clöne")
     zig_lib = (packages.build / "lib/kzig/zig").resolve()
     shell.run("cmake", "-S", "a clöne", "-B", "a clöne/build", "-G", "Ninja", f"-DKZIG_ZIG_LIB={zig_lib}")

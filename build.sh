@@ -18,8 +18,8 @@ readonly build_packages=(
   libvulkan-dev opencl-c-headers spirv-headers spirv-tools
 )
 readonly packaging_packages=(dpkg-dev file)
-readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user git make groff-base zsh fish)
-readonly suites=(cases cli drivers behavior c_abi maths kernels spirv)
+readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user git make groff-base zsh fish chromium)
+readonly suites=(cases cli drivers behavior c_abi maths kernels spirv reference)
 
 folder=build
 cmake_flags=(-DKZIG_WITH_LLVM=ON)

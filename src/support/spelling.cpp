@@ -35,15 +35,21 @@ size_t editCount(std::string_view from, std::string_view to) {
   return row.back();
 }
 
+size_t sharedStart(std::string_view a, std::string_view b) {
+  return std::ranges::mismatch(a, b, isSameLetter).in1 - a.begin();
+}
+
 }  // namespace
 
 std::optional<std::string_view> closestName(std::string_view name,
                                             std::span<const std::string_view> candidates) {
   std::optional<std::string_view> closest;
-  size_t fewestEdits = name.size() / 3 + 1;
+  size_t fewestEdits = name.size() / 3;
   for (const std::string_view candidate : candidates) {
     const size_t edits = editCount(name, candidate);
-    if (edits >= fewestEdits) continue;
+    if (edits > fewestEdits) continue;
+    if (closest && edits == fewestEdits && sharedStart(name, candidate) <= sharedStart(name, *closest))
+      continue;
     closest = candidate;
     fewestEdits = edits;
   }

@@ -7,8 +7,8 @@
 
 namespace kzig {
 
-/// The candidate that `name` is most likely a misspelling of; the first of several as likely. There is none
-/// if more than a third of the name would have to change. Case is ignored.
+/// The candidate that `name` is most likely a misspelling of: the nearest, then the one that differs latest,
+/// then the first. There is none if more than a third of the name would have to change. Case is ignored.
 std::optional<std::string_view> closestName(std::string_view name,
                                             std::span<const std::string_view> candidates);
 

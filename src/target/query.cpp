@@ -7,6 +7,7 @@
 #include "support/format.h"
 #include "support/spelling.h"
 #include "support/split_join.h"
+#include "support/text.h"
 #include "target/arch_table.h"
 #include "target/chips.h"
 
@@ -95,12 +96,21 @@ bool isSupported(Arch arch, const Chip& chip) {
   failWithChoices(problem, "", supportedChips(arch));
 }
 
+[[noreturn]] void failWithUnknownChip(Arch arch, std::string_view name) {
+  for (const Platform& other : platforms()) {
+    const Chip* chip = chipFamily(other.arch).findChip(name);
+    // Names such as `generic` belong to no family in particular.
+    if (chip != nullptr && archInfo(other.arch).isGpu && std::ranges::any_of(name, isDigit)) {
+      throw UserError(fmt::format("'{}' is no CPU for {}; it goes with '-target {}-{}'", name, arch,
+                                  other.arch, other.os));
+    }
+  }
+  failWithChoices(fmt::format("unknown CPU '{}' for {}", name, arch), name, supportedChips(arch));
+}
+
 void setNamedChip(Target& target, std::string_view name) {
   const Chip* chip = chipFamily(target.arch).findChip(name);
-  if (chip == nullptr) {
-    failWithChoices(fmt::format("unknown CPU '{}' for {}", name, target.arch), name,
-                    supportedChips(target.arch));
-  }
+  if (chip == nullptr) failWithUnknownChip(target.arch, name);
   if (!isSupported(target.arch, *chip)) {
     failWithChips(target.arch, fmt::format("CPU '{}' is too old for {}", name, target.arch));
   }

@@ -106,6 +106,7 @@ def test_wrong_targets(shell: Shell) -> None:
 def test_wrong_chips_and_features(shell: Shell) -> None:
     for choice, message in {
         "nvptx64-cuda sm90": "unknown CPU 'sm90' for nvptx64 (did you mean 'sm_90'?); the choices are sm_50, ...",
+        "native gfx1100": "'gfx1100' is no CPU for x86_64; it goes with '-target amdgcn-amdhsa'",
         "nvptx64-cuda sm_35": "CPU 'sm_35' is too old for nvptx64; the choices are sm_50, ...",
         "nvptx64-cuda native": "nvptx64 has no native CPU; the choices are sm_50, ...",
         "nvptx64-cuda sm_60+sm_90": "the features given do not belong to the generation of 'sm_60'",

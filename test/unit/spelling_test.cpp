@@ -25,7 +25,8 @@ TEST_CASE("case costs nothing") {
   CHECK(closestTo("X") == "x");
 }
 
-TEST_CASE("the nearest name wins, then the first") {
+TEST_CASE("the nearest name wins, then the one that differs latest, then the first") {
+  CHECK(closestName("gfx110", std::to_array<std::string_view>({"gfx1010", "gfx1100"})) == "gfx1100");
   CHECK(closestTo("lastly") == "last");
   CHECK(closestTo("last") == "last");
   CHECK(closestTo("cast") == "fast");

@@ -119,7 +119,7 @@ def test_works_after_a_move_and_follows_the_gpu_module(shell: Shell) -> None:
     stderr = shell.run(kzig, "doc", "--check", status=1).stderr
     assert stderr == "error: doc/reference has no entry for gpu.testing.newer, gpu.fresh\n"
     shell.write("moved/lib/kzig/modules/gpu/print.zig", "")
-    assert "gpu/print.zig' does not declare 'print'" in shell.run(kzig, "doc", "--check", status=1).stderr
+    Shell(kzig, shell.folder).says("'.../gpu/print.zig' does not declare 'print'", "doc", "--check")
 
 
 def test_entries_and_builtins_must_match(shell: Shell) -> None:
@@ -154,7 +154,7 @@ def test_an_example_must_end_as_its_command_says(shell: Shell) -> None:
         EXAMPLE + "! kzig ast-check example.zig": "the example should fail, but ended with exit code 0",
         broken + "% stages": "99-own.md:17: the example does not compile:\n.*'absent'",
         broken + "! kzig run example.zig": "the examples for the host do not compile:\n99_own_md_17/.*'absent'",
-        EXAMPLE + "$ ls": "expected '. kzig ...', '! kzig ...' or '% stages'",
+        EXAMPLE + "$ ls": re.escape("99-own.md:17: expected '$ kzig ...', '! kzig ...' or '% stages'"),
         COMMAND: "99-own.md:13: a command must follow an example",
     }
     for text, message in faults.items():

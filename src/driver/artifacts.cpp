@@ -81,11 +81,13 @@ void deliver(const Job& job, const Paths& paths, Contents contents, std::vector<
   if (job.clock) fmt::print(stderr, "{}", job.clock->report());
 }
 
+/// The working folder is no part of the key: an entry names its inputs as the command line did, and they are
+/// read again from wherever kzig now runs. The main file's full path keeps projects from sharing one entry.
 Cache cacheOf(const Job& job) {
   const CompileFlags& flags = job.flags;
   return {flags.cacheDir.empty() ? findGlobalCache(flags.globalCacheDir) : flags.cacheDir,
-          fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}", '\0', canonicalPath("."), job.libraries.zig,
-                      job.libraries.kzig, builtinSource(job.builtin), flags.spelling)};
+          fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}", '\0', canonicalPath(flags.modules[0].rootPath),
+                      job.libraries.zig, job.libraries.kzig, builtinSource(job.builtin), flags.spelling)};
 }
 
 }  // namespace

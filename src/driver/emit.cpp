@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <utility>
 
 #include "codegen/llvm/module.h"
 #include "driver/artifacts.h"
@@ -18,8 +19,18 @@ namespace {
 using Paths = PerArtifact<std::string>;
 using Contents = PerArtifact<std::string>;
 
-/// Leaves the binary as an object, still to be linked.
-Contents generate(codegen::LlvmModule& module, const Paths& paths, Compilation& compilation) {
+/// Empty unless the module is large enough to be compiled in parts.
+std::string objectFromParts(codegen::LlvmModule& module, const Job& job) {
+  std::vector<link::Input> parts;
+  for (std::string& bytes : module.objectsInParallel(job.clock.get()))
+    parts.push_back({job.name + ".o", std::move(bytes)});
+  if (parts.size() <= 1) return parts.empty() ? "" : std::move(parts.front().bytes);
+  return link::link(
+      {.target = job.builtin.target, .product = link::Product::object, .objects = std::move(parts)});
+}
+
+/// Makes what `paths` names from the module as a whole.
+Contents generateWhole(codegen::LlvmModule& module, const Paths& paths, Compilation& compilation) {
   const Job& job = compilation.job();
   using Use = codegen::LlvmModule::Use;
   const auto wants = [&](Artifact artifact) { return !paths[artifact].empty(); };
@@ -34,15 +45,24 @@ Contents generate(codegen::LlvmModule& module, const Paths& paths, Compilation& 
     if (wants(Artifact::header)) contents[Artifact::header] = toHeader(info);
     if (wants(Artifact::kernel_info)) contents[Artifact::kernel_info] = toJson(info);
   }
-  const bool binaryIsAssembly = job.builtin.target.arch == Arch::nvptx64 && wants(Artifact::assembly);
-  if (wants(Artifact::assembly)) {
-    const bool isLastUse = binaryIsAssembly || !wants(Artifact::binary);
-    contents[Artifact::assembly] = module.assembly(isLastUse ? Use::consume : Use::preserve);
-  }
-  if (wants(Artifact::binary)) {
-    contents[Artifact::binary] =
-        binaryIsAssembly ? contents[Artifact::assembly] : module.object(Use::consume);
-  }
+  if (wants(Artifact::assembly))
+    contents[Artifact::assembly] = module.assembly(wants(Artifact::binary) ? Use::preserve : Use::consume);
+  if (wants(Artifact::binary)) contents[Artifact::binary] = module.object(Use::consume);
+  return contents;
+}
+
+/// Leaves the binary as an object, still to be linked.
+Contents generate(codegen::LlvmModule& module, Paths paths, Compilation& compilation) {
+  const Job& job = compilation.job();
+  const bool assemblyIsBinary =
+      job.builtin.target.arch == Arch::nvptx64 && !paths[Artifact::assembly].empty();
+  if (assemblyIsBinary) paths[Artifact::binary] = std::exchange(paths[Artifact::assembly], {});
+
+  std::string object = paths[Artifact::binary].empty() ? "" : objectFromParts(module, job);
+  if (!object.empty()) paths[Artifact::binary].clear();
+  Contents contents = needsCode(paths) ? generateWhole(module, paths, compilation) : Contents();
+  if (!object.empty()) contents[Artifact::binary] = std::move(object);
+  if (assemblyIsBinary) contents[Artifact::assembly] = contents[Artifact::binary];
   return contents;
 }
 

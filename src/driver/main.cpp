@@ -9,6 +9,7 @@
 #include "driver/help.h"
 #include "driver/report.h"
 #include "support/bug.h"
+#include "support/crash.h"
 #include "support/stack.h"
 
 namespace kzig::driver {
@@ -52,7 +53,7 @@ int dispatchAndReport(std::span<const char* const> words) {
   } catch (const std::bad_alloc&) {
     printError("out of memory");
   } catch (const std::exception& error) {
-    printError(error.what(), "note: this is a bug in kzig, not in your code\n");
+    reportBug(error.what());
   }
   return 1;
 }
@@ -61,6 +62,7 @@ int dispatchAndReport(std::span<const char* const> words) {
 }  // namespace kzig::driver
 
 int main(int count, char** words) {
+  kzig::reportCrashesAsBugs();
   int status = 1;
   kzig::runOnLargeStack([&] { status = kzig::driver::dispatchAndReport({words + 1, words + count}); });
   // The system takes memory back faster than LLVM's destructors would.

@@ -77,7 +77,11 @@ class Command {
 
   /// A driver has nothing to resolve a symbol against.
   void describeCodeObject() {
-    add({"--shared", "--no-undefined"});
+    if (job_.product == Product::object) {
+      add({"--relocatable"});
+    } else {
+      add({"--shared", "--no-undefined"});
+    }
     addUserInputs();
   }
 

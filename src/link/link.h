@@ -22,6 +22,8 @@ enum class Product : uint8_t {
   executable,
   /// On amdgcn, a loadable code object.
   shared_library,
+  /// On amdgcn only: one object that stands for several.
+  object,
 };
 
 struct Job {

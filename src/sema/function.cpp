@@ -198,12 +198,7 @@ void analyzeBody(const Block& user, const Function& function, Location where) {
     if (sema.program.code.size() <= function.index) sema.program.code.resize(function.index + 1);
     sema.program.code[function.index] = std::move(code);
   };
-  try {
-    resolveOnce(user, {Need::Kind::inferred_errors, function.name, where, &state.progress}, analyze);
-  } catch (const CompilerBug& failure) {
-    if (std::string_view(failure.what()).find(", while analysing ") != std::string_view::npos) throw;
-    throw CompilerBug(fmt::format("{}, while analysing '{}'", failure.what(), function.name));
-  }
+  resolveOnce(user, {Need::Kind::inferred_errors, function.name, where, &state.progress}, analyze);
 }
 
 void walkFunctionCode(Block& block) {

@@ -54,6 +54,7 @@ OwnedFrame::OwnedFrame(const Decl& owner) : OwnedFrame(*owner.scope, owner.zir->
 UnitScope::UnitScope(Sema& sema, Frame* frame, const Reason* reason, std::string_view whyComptime,
                      air::Code* code)
     : unit_{.name = frame != nullptr ? frame->name : Name(), .reason = reason},
+      activity_("analysing", unit_.name ? unit_.name.text() : ""),
       builder_(code != nullptr ? *code : scratch_),
       comptime_{.text = whyComptime},
       block{.sema = sema, .pool = sema.pool, .unit = unit_, .air = builder_, .frame = frame} {

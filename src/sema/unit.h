@@ -8,6 +8,7 @@
 
 #include "sema/error.h"
 #include "sema/state.h"
+#include "support/activity.h"
 
 namespace kzig::sema {
 
@@ -51,6 +52,7 @@ class UnitScope {
 
  private:
   Unit unit_;
+  Activity activity_;
   air::Code scratch_;
   air::Builder builder_;
   ComptimeReason comptime_;

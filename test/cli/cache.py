@@ -112,3 +112,13 @@ def test_time_report_names_each_stage(shell: Shell) -> None:
     report = shell.kzig("build-obj", "k.zig", *NVIDIA, "--cache-dir", "cache", "--time-report").stderr
     stages = {line.rsplit(maxsplit=2)[0] for line in report.splitlines()}
     assert stages == {"read and parse", "AstGen", "Sema", "LLVM IR", "optimiser", "machine code", "total"}
+
+
+def test_an_entry_serves_any_working_folder(shell: Shell) -> None:
+    write_sources(shell)
+    command = ("build-obj", str(shell.folder / "k.zig"), *NVIDIA, "--cache-dir", str(shell.folder / "cache"))
+    for name in ("first", "second"):
+        (shell.folder / name).mkdir()
+        Shell(shell.program, shell.folder / name).kzig(*command)
+    assert shell.read("first/k.ptx") == shell.read("second/k.ptx")
+    assert len(entries(shell)) == 1

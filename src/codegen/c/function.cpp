@@ -5,6 +5,7 @@
 #include "air/op_info.h"
 #include "codegen/c/instructions.h"
 #include "codegen/refusal.h"
+#include "support/activity.h"
 #include "support/bug.h"
 
 namespace kzig::codegen::c {
@@ -212,6 +213,7 @@ void emitBody(Frame& frame, const air::Body& body) {
 }
 
 std::string writeFunction(Unit& unit, const air::Code& code) {
+  const Activity activity("generating code for", code.function->name.text());
   Frame frame(unit, code);
   emitBody(frame, code.body);
   return fmt::format(

@@ -9,6 +9,8 @@
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/PrettyStackTrace.h>
+#include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Transforms/Utils/Cloning.h>
 
@@ -63,6 +65,33 @@ void skipQuadraticPasses(LLVMContextRef context) {
   };
   static Gate gate;
   llvm::unwrap(context)->setOptPassGate(gate);
+}
+
+std::string functionInPass() {
+  // The two pass managers write `on function '@name'` and `on function "name"`.
+  const llvm::Regex mention(R"(on function ['"]@?"?([^'"]+))");
+  const auto* entry = static_cast<const llvm::PrettyStackTraceEntry*>(llvm::SavePrettyStackState());
+  for (; entry != nullptr; entry = entry->getNextEntry()) {
+    std::string text;
+    llvm::raw_string_ostream stream(text);
+    entry->print(stream);
+    llvm::SmallVector<llvm::StringRef, 2> groups;
+    if (mention.match(text, &groups)) return groups[1].str();
+  }
+  return {};
+}
+
+void forgetRunningPasses() { llvm::RestorePrettyStackState(nullptr); }
+
+LLVMModuleRef cloneDefinitions(LLVMModuleRef module, const std::unordered_set<LLVMValueRef>& symbols) {
+  llvm::ValueToValueMapTy copies;
+  std::unique_ptr<llvm::Module> clone =
+      llvm::CloneModule(*llvm::unwrap(module), copies,
+                        [&](const llvm::GlobalValue* symbol) { return symbols.contains(wrap(symbol)); });
+  for (llvm::GlobalValue& symbol : llvm::make_early_inc_range(clone->global_values())) {
+    if (symbol.isDeclaration() && symbol.use_empty()) symbol.eraseFromParent();
+  }
+  return llvm::wrap(clone.release());
 }
 
 void inlineCall(LLVMValueRef call) {

@@ -8,6 +8,7 @@
 #include <optional>
 #include <string>
 #include <string_view>
+#include <unordered_set>
 
 namespace kzig::codegen {
 
@@ -31,6 +32,15 @@ std::optional<std::string> checkConstraints(LLVMTypeRef functionType, std::strin
 
 /// Keeps the code generator from running two passes for GPUs that take quadratic time in long, straight code.
 void skipQuadraticPasses(LLVMContextRef context);
+
+/// The function on which LLVM is running a pass in this thread; empty if there is none.
+std::string functionInPass();
+
+/// Makes LLVM forget the passes that a jump out of them has left unfinished in this thread.
+void forgetRunningPasses();
+
+/// A module in the same context that has these definitions, and declares what else they use.
+LLVMModuleRef cloneDefinitions(LLVMModuleRef module, const std::unordered_set<LLVMValueRef>& symbols);
 
 /// Replaces a direct call with the body of its callee.
 void inlineCall(LLVMValueRef call);

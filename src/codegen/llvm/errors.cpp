@@ -4,9 +4,13 @@
 #include <llvm-c/ErrorHandling.h>
 
 #include <csetjmp>
+#include <cstdlib>
+#include <mutex>
 
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/options.h"
+#include "support/activity.h"
+#include "support/crash.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -28,6 +32,8 @@ void onDiagnostic(LLVMDiagnosticInfoRef info, void* guardAddress) {
   guard.errors.push_back(guard.blame.diagnose(message.text, message.assembly, message.function));
 }
 
+std::string_view firstLineOf(std::string_view text) { return text.substr(0, text.find('\n')); }
+
 /// The word that follows `marker` in `text`; empty if there is none.
 std::string_view wordAfter(std::string_view text, std::string_view marker, std::string_view terminators) {
   const size_t start = text.find(marker);
@@ -36,10 +42,19 @@ std::string_view wordAfter(std::string_view text, std::string_view marker, std::
   return text.substr(0, text.find_first_of(terminators));
 }
 
+std::string_view intrinsicNamedIn(std::string_view message) {
+  return wordAfter(message, "intrinsic %", " \n");
+}
+
 /// LLVM exits if this returns, and is not built to be unwound by an exception.
 [[noreturn]] void onFatalError(const char* reason) {
+  if (activeGuard == nullptr) {
+    reportBug(fmt::format("LLVM failed: {}{}", reason, Activity::describeCurrent()));
+    std::_Exit(1);
+  }
   Guard& guard = *activeGuard;
-  guard.errors.push_back(guard.blame.diagnose(reason, 0, wordAfter(reason, "In function: ", "\n")));
+  guard.errors.push_back(guard.blame.diagnoseFatal(reason, functionInPass()));
+  forgetRunningPasses();
   std::longjmp(guard.escape, 1);  // NOLINT(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
 }
 
@@ -54,6 +69,10 @@ void Blame::claim(std::string_view symbol, const air::Origin& origin) {
   symbols_.emplace(symbol, origin);
 }
 
+void Blame::claimAlike(std::string_view symbol, std::string_view original) {
+  if (const air::Origin* origin = originOf(original)) claim(symbol, *origin);
+}
+
 uint64_t Blame::numberAssembly(const air::Origin& origin) {
   assembly_.push_back(origin);
   return assembly_.size();
@@ -65,15 +84,23 @@ const air::Origin* Blame::originOf(std::string_view symbol) const {
 }
 
 Diagnostic Blame::diagnose(std::string_view message, uint64_t assembly, std::string_view function) const {
-  const std::string_view summary = message.substr(0, message.find('\n'));
+  const std::string_view summary = firstLineOf(message);
   if (assembly != 0 && assembly <= assembly_.size()) {
     return diagnosticAt(assembly_[assembly - 1], fmt::format("invalid assembly: {}", summary));
   }
-  const std::string_view intrinsic = wordAfter(message, "intrinsic %", " \n");
+  const std::string_view intrinsic = intrinsicNamedIn(message);
   if (const air::Origin* origin = originOf(intrinsic)) {
     return diagnosticAt(*origin, fmt::format("the target's chip has no instruction for '{}'", intrinsic));
   }
   return diagnoseIn(function, fmt::format("LLVM cannot compile this for the target: {}", summary));
+}
+
+Diagnostic Blame::diagnoseFatal(std::string_view message, std::string_view function) const {
+  if (originOf(intrinsicNamedIn(message)) != nullptr) return diagnose(message, 0, function);
+  const std::string where = function.empty() ? "" : fmt::format(", while compiling '{}'", function);
+  Diagnostic error = diagnoseIn(function, fmt::format("LLVM failed: {}{}", firstLineOf(message), where));
+  error.notes.push_back({{}, std::string(kBugNote)});
+  return error;
 }
 
 Diagnostic Blame::diagnoseIn(std::string_view symbol, std::string message) const {
@@ -83,12 +110,15 @@ Diagnostic Blame::diagnoseIn(std::string_view symbol, std::string message) const
 
 void errors_detail::runGuarded(LLVMContextRef context, const Blame& blame, void (*work)(void*),
                                void* argument) {
+  // The handler is one for all threads.
+  static std::once_flag installed;
+  std::call_once(installed, LLVMInstallFatalErrorHandler, onFatalError);
+
+  const Activity activity("LLVM was compiling", functionInPass);
   Guard guard = {blame};
   activeGuard = &guard;
   LLVMContextSetDiagnosticHandler(context, onDiagnostic, &guard);
-  LLVMInstallFatalErrorHandler(onFatalError);
   runOrEscape(guard, work, argument);
-  LLVMResetFatalErrorHandler();
   LLVMContextSetDiagnosticHandler(context, nullptr, nullptr);
   activeGuard = nullptr;
   if (!guard.errors.empty()) throw Failure(std::move(guard.errors));

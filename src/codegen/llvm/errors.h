@@ -21,11 +21,17 @@ class Blame {
  public:
   /// Messages that name the function or intrinsic `symbol` belong to `origin`. The first claim holds.
   void claim(std::string_view symbol, const air::Origin& origin);
+  /// Gives `symbol` the origin of `original`, if that has one.
+  void claimAlike(std::string_view symbol, std::string_view original);
   /// The number, never 0, by which LLVM will speak of this statement.
   uint64_t numberAssembly(const air::Origin& origin);
 
   /// `assembly` is such a number, or 0; `function` may be empty.
   Diagnostic diagnose(std::string_view message, uint64_t assembly, std::string_view function) const;
+
+  /// For a message with which LLVM gives up. Unless it is about something that the program asked of LLVM
+  /// itself, that is a bug.
+  Diagnostic diagnoseFatal(std::string_view message, std::string_view function) const;
 
   /// An error at `symbol`, or at the first function if no one has claimed that.
   Diagnostic diagnoseIn(std::string_view symbol, std::string message) const;

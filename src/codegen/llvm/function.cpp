@@ -5,6 +5,7 @@
 #include "air/op_info.h"
 #include "codegen/llvm/debug_scopes.h"
 #include "codegen/llvm/instructions.h"
+#include "support/activity.h"
 #include "support/bug.h"
 
 namespace kzig::codegen {
@@ -246,6 +247,7 @@ void lowerBody(Frame& frame, const air::Body& body) {
 }
 
 void lowerFunction(Unit& unit, const Function& function, IrValue symbol) {
+  const Activity activity("generating code for", function.name.text());
   Frame frame(unit, function, symbol);
   unit.blame.claim(nameOf(symbol), frame.origin);
   try {

@@ -2,14 +2,12 @@
 
 #include <llvm-c/Analysis.h>
 #include <llvm-c/BitWriter.h>
-#include <llvm-c/Target.h>
-#include <llvm-c/TargetMachine.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 
 #include <optional>
 #include <utility>
 
-#include "codegen/llvm/cxx_api.h"
+#include "codegen/llvm/gpu/parts.h"
+#include "codegen/llvm/machine.h"
 #include "codegen/llvm/unit.h"
 #include "codegen/spirv/spirv.h"
 #include "support/bug.h"
@@ -18,19 +16,8 @@
 namespace kzig::codegen {
 namespace {
 
-std::string takeMessage(char* message) {
-  std::string text = message != nullptr ? message : "";
-  LLVMDisposeMessage(message);
-  return text;
-}
-
-std::string takeBuffer(LLVMMemoryBufferRef buffer) {
-  std::string bytes(LLVMGetBufferStart(buffer), LLVMGetBufferSize(buffer));
-  LLVMDisposeMemoryBuffer(buffer);
-  return bytes;
-}
-
 std::unique_ptr<Platform> makePlatform(const Target& target) {
+  initializeLlvmTarget(target.arch);
   switch (target.arch) {
     case Arch::x86_64: return makeX86Platform(target);
     case Arch::nvptx64: return makeNvptxPlatform(target);
@@ -43,20 +30,6 @@ std::unique_ptr<Platform> makePlatform(const Target& target) {
     case Arch::wasm32: return makeWasm32Platform(target);
   }
   bug("unknown architecture");
-}
-
-LLVMTargetMachineRef makeMachine(const Platform& platform, const Options& options) {
-  const Target& target = platform.target;
-  initializeLlvmTarget(target.arch);
-  const std::string triple = platform.triple();
-  LLVMTargetRef backEnd = nullptr;
-  char* error = nullptr;
-  if (LLVMGetTargetFromTriple(triple.c_str(), &backEnd, &error) != 0) bug(takeMessage(error));
-  const bool isRelocatable = options.positionIndependentCode || target.isGpu();
-  return LLVMCreateTargetMachine(
-      backEnd, triple.c_str(), target.llvmCpu().c_str(), target.llvmFeatures().c_str(),
-      options.optimize == OptimizeMode::debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
-      isRelocatable ? LLVMRelocPIC : LLVMRelocStatic, LLVMCodeModelDefault);
 }
 
 void verify(LLVMModuleRef module) {
@@ -73,22 +46,14 @@ struct LlvmModule::State {
   State(const Target& target, Options itsOptions)
       : options(std::move(itsOptions)),
         platform(makePlatform(target)),
-        machine(makeMachine(*platform, options)),
+        machine(*platform, options, blame),
         context(LLVMContextCreate()),
-        module(LLVMModuleCreateWithNameInContext(options.name.c_str(), context)) {
-    LLVMSetTarget(module, platform->triple().c_str());
-    LLVMTargetDataRef layout = LLVMCreateTargetDataLayout(machine);
-    LLVMSetModuleDataLayout(module, layout);
-    LLVMDisposeTargetData(layout);
-    if (const std::string own(platform->dataLayout()); !own.empty()) LLVMSetDataLayout(module, own.c_str());
-  }
+        module(machine.makeModule(context)) {}
   State(const State&) = delete;
   State& operator=(const State&) = delete;
 
   ~State() {
-    if (isMidway) return;
-    if (context != nullptr) LLVMContextDispose(context);
-    LLVMDisposeTargetMachine(machine);
+    if (!isMidway && context != nullptr) LLVMContextDispose(context);
   }
 
   /// Runs `step` and, if it throws, leaves LLVM's half-changed structures alone from then on.
@@ -105,26 +70,18 @@ struct LlvmModule::State {
   }
 
   std::string emit(LLVMCodeGenFileType kind, Use use) {
-    LLVMMemoryBufferRef output = nullptr;
-    char* error = nullptr;
-    run([&] {
-      if (platform->target.isGpu()) skipQuadraticPasses(context);
-      runGuarded(context, blame, [&] {
-        // The context owns the copy.
-        LLVMModuleRef source = use == Use::preserve ? LLVMCloneModule(module) : module;
-        LLVMTargetMachineEmitToMemoryBuffer(machine, source, kind, &error, &output);
-      });
-    });
-    if (error != nullptr) bug(takeMessage(error));
-    return takeBuffer(output);
+    std::string output;
+    // The context owns the copy.
+    run([&] { output = machine.emit(use == Use::preserve ? LLVMCloneModule(module) : module, kind); });
+    return output;
   }
 
   const Options options;
   const std::unique_ptr<Platform> platform;
-  LLVMTargetMachineRef machine;
+  Blame blame;
+  const Machine machine;
   LLVMContextRef context;
   LLVMModuleRef module;
-  Blame blame;
   std::vector<syntax::Location> sites;
   std::vector<Diagnostic> warnings;
   std::optional<spirv::Binary> spirvBinary;
@@ -147,23 +104,12 @@ LlvmModule::~LlvmModule() = default;
 
 void LlvmModule::optimize() {
   State& state = *state_;
-  const std::string passes = state.platform->passes(state.options.optimize);
-  if (passes.empty()) return;
-  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-  const LLVMBool wantsSpeed = state.options.optimize != OptimizeMode::small ? 1 : 0;
-  LLVMPassBuilderOptionsSetLoopUnrolling(settings, wantsSpeed);
-  LLVMPassBuilderOptionsSetLoopVectorization(settings, wantsSpeed);
-  LLVMPassBuilderOptionsSetSLPVectorization(settings, wantsSpeed);
-  LLVMErrorRef error = nullptr;
-  state.run([&] {
-    runGuarded(state.context, state.blame, [&] {
-      error = LLVMRunPasses(state.module, passes.c_str(), state.machine, settings);
-      const std::string last = error == nullptr ? state.platform->finishOptimizing(state.module) : "";
-      if (!last.empty()) error = LLVMRunPasses(state.module, last.c_str(), state.machine, settings);
-    });
-  });
-  LLVMDisposePassBuilderOptions(settings);
-  if (error != nullptr) bug(LLVMGetErrorMessage(error));
+  state.run([&] { state.machine.optimize(state.module); });
+}
+
+std::vector<std::string> LlvmModule::objectsInParallel(StageClock* clock) {
+  State& state = *state_;
+  return compileInParts(state.module, *state.platform, state.options, state.blame, clock);
 }
 
 std::span<const syntax::Location> LlvmModule::sites() const { return state_->sites; }
@@ -180,9 +126,9 @@ const spirv::Binary& LlvmModule::spirvBinary(Use use) {
   const bool isVulkan = state.platform->target.os == Os::vulkan;
   spirv::Binary binary;
   state.run([&] {
-    binary =
-        spirv::compile(use == Use::preserve ? LLVMCloneModule(state.module) : state.module, state.machine,
-                       isVulkan ? spirv::Environment::vulkan : spirv::Environment::opencl);
+    binary = spirv::compile(use == Use::preserve ? LLVMCloneModule(state.module) : state.module,
+                            state.machine.get(),
+                            isVulkan ? spirv::Environment::vulkan : spirv::Environment::opencl);
   });
   return state.spirvBinary.emplace(std::move(binary));
 }
@@ -197,8 +143,7 @@ std::string LlvmModule::object(Use use) {
     const std::span<const uint32_t> words = spirvBinary(use).words;
     return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
   }
-  return state_->emit(state_->platform->target.arch == Arch::nvptx64 ? LLVMAssemblyFile : LLVMObjectFile,
-                      use);
+  return state_->emit(state_->machine.objectKind(), use);
 }
 
 LLVMModuleRef LlvmModule::get() const { return state_->module; }

@@ -7,13 +7,15 @@
 #include <memory>
 #include <span>
 #include <string>
+#include <vector>
 
 #include "codegen/options.h"
 #include "syntax/location.h"
 
 namespace kzig {
 class Pool;
-}
+class StageClock;
+}  // namespace kzig
 namespace kzig::air {
 struct Program;
 }
@@ -38,6 +40,10 @@ class LlvmModule {
 
   /// Runs the passes of the module's mode. Call it once, in `debug` too, before asking for output.
   void optimize();
+
+  /// A quicker way than `optimize` and `object` for a module of many kernels; it must come before them, and
+  /// changes nothing. Gives objects to be combined, or none if the module is not one for this.
+  std::vector<std::string> objectsInParallel(StageClock* clock);
 
   /// The places in the source that a kernel's panic names by their index.
   std::span<const syntax::Location> sites() const;

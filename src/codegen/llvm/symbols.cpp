@@ -140,8 +140,9 @@ void Symbols::declareExport(const air::Export& entry) {
   const bool isTaken = LLVMGetLinkage(symbol) != LLVMInternalLinkage;
   if (!(isFunction ? traits.aliasesFunctions : traits.aliasesGlobals)) {
     if (isTaken) symbol = isFunction ? declare(*entry.function) : declare(*entry.global);
-  } else if (isTaken || isWeak) {
+  } else if (isTaken || (isWeak && !unit_.target.isGpu())) {
     // A weak name is an alias even if it is the first, so that the program's own uses stay with its own code.
+    // Not so on a GPU, where objects that are linked together must share one status block.
     IrValue aliased = symbol;
     symbol =
         LLVMAddAlias2(unit_.ir.module(), LLVMGlobalGetValueType(symbol), addressSpaceOf(symbol), symbol, "");

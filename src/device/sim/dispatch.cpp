@@ -1,11 +1,11 @@
 #include "device/sim/dispatch.h"
 
-#include <sched.h>
-
 #include <algorithm>
 #include <csignal>
 #include <exception>
 #include <thread>
+
+#include "support/parallel.h"
 
 namespace kzig::device::sim {
 namespace {
@@ -55,11 +55,7 @@ class FaultHandlers {
 };
 
 uint64_t threadCountFor(const Grid& grid) {
-  cpu_set_t cores;
-  CPU_ZERO(&cores);
-  sched_getaffinity(0, sizeof cores, &cores);
-  const uint64_t coreCount = std::max(CPU_COUNT(&cores), 1);
-  return std::min({coreCount, volume(grid.groups), kMaxStacks / volume(grid.groupSize)});
+  return std::min({coreCount(), volume(grid.groups), kMaxStacks / volume(grid.groupSize)});
 }
 
 /// One thread's share of a launch.

@@ -11,8 +11,6 @@
 namespace kzig::codegen {
 namespace {
 
-constexpr unsigned kSharedSpace = 3;
-
 /// Writes the constant at `offset`, where `bytes` grows to hold it. False if it holds an address.
 bool writeConstant(LLVMTargetDataRef layout, IrValue constant, uint64_t offset, std::string& bytes) {
   if (LLVMIsNull(constant) != 0 || LLVMIsUndef(constant) != 0) return true;
@@ -33,6 +31,22 @@ bool writeConstant(LLVMTargetDataRef layout, IrValue constant, uint64_t offset, 
 }
 
 }  // namespace
+
+std::vector<IrValue> symbolsOf(LLVMModuleRef module) {
+  std::vector<IrValue> symbols;
+  const auto addAll = [&](IrValue first, IrValue (*next)(IrValue)) {
+    for (IrValue symbol = first; symbol != nullptr; symbol = next(symbol)) symbols.push_back(symbol);
+  };
+  addAll(LLVMGetFirstGlobal(module), LLVMGetNextGlobal);
+  addAll(LLVMGetFirstFunction(module), LLVMGetNextFunction);
+  addAll(LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias);
+  return symbols;
+}
+
+bool isExported(IrValue symbol) {
+  const LLVMLinkage linkage = LLVMGetLinkage(symbol);
+  return LLVMIsDeclaration(symbol) == 0 && linkage != LLVMInternalLinkage && linkage != LLVMPrivateLinkage;
+}
 
 std::unordered_set<IrValue> reachersOf(IrValue symbol) {
   std::unordered_set<IrValue> found;

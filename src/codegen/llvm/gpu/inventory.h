@@ -9,8 +9,18 @@
 #include <string>
 #include <string_view>
 #include <unordered_set>
+#include <vector>
 
 namespace kzig::codegen {
+
+/// LLVM's number for shared memory, on every GPU.
+inline constexpr unsigned kSharedSpace = 3;
+
+/// The module's variables, functions and aliases.
+std::vector<LLVMValueRef> symbolsOf(LLVMModuleRef module);
+
+/// Whether the module defines the symbol for others to see.
+bool isExported(LLVMValueRef symbol);
 
 /// The functions and globals from which a chain of references leads to `symbol`.
 std::unordered_set<LLVMValueRef> reachersOf(LLVMValueRef symbol);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <string>
+#include <vector>
+
+#include "codegen/llvm/errors.h"
+#include "codegen/llvm/platform.h"
+#include "support/stage_clock.h"
+
+namespace kzig::codegen {
+
+/// Optimises and compiles the kernels of a large module on all cores, and leaves the module as it was. Gives
+/// one text of PTX, or amdgcn objects that are still to be combined, or nothing if the module is best
+/// compiled whole. The result does not depend on the number of cores.
+std::vector<std::string> compileInParts(LLVMModuleRef module, const Platform& platform,
+                                        const Options& options, Blame& blame, StageClock* clock);
+
+}  // namespace kzig::codegen

@@ -1,0 +1,42 @@
+#include "support/crash.h"
+
+#include <fmt/core.h>
+#include <unistd.h>
+
+#include <array>
+#include <csignal>
+#include <cstdio>
+
+#include "support/activity.h"
+#include "support/process.h"
+
+namespace kzig {
+namespace {
+
+/// The handler cannot run on a stack that has overflowed.
+std::array<char, size_t{1} << 16> signalStack;
+
+void onCrash(int number) {
+  // Wording the report allocates, which hangs if the crash came while the heap was locked.
+  constexpr unsigned kPatienceInSeconds = 5;
+  alarm(kPatienceInSeconds);
+  reportBug(fmt::format("kzig crashed with {}{}", toText(ExitStatus{.signal = number}),
+                        Activity::describeCurrent()));
+  std::raise(number);
+}
+
+}  // namespace
+
+void reportBug(std::string_view what) { fmt::print(stderr, "error: {}\nnote: {}\n", what, kBugNote); }
+
+void reportCrashesAsBugs() {
+  const stack_t stack = {.ss_sp = signalStack.data(), .ss_flags = 0, .ss_size = signalStack.size()};
+  sigaltstack(&stack, nullptr);
+  struct sigaction action = {};
+  action.sa_handler = onCrash;
+  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
+    sigaction(number, &action, nullptr);
+}
+
+}  // namespace kzig

@@ -2,6 +2,7 @@
 
 /// Where kernels run.
 
+#include <atomic>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -49,6 +50,8 @@ struct Launch {
   /// Bytes for each group, beyond the kernel's shared variables.
   uint32_t dynamicShared = 0;
   std::vector<Argument> arguments = {};
+  /// If not null, a device that can tell counts here the groups that it has started.
+  std::atomic<uint64_t>* startedGroups = nullptr;
 };
 
 /// Lines and columns count from 1. The path is empty if the place is not known.
@@ -123,6 +126,7 @@ class Device {
 };
 
 /// `name` is as `--device` spells it. Throws a `UserError` if there is no such device.
-std::unique_ptr<Device> openDevice(std::string_view name);
+/// Only the simulator takes a `waveSize`.
+std::unique_ptr<Device> openDevice(std::string_view name, std::optional<uint32_t> waveSize);
 
 }  // namespace kzig::device

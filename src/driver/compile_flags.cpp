@@ -151,6 +151,10 @@ void addLibrary(CompileFlags& flags, Value name) {
 
 void addLibraryDirectory(CompileFlags& flags, Value path) { flags.libraryDirectories.emplace_back(path); }
 
+void setWaveSize(CompileFlags& flags, std::string_view value) {
+  flags.waveSize = parseCount("--wave-size", value);
+}
+
 void addTestFilter(CompileFlags& flags, Value text) { flags.testFilters.emplace_back(text); }
 
 void addTestCommandWord(CompileFlags& flags, Value word) { flags.testCommand.emplace_back(word); }
@@ -242,6 +246,7 @@ constexpr auto kTestFlags = std::to_array<CompileFlag>({
     {{"--test-runner", value, "FILE", "Use this root instead of Zig's test runner"}, store<&F::testRunner>},
     {{"--test-no-exec", nothing, "", "Compile the tests without running them"}, turn<&F::testNoExec>},
     {{"--device", value, "NAME", "Where tests for a GPU run (default: sim)", deviceChoices}, store<&F::device>},
+    {{"--wave-size", value, "N", "The simulator's wave size on SPIR-V targets (default: 32)"}, setWaveSize},
     {{"--test-cmd", value, "WORD", "Add a word to the command that runs the tests"}, addTestCommandWord},
     {{"--test-cmd-bin", nothing, "", "Add the test program's path to that command"}, addTestCommandProgram},
 });

@@ -107,6 +107,7 @@ struct CompileFlags {
   bool testNoExec = false;
   /// Where tests for a GPU run.
   std::string device = {};
+  std::optional<uint32_t> waveSize = {};
   /// A missing word stands for the path of the test program.
   std::vector<std::optional<std::string>> testCommand = {};
 };

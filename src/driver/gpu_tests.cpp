@@ -112,7 +112,7 @@ int runGpuTests(CompileFlags flags) {
         "'--test-no-exec'");
   }
   const std::unique_ptr<device::Device> device =
-      device::openDevice(flags.device.empty() ? "sim" : flags.device);
+      device::openDevice(flags.device.empty() ? "sim" : flags.device, flags.waveSize);
   device->chooseTarget(flags.code.target, flags.code.cpu);
   // A report takes its source line from the debug information.
   if (!flags.testNoExec) flags.code.strip = flags.code.strip.value_or(false);

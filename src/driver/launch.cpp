@@ -12,6 +12,7 @@
 #include "driver/compile.h"
 #include "driver/launch_report.h"
 #include "driver/loaded_kernel.h"
+#include "driver/progress.h"
 #include "pool/pool.h"
 #include "support/bug.h"
 #include "support/files.h"
@@ -28,6 +29,7 @@ struct LaunchFlags {
   std::string device = "sim";
   device::GridRequest grid = {};
   uint32_t dynamicShared = 0;
+  std::optional<uint32_t> waveSize = {};
   bool showsTime = false;
   std::string outputFolder = {};
   std::vector<device::NamedValue> values = {};
@@ -61,6 +63,8 @@ constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
      [](LaunchFlags& flags, Text value) { flags.grid.groupSize = parseTriple("--group-size", value); }},
     {{"--shared", Takes::value, "BYTES", "Dynamic shared memory for each group"},
      [](LaunchFlags& flags, Text value) { flags.dynamicShared = parseCount("--shared", value); }},
+    {{"--wave-size", Takes::value, "N", "The simulator's wave size on SPIR-V targets (default: 32)"},
+     [](LaunchFlags& flags, Text value) { flags.waveSize = parseCount("--wave-size", value); }},
     {{"--time", Takes::nothing, "", "Print how long the kernel ran"},
      [](LaunchFlags& flags, Text /*none*/) { flags.showsTime = true; }},
     {{"--out", Takes::value, "DIR", "Save each writable buffer as DIR/NAME.npy, instead of a summary"},
@@ -147,6 +151,12 @@ void saveOutputs(const std::string& folder, std::span<const device::Argument> ar
   files.commit();
 }
 
+LoadedKernel::Run runWithProgress(LoadedKernel& kernel, device::Launch& launch) {
+  Progress progress(launch.kernel, device::volume(launch.grid.groups));
+  launch.startedGroups = &progress.startedGroups;
+  return kernel.run(launch);
+}
+
 void printSummary(std::span<const device::Argument> arguments) {
   for (const device::Argument& argument : arguments) {
     if (argument.isWritable) printResult(fmt::format("{}: {}\n", argument.name, summarize(argument.content)));
@@ -157,7 +167,7 @@ void printSummary(std::span<const device::Argument> arguments) {
 
 int launchCommand(Arguments& arguments) {
   const LaunchFlags flags = readFlags(arguments);
-  const std::unique_ptr<device::Device> device = device::openDevice(flags.device);
+  const std::unique_ptr<device::Device> device = device::openDevice(flags.device, flags.waveSize);
   Compilation& compilation = Compilation::analyze(makeLaunchJob(flags.compile, *device));
   const Job& job = compilation.job();
   const Function& kernel = findKernel(compilation.program(), flags.kernel);
@@ -171,8 +181,8 @@ int launchCommand(Arguments& arguments) {
   if (saves) checkOutputs(flags.outputFolder, launch.arguments);
   emitArtifacts(compilation, outputPaths(job, false));
 
-  const LoadedKernel loaded(compilation, *device, launch.kernel);
-  const LoadedKernel::Run run = loaded.run(launch);
+  LoadedKernel loaded(compilation, *device, launch.kernel);
+  const LoadedKernel::Run run = runWithProgress(loaded, launch);
   loaded.report(run);
   if (saves) {
     saveOutputs(flags.outputFolder, launch.arguments);

@@ -39,9 +39,7 @@ int dispatch(std::span<const char* const> words) {
 }
 
 /// Unlike `fmt::print`, this does not throw if standard error is full or closed.
-void printError(const char* message, const char* more = "") {
-  std::fprintf(stderr, "error: %s\n%s", message, more);
-}
+void printError(const char* message) { std::fprintf(stderr, "error: %s\n", message); }
 
 int dispatchAndReport(std::span<const char* const> words) {
   try {

@@ -27,7 +27,10 @@ void onCrash(int number) {
 
 }  // namespace
 
-void reportBug(std::string_view what) { fmt::print(stderr, "error: {}\nnote: {}\n", what, kBugNote); }
+void reportBug(std::string_view what) {
+  // `fmt::print` would throw if standard error were full or closed.
+  std::fputs(fmt::format("error: {}\nnote: {}\n", what, kBugNote).c_str(), stderr);
+}
 
 void reportCrashesAsBugs() {
   const stack_t stack = {.ss_sp = signalStack.data(), .ss_flags = 0, .ss_size = signalStack.size()};

@@ -1,6 +1,10 @@
 """How the simulator schedules items, what it makes of each target's intrinsics, and how kernels fail on it."""
 
+import os
+import pty
 import re
+import signal
+import subprocess
 
 import numpy as np
 
@@ -122,7 +126,7 @@ def test_faults_name_the_item(shell: Shell) -> None:
         wild = "@as(*volatile u32, @ptrFromInt(out[0] + 8)).* = 1;"
         fails(shell, f"{only} {wild}", chip=chip, saying=f"{item}accessed the invalid address 0x8")
         far = "@as([*]addrspace(.shared) volatile u32, &s)[out[0] + 5000] = 1;"
-        fails(shell, f"{only} {far}", shared, chip=chip, saying=f"{item}accessed byte 20000 of shared memory")
+        fails(shell, f"{only} {far}", shared, chip=chip, saying=f"{item}accessed byte 20000 of shared 'k.s'")
         fails(shell, f"{only} out[0] = out[2] / out[1];", chip=chip, saying=f"{item}divided an integer by zero")
         fails(shell, f"{only} f(&out[0]);", recursion, chip=chip, saying=f"{item}overflowed its stack")
 
@@ -152,6 +156,47 @@ def test_checks_report_lines_and_items(shell: Shell) -> None:
     reports("out[i] = 1;", r"group \(1, 0, 0\) is in a data race.*'out'.*group \(0, 0, 0\) wrote it here")
     reports("if (i != 2) gpu.barrier();", r"k.zig:5:.*barrier that only some.*item \(2, 0, 0\) has returned")
     reports("if (i != 2) _ = gpu.ballot(true);", r"k.zig:5:.*wave operation that only some.*item \(2, 0, 0\)")
+
+
+def test_checks_tell_variables_apart(shell: Shell) -> None:
+    top = "var a: [4]u32 addrspace(.shared) = undefined; var b: [4]u32 addrspace(.shared) = undefined; var n: u32 = 0;"
+    fill = "a[i] = 1; b[i] = 2; gpu.barrier();"
+    for chip, mode in (("sm_90", "safe"), ("gfx90a", "debug")):
+        for body, saying in (
+            (f"{fill} out[i] = @as([*]addrspace(.shared) u32, &a)[i + 1];", "read byte 16 of shared 'k.a'"),
+            (f"{fill} out[i] = (@as([*]addrspace(.shared) u32, &b) + i - 1)[0];", "read byte -4 of shared 'k.b'"),
+            (f"{fill} gpu.dynamicShared(u32).ptr[i] = 1;", "wrote byte 0 of dynamic shared memory, which has 0"),
+            ("n += 1;", r"item \(1, 0, 0\) .* data race: it read byte 0 of 'k.n'.*item \(0, 0, 0\) .* wrote it here"),
+        ):
+            fails(shell, body, top, chip=chip, mode=mode, saying=saying)
+
+
+def test_the_wave_size_of_spirv_can_be_chosen(shell: Shell) -> None:
+    body = "out[i] = gpu.waveSize() * 1000 + gpu.waveReduce(.Add, @as(u32, 1));"
+    launch = command(shell, body, "", "sm_90", "safe", 70)
+    shell.refuses(*launch, "--wave-size", "16", saying="is for SPIR-V targets; this code for sm_90 has waves of 32")
+    shell.refuses(*launch, "--wave-size", "24", saying="'--wave-size' must be a power of two up to 64, not 24")
+    shell.refuses(*launch, "--wave-size", "8", "--device", "vulkan", saying="is for the simulator; a real device has")
+    launch[3:5] = ["-target", "spirv64-vulkan"]
+    for size in (1, 4, 16, 64):
+        shell.kzig(*launch, "--wave-size", str(size))
+        expected = [size * 1000 + min(size, 70 - i // size * size) for i in range(70)]
+        assert np.load(shell.folder / "out/out.npy").tolist() == expected
+
+
+def test_a_long_run_shows_progress_and_can_be_interrupted(shell: Shell) -> None:
+    endless = "while (@atomicLoad(u32, &out[0], .monotonic) == 0) {}"
+    ours, theirs = pty.openpty()
+    with subprocess.Popen(
+        [shell.program, *command(shell, endless, "", "sm_90", "safe", 1, groups=5)], cwd=shell.folder, stderr=theirs
+    ) as kzig:
+        os.close(theirs)
+        shown = os.read(ours, 1000)
+        kzig.send_signal(signal.SIGINT)
+    os.close(ours)
+    assert b"running k: group 1 of 5, 1 s" in shown
+    assert kzig.returncode == -signal.SIGINT
+    assert "out" not in shell.files()
 
 
 def test_ordered_accesses_do_not_race(shell: Shell) -> None:

@@ -2,6 +2,8 @@
 
 #include <fmt/core.h>
 
+#include "device/sim/variables.h"
+
 namespace kzig::device::sim {
 namespace {
 
@@ -51,9 +53,9 @@ void ArgumentMemory::copyBack() {
 std::optional<std::string> ArgumentMemory::describe(uintptr_t address) const {
   for (const Copy& copy : copies_) {
     if (!copy.buffer.fenceHolds(address)) continue;
-    const std::span<char> bytes = copy.buffer.bytes();
-    const auto offset = static_cast<int64_t>(address - copy.buffer.address());
-    return fmt::format("byte {} of '{}', which has {} bytes", offset, copy.argument.name, bytes.size());
+    return Variable{fmt::format("'{}'", copy.argument.name), copy.buffer.address(),
+                    copy.buffer.bytes().size()}
+        .describe(address);
   }
   return std::nullopt;
 }

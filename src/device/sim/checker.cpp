@@ -12,17 +12,22 @@ uint64_t wordsIn(uint64_t size) { return alignUp(size, kWordSize) / kWordSize; }
 }  // namespace
 
 // The storage is committed only where it is touched, which for most bytes' cells is never.
-Checker::Shadow::Shadow(const Buffer* itsBuffer, uint64_t itsSize)
-    : buffer(itsBuffer),
+Checker::Shadow::Shadow(uint64_t itsStart, uint64_t itsSize, const Buffer* itsBuffer)
+    : start(itsStart),
       size(itsSize),
+      buffer(itsBuffer),
       storage(wordsIn(size) * ((1 + kWordSize) * sizeof(Cell) + sizeof(bool))),
       words(reinterpret_cast<Cell*>(storage.bytes().data())),
       bytes(words + wordsIn(size)),
       isSplit(reinterpret_cast<bool*>(bytes + wordsIn(size) * kWordSize)) {}
 
-Checker::Checker(std::span<const Buffer* const> buffers, uint32_t sharedSize, uint32_t waveSize)
-    : shared_(nullptr, sharedSize), waveSize_(waveSize) {
-  for (const Buffer* buffer : buffers) buffers_.emplace_back(buffer, buffer->bytes().size());
+Checker::Checker(std::span<const Buffer* const> buffers, std::span<const Variable> globals,
+                 const SharedLayout& shared, uint32_t waveSize)
+    : waveSize_(waveSize) {
+  for (const Buffer* buffer : buffers)
+    global_.emplace_back(buffer->address(), buffer->bytes().size(), buffer);
+  for (const Variable& variable : globals) global_.emplace_back(variable.address, variable.size);
+  for (const Variable& variable : shared.variables) shared_.emplace_back(variable.address, variable.size);
 }
 
 void Checker::startGroup() {
@@ -44,19 +49,17 @@ std::optional<Violation> Checker::check(Access access, bool isShared, uint64_t a
     if ((access.effects & writes) != 0) publishedTime_ = releasedTime_;
   }
   if (size == 0) return std::nullopt;
-  if (isShared) return checkRange(shared_, access, address, size);
-  for (Shadow& shadow : buffers_) {
-    if (shadow.buffer->fenceHolds(address))
-      return checkRange(shadow, access, address - shadow.buffer->address(), size);
+  for (Shadow& shadow : isShared ? shared_ : global_) {
+    if (shadow.claims(address)) return checkRange(shadow, isShared, access, address - shadow.start, size);
   }
+  if (isShared) return Violation{Violation::Kind::out_of_bounds, isShared, address, access};
   return std::nullopt;
 }
 
-std::optional<Violation> Checker::checkRange(Shadow& shadow, const Access& access, uint64_t offset,
-                                             uint64_t size) {
-  const bool isShared = shadow.buffer == nullptr;
+std::optional<Violation> Checker::checkRange(Shadow& shadow, bool isShared, const Access& access,
+                                             uint64_t offset, uint64_t size) {
   const auto violation = [&](Violation::Kind kind, uint64_t at, const Access& earlier = {}) {
-    return Violation{kind, isShared, isShared ? at : shadow.buffer->address() + at, access, earlier};
+    return Violation{kind, isShared, shadow.start + at, access, earlier};
   };
   if (offset >= shadow.size) return violation(Violation::Kind::out_of_bounds, offset);
   if (size > shadow.size - offset) return violation(Violation::Kind::out_of_bounds, shadow.size);

@@ -1,6 +1,6 @@
 #pragma once
 
-/// Judges each access that items make to buffers and to shared memory.
+/// Judges each access that items make to buffers, global variables and shared memory.
 ///
 /// Every byte remembers its last write and one read. Two accesses race if one writes, one is not atomic, and
 /// nothing orders them. Groups must run one at a time, so that a single clock can order all events.
@@ -12,6 +12,7 @@
 
 #include "device/sim/machine.h"
 #include "device/sim/memory.h"
+#include "device/sim/variables.h"
 
 namespace kzig::device::sim {
 
@@ -49,14 +50,15 @@ struct Violation {
 
 class Checker {
  public:
-  Checker(std::span<const Buffer* const> buffers, uint32_t sharedSize, uint32_t waveSize);
+  Checker(std::span<const Buffer* const> buffers, std::span<const Variable> globals,
+          const SharedLayout& shared, uint32_t waveSize);
 
   void startGroup();
   void passBarrier() { barrierTime_ = ++clock_; }
   void passWaveBarrier(uint32_t wave) { waveBarrierTimes_[wave] = ++clock_; }
   void fence(uint8_t effects);
 
-  /// `access` need not have its time or its group. Memory that is neither shared nor a buffer is not checked.
+  /// `access` need not have its time or its group. Private memory and constants are not checked.
   std::optional<Violation> check(Access access, bool isShared, uint64_t address, uint64_t size);
 
  private:
@@ -67,23 +69,30 @@ class Checker {
 
   /// A cell for each word, until a part of that is accessed; from then on, one for each of its bytes.
   struct Shadow {
-    Shadow(const Buffer* itsBuffer, uint64_t itsSize);
+    Shadow(uint64_t itsStart, uint64_t itsSize, const Buffer* itsBuffer = nullptr);
 
-    /// Null for shared memory.
-    const Buffer* buffer;
+    /// A buffer also answers for the fences around it.
+    bool claims(uint64_t address) const {
+      return buffer != nullptr ? buffer->fenceHolds(address) : address - start < size;
+    }
+
+    uint64_t start;
     uint64_t size;
+    /// Null for a variable.
+    const Buffer* buffer;
     Buffer storage;
     Cell* words;
     Cell* bytes;
     bool* isSplit;
   };
 
-  std::optional<Violation> checkRange(Shadow& shadow, const Access& access, uint64_t offset, uint64_t size);
+  std::optional<Violation> checkRange(Shadow& shadow, bool isShared, const Access& access, uint64_t offset,
+                                      uint64_t size);
   const Access* record(Cell& cell, const Access& access) const;
   bool precedes(const Access& earlier, const Access& later) const;
 
-  Shadow shared_;
-  std::deque<Shadow> buffers_;
+  std::deque<Shadow> shared_;
+  std::deque<Shadow> global_;
   uint32_t waveSize_;
   uint32_t group_ = UINT32_MAX;
 

@@ -67,13 +67,13 @@ struct Worker {
   std::exception_ptr error = {};
 
   /// Groups are taken in order, so every one before a failed group has at least started.
-  void run(Dispatch& dispatch, std::atomic<uint64_t>& nextGroup) {
+  void run(Dispatch& dispatch) {
     const stack_t stack = {.ss_sp = signalStack.data(), .ss_flags = 0, .ss_size = signalStack.size()};
     sigaltstack(&stack, nullptr);
     try {
       Group group(dispatch);
       while (!failure && !dispatch.isCancelled) {
-        const uint64_t index = nextGroup++;
+        const uint64_t index = dispatch.startedGroups++;
         if (index >= volume(dispatch.grid.groups)) return;
         failure = group.run(positionOf(index, dispatch.grid.groups));
         if (failure) failedGroup = index;
@@ -89,11 +89,10 @@ struct Worker {
 
 std::optional<Failure> runGroups(Dispatch& dispatch) {
   const FaultHandlers handlers;
-  std::atomic<uint64_t> nextGroup = 0;
   std::vector<Worker> workers(dispatch.checker != nullptr ? 1 : threadCountFor(dispatch.grid));
   {
     std::vector<std::jthread> threads;
-    for (Worker& worker : workers) threads.emplace_back([&] { worker.run(dispatch, nextGroup); });
+    for (Worker& worker : workers) threads.emplace_back([&] { worker.run(dispatch); });
   }
   for (const Worker& worker : workers) {
     if (worker.error) std::rethrow_exception(worker.error);

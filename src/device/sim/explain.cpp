@@ -18,10 +18,11 @@ struct Explainer {
   const ArgumentMemory& memory;
 
   std::string byteText(bool isShared, uint64_t address) const {
-    if (!isShared)
-      return memory.describe(address).value_or(fmt::format("the invalid address {:#x}", address));
-    return fmt::format("byte {} of shared memory, which has {} bytes", static_cast<int32_t>(address),
-                       dispatch.staticSharedSize + dispatch.dynamicSharedSize);
+    if (isShared) return dispatch.shared.describe(address);
+    for (const Variable& global : dispatch.globals) {
+      if (global.holds(address)) return global.describe(address);
+    }
+    return memory.describe(address).value_or(fmt::format("the invalid address {:#x}", address));
   }
 
   std::string deedOf(const Violation& violation) const {

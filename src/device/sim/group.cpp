@@ -42,9 +42,13 @@ uint32_t takeLane(Lanes& lanes) {
 
 Registers launchRegisters(const Dispatch& dispatch) {
   const Grid& grid = dispatch.grid;
-  Registers registers = {.grid = grid, .dynamicSharedSize = dispatch.dynamicSharedSize};
+  Registers registers = {
+      .grid = grid, .waveSize = dispatch.waveSize, .dynamicSharedSize = dispatch.dynamicSharedSize};
   DispatchPacket& packet = registers.packet;
-  packet.groupSegmentSize = dispatch.staticSharedSize + dispatch.dynamicSharedSize;
+  const SharedLayout& shared = dispatch.shared;
+  registers.totalSharedSize = shared.staticSize + dispatch.dynamicSharedSize;
+  // With any gaps, since amdgcn code subtracts an address from this.
+  packet.groupSegmentSize = shared.extent() + (shared.hasDynamicPart ? 0 : dispatch.dynamicSharedSize);
   for (size_t axis = 0; axis < grid.groups.size(); ++axis) {
     packet.groupSize[axis] = grid.groupSize[axis];
     packet.gridSize[axis] = grid.groups[axis] * grid.groupSize[axis];
@@ -65,8 +69,7 @@ Group::Group(const Dispatch& dispatch)
       registers_(*new (region_.commit(kRegistersOffset, sizeof(Registers)))
                      Registers(launchRegisters(dispatch))) {
   registers_.group = this;
-  const uint32_t sharedSize = registers_.packet.groupSegmentSize;
-  shared_ = {region_.commit(kSharedWindow, sharedSize), sharedSize};
+  region_.commit(kSharedWindow, dispatch.shared.extent());
   for (uint32_t index = 0; index < volume(dispatch.grid.groupSize); ++index) {
     items_.push_back({{positionOf(index, dispatch.grid.groupSize), index % waveSize(), index / waveSize()}});
   }
@@ -92,7 +95,8 @@ std::optional<Failure> Group::run(const Triple& id) {
 }
 
 void Group::reset() {
-  std::ranges::fill(shared_, kUnwrittenByte);
+  for (const Variable& variable : dispatch_.shared.variables)
+    std::fill_n(region_.at(kSharedWindow + variable.address), variable.size, kUnwrittenByte);
   for (uint32_t index = 0; index < waves_.size(); ++index)
     waves_[index].live = waves_[index].unstarted = lanesOf(index);
   if (dispatch_.checker != nullptr) dispatch_.checker->startGroup();

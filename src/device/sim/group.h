@@ -29,9 +29,12 @@ struct Dispatch {
   std::span<const void* const> arguments = {};
   Grid grid = {};
   uint32_t waveSize = 0;
-  /// Of the variables; the dynamic part follows them.
-  uint32_t staticSharedSize = 0;
+  SharedLayout shared = {};
   uint32_t dynamicSharedSize = 0;
+  /// The global variables that are checked.
+  std::vector<Variable> globals = {};
+  /// Also the number of the next group to run.
+  std::atomic<uint64_t>& startedGroups;
   /// Null unless the launch is checked. One that is runs on a single thread.
   Checker* checker = nullptr;
   /// Set once any group has failed.
@@ -197,7 +200,6 @@ class Group {
   const Dispatch& dispatch_;
   Reservation region_;
   Registers& registers_;
-  std::span<char> shared_;
   std::bitset<kMaxGroupItems> hasStack_;
   std::vector<Item> items_;
   std::vector<Wave> waves_;

@@ -73,7 +73,7 @@ IrValue ignore(const Call& /*call*/) { return nullptr; }
 
 IrValue waveSize(const Call& call) { return call.ir.i32(call.rewriter.target.waveSize()); }
 
-IrValue staticSharedSize(const Call& call) { return call.ir.i32(call.rewriter.staticSharedSize); }
+IrValue staticSharedSize(const Call& call) { return call.ir.i32(call.rewriter.shared.extent()); }
 
 IrValue pointsInto(const Call& call, uint64_t window) {
   IrValue address = call.rewriter.toWord(call.arguments[0]);

@@ -245,7 +245,17 @@ void flattenLayouts(Rewriter& rewriter) {
 }
 
 void placeSharedVariables(Rewriter& rewriter) {
-  uint64_t size = 0;
+  SharedLayout& shared = rewriter.shared;
+  // A multiple of every alignment, so each variable lies as it would without the gaps.
+  const uint64_t gap = rewriter.isChecked ? uint64_t{1} << 16 : 0;
+  const auto add = [&](std::string name, uint64_t alignment, uint64_t size) {
+    const uint64_t offset = alignUp(shared.staticSize, alignment);
+    shared.staticSize = offset + size;
+    return shared.variables
+        .emplace_back(Variable{std::move(name), offset + gap * shared.variables.size(), size})
+        .address;
+  };
+
   uint64_t dynamicAlignment = kDynamicSharedAlignment;
   std::vector<IrValue> dynamic;
   for (IrValue global : rewriter.globals()) {
@@ -256,13 +266,14 @@ void placeSharedVariables(Rewriter& rewriter) {
       dynamic.push_back(global);
       continue;
     }
-    const uint64_t offset = alignUp(size, alignment);
-    size = offset + LLVMABISizeOfType(rewriter.gpuLayout, LLVMGlobalGetValueType(global));
-    placeAt(rewriter, global, offset);
+    const uint64_t size = LLVMABISizeOfType(rewriter.gpuLayout, LLVMGlobalGetValueType(global));
+    placeAt(rewriter, global, add("shared " + quotedSourceName(codegen::nameOf(global)), alignment, size));
   }
-  if (!dynamic.empty()) size = alignUp(size, dynamicAlignment);
-  for (IrValue global : dynamic) placeAt(rewriter, global, size);
-  rewriter.staticSharedSize = size;
+
+  shared.hasDynamicPart = !dynamic.empty();
+  if (!shared.hasDynamicPart) return;
+  const uint64_t start = add("dynamic shared memory", dynamicAlignment, 0);
+  for (IrValue global : dynamic) placeAt(rewriter, global, start);
 }
 
 }  // namespace kzig::device::sim

@@ -69,7 +69,9 @@ struct Registers {
   ItemRegisters item = {};
   Triple groupId = {};
   Grid grid = {};
+  uint32_t waveSize = 0;
   uint32_t dynamicSharedSize = 0;
+  uint32_t totalSharedSize = 0;
   DispatchPacket packet = {};
   ImplicitArguments implicitArguments = {};
   /// The first argument of every call of the simulator.

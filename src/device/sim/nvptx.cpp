@@ -171,7 +171,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {"read.ptx.sreg.lanemask.lt", laneMask<~0U, true>},
     {"read.ptx.sreg.lanemask.le", laneMask<~1U, true>},
     {"read.ptx.sreg.dynamic_smem_size", readRegister<offsetof(Registers, dynamicSharedSize)>},
-    {"read.ptx.sreg.total_smem_size", readRegister<offsetof(Registers, packet.groupSegmentSize)>},
+    {"read.ptx.sreg.total_smem_size", readRegister<offsetof(Registers, totalSharedSize)>},
     {"read.ptx.sreg.clock", serve<readClock>},
     {"read.ptx.sreg.clock64", serve<readClock>},
     {"read.ptx.sreg.globaltimer", serve<readClock>},

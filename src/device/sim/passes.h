@@ -24,6 +24,11 @@ std::string entrySymbol(std::string_view kernel);
 /// The new name of a function or global. All are renamed, so that nothing in the module stands in for a
 /// routine of the host.
 std::string globalSymbol(std::string_view global);
+/// The other way, for messages.
+std::string quotedSourceName(std::string_view symbol);
+
+/// Lets the host find the user's global variables, and gives their symbols. It runs last.
+std::vector<std::string> exposeVariables(Rewriter& rewriter);
 
 /// Throws `Unsupported` for inline assembly, and for symbols that the module does not define.
 void refuseForeignCode(Rewriter& rewriter);
@@ -37,7 +42,8 @@ void resetAttributes(Rewriter& rewriter);
 void expandConstants(Rewriter& rewriter);
 /// Makes every address computation, stack slot and initial value a matter of bytes.
 void flattenLayouts(Rewriter& rewriter);
-/// Replaces each shared variable with its offset, and sets `Rewriter::staticSharedSize`.
+/// Replaces each shared variable with its offset, and sets `Rewriter::shared`. For a checked launch it leaves
+/// gaps, so that an access that leaves one variable does not land in the next.
 void placeSharedVariables(Rewriter& rewriter);
 
 // ---- intrinsics.cpp

@@ -13,6 +13,7 @@
 #include "codegen/llvm/builder.h"
 #include "device/device.h"
 #include "device/sim/machine.h"
+#include "device/sim/variables.h"
 
 namespace kzig::device::sim {
 
@@ -21,6 +22,7 @@ using codegen::IrType;
 using codegen::IrValue;
 
 /// LLVM's numbers for address spaces, which nvptx and amdgcn share.
+inline constexpr unsigned kGlobalSpace = 1;
 inline constexpr unsigned kSharedSpace = 3;
 inline constexpr unsigned kPrivateSpace = 5;
 
@@ -34,7 +36,8 @@ class Rewriter {
   LLVMTargetDataRef gpuLayout;
   /// By `Site`.
   std::vector<SourcePlace> sites;
-  uint32_t staticSharedSize = 0;
+  bool isChecked = false;
+  SharedLayout shared;
 
   // ---- Reading. These lists stay as they are while the module changes.
 

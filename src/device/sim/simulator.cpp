@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <bit>
 #include <chrono>
 
 #include "codegen/llvm/module.h"
@@ -19,13 +20,16 @@ namespace {
 /// What running a module needs to know of its IR.
 struct ModuleFacts {
   std::vector<SourcePlace> sites;
-  uint32_t staticSharedSize = 0;
+  SharedLayout shared;
+  /// The symbols of the global variables that are checked.
+  std::vector<std::string> watched;
   /// By symbol: the size of each exported global, and how many parameters each kernel has in LLVM.
   std::unordered_map<std::string, uint64_t> globalSizes = {};
   std::unordered_map<std::string, size_t> parameterCounts = {};
 };
 
-ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, std::span<const std::string> kernels) {
+ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, bool isChecked,
+                           std::span<const std::string> kernels) {
   ModuleFacts facts;
   for (const std::string& kernel : kernels) {
     IrValue function = LLVMGetNamedFunctionWithLength(module, kernel.data(), kernel.size());
@@ -33,12 +37,14 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, std::span
     facts.parameterCounts[kernel] = LLVMCountParams(function);
   }
   Rewriter rewriter(module, target);
+  rewriter.isChecked = isChecked;
   addEntries(rewriter, kernels);
   for (void (*pass)(Rewriter&) : {connectChecker, refuseForeignCode, resetAttributes, expandConstants,
                                   flattenLayouts, placeSharedVariables, replaceIntrinsics, pinFloatResults,
                                   adaptAtomics, guardUnreachable, lowerWindowPointers}) {
     pass(rewriter);
   }
+  if (isChecked) facts.watched = exposeVariables(rewriter);
   for (const std::vector<IrValue>& symbols : {rewriter.globals(), rewriter.aliases()}) {
     for (IrValue symbol : symbols) {
       const LLVMLinkage linkage = LLVMGetLinkage(symbol);
@@ -48,17 +54,18 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, std::span
     }
   }
   facts.sites = std::move(rewriter.sites);
-  facts.staticSharedSize = rewriter.staticSharedSize;
+  facts.shared = std::move(rewriter.shared);
   return facts;
 }
 
 class SimulatedModule final : public LoadedModule {
  public:
-  SimulatedModule(LLVMModuleRef module, const Target& target, OptimizeMode mode,
+  SimulatedModule(LLVMModuleRef module, const Target& target, OptimizeMode mode, uint32_t waveSize,
                   std::span<const std::string> kernels)
       : target_(target),
+        waveSize_(waveSize),
         isChecked_(hasSafety(mode)),
-        facts_(rewriteForHost(module, target, kernels)),
+        facts_(rewriteForHost(module, target, isChecked_, kernels)),
         jit_(module, mode != OptimizeMode::debug) {}
 
   Outcome run(Launch& launch) override {
@@ -66,17 +73,20 @@ class SimulatedModule final : public LoadedModule {
     ArgumentMemory memory(launch.arguments);
     invariant(memory.pointers().size() == facts_.parameterCounts.at(launch.kernel),
               "the host and the kernel disagree about its parameters");
-    Dispatch dispatch = {.entry = reinterpret_cast<Entry>(jit_.addressOf(entrySymbol(launch.kernel))),
-                         .arguments = memory.pointers(),
-                         .grid = launch.grid,
-                         .waveSize = target_.waveSize(),
-                         .staticSharedSize = facts_.staticSharedSize,
-                         .dynamicSharedSize = launch.dynamicShared};
+    std::atomic<uint64_t> startedGroups = 0;
+    Dispatch dispatch = {
+        .entry = reinterpret_cast<Entry>(jit_.addressOf(entrySymbol(launch.kernel))),
+        .arguments = memory.pointers(),
+        .grid = launch.grid,
+        .waveSize = waveSize_,
+        .shared = facts_.shared,
+        .dynamicSharedSize = launch.dynamicShared,
+        .globals = watchedGlobals(),
+        .startedGroups = launch.startedGroups != nullptr ? *launch.startedGroups : startedGroups};
+    if (dispatch.shared.hasDynamicPart) dispatch.shared.variables.back().size = launch.dynamicShared;
     std::optional<Checker> checker;
-    if (isChecked_) {
-      dispatch.checker = &checker.emplace(memory.buffers(), facts_.staticSharedSize + launch.dynamicShared,
-                                          dispatch.waveSize);
-    }
+    if (isChecked_)
+      dispatch.checker = &checker.emplace(memory.buffers(), dispatch.globals, dispatch.shared, waveSize_);
     const auto start = std::chrono::steady_clock::now();
     const std::optional<Failure> failure = runGroups(dispatch);
     const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
@@ -103,11 +113,20 @@ class SimulatedModule final : public LoadedModule {
   }
 
  private:
+  std::vector<Variable> watchedGlobals() const {
+    std::vector<Variable> globals;
+    for (const std::string& symbol : facts_.watched) {
+      globals.push_back({quotedSourceName(symbol), reinterpret_cast<uintptr_t>(jit_.addressOf(symbol)),
+                         facts_.globalSizes.at(symbol)});
+    }
+    return globals;
+  }
+
   void checkSharedSize(const Launch& launch) const {
-    if (uint64_t{facts_.staticSharedSize} + launch.dynamicShared <= target_.sharedMemoryLimit()) return;
+    if (uint64_t{facts_.shared.staticSize} + launch.dynamicShared <= target_.sharedMemoryLimit()) return;
     throw UserError(fmt::format(
         "{} bytes of dynamic shared memory and {} of shared variables are too many; {} allows {}",
-        launch.dynamicShared, facts_.staticSharedSize, target_.chip, target_.sharedMemoryLimit()));
+        launch.dynamicShared, facts_.shared.staticSize, target_.chip, target_.sharedMemoryLimit()));
   }
 
   char* globalAt(std::string_view name, uint64_t size) const {
@@ -118,6 +137,7 @@ class SimulatedModule final : public LoadedModule {
   }
 
   Target target_;
+  uint32_t waveSize_;
   bool isChecked_;
   ModuleFacts facts_;
   Jit jit_;
@@ -125,6 +145,13 @@ class SimulatedModule final : public LoadedModule {
 
 class Simulator final : public Device {
  public:
+  explicit Simulator(std::optional<uint32_t> waveSize) : waveSize_(waveSize) {
+    if (waveSize && (!std::has_single_bit(*waveSize) || *waveSize > kMaxWaveSize)) {
+      throw UserError(
+          fmt::format("'--wave-size' must be a power of two up to {}, not {}", kMaxWaveSize, *waveSize));
+    }
+  }
+
   void chooseTarget(std::string& triple, std::string& chip) const override {
     if (triple.empty()) triple = chip.starts_with("gfx") ? "amdgcn-amdhsa" : "nvptx64-cuda";
     if (chip.empty() && triple.starts_with("nvptx64")) chip = "sm_90";
@@ -132,17 +159,27 @@ class Simulator final : public Device {
 
   std::unique_ptr<LoadedModule> load(codegen::LlvmModule& module, const Target& target, OptimizeMode mode,
                                      std::span<const std::string> kernels) override {
+    const uint32_t waveSize = waveSize_.value_or(target.waveSize());
+    if (waveSize != target.waveSize() && target.arch != Arch::spirv64) {
+      throw UserError(fmt::format("'--wave-size' is for SPIR-V targets; this code for {} has waves of {}",
+                                  target.chip, target.waveSize()));
+    }
     if (hasSafety(mode)) {
       Rewriter rewriter(module.get(), target);
       announceAccesses(rewriter);
     }
     module.optimize();
-    return std::make_unique<SimulatedModule>(module.get(), target, mode, kernels);
+    return std::make_unique<SimulatedModule>(module.get(), target, mode, waveSize, kernels);
   }
+
+ private:
+  std::optional<uint32_t> waveSize_;
 };
 
 }  // namespace
 
-std::unique_ptr<Device> makeSimulator() { return std::make_unique<Simulator>(); }
+std::unique_ptr<Device> makeSimulator(std::optional<uint32_t> waveSize) {
+  return std::make_unique<Simulator>(waveSize);
+}
 
 }  // namespace kzig::device::sim

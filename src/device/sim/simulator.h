@@ -10,6 +10,7 @@
 
 namespace kzig::device::sim {
 
-std::unique_ptr<Device> makeSimulator();
+/// `waveSize` is for SPIR-V targets, which leave that to the device.
+std::unique_ptr<Device> makeSimulator(std::optional<uint32_t> waveSize);
 
 }  // namespace kzig::device::sim

@@ -54,7 +54,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {calls::kGroupId, readAxis<offsetof(Registers, groupId)>},
     {calls::kGroupSize, readAxis<offsetof(Registers, grid.groupSize)>},
     {calls::kGroupCount, readAxis<offsetof(Registers, grid.groups)>},
-    {calls::kWaveSize, waveSize},
+    {calls::kWaveSize, readRegister<offsetof(Registers, waveSize)>},
     {calls::kWaveId, readRegister<offsetof(Registers, item.wave)>},
     {calls::kLaneId, readRegister<offsetof(Registers, item.lane)>},
     {calls::kDynamicSharedBytes, readRegister<offsetof(Registers, dynamicSharedSize)>},

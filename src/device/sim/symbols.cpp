@@ -12,6 +12,8 @@ namespace {
 using codegen::Builder;
 using codegen::nameOf;
 
+constexpr std::string_view kGlobalPrefix = "sim global ";
+
 /// Renames a definition, and hides it unless the host may want to copy it.
 void localize(IrValue symbol) {
   if (LLVMIsDeclaration(symbol) != 0) return;
@@ -106,7 +108,25 @@ void dropAttributes(const AttributeAccess& access, IrValue owner, unsigned param
 
 std::string entrySymbol(std::string_view kernel) { return fmt::format("sim entry {}", kernel); }
 
-std::string globalSymbol(std::string_view global) { return fmt::format("sim global {}", global); }
+std::string globalSymbol(std::string_view global) { return fmt::format("{}{}", kGlobalPrefix, global); }
+
+std::string quotedSourceName(std::string_view symbol) {
+  std::string name = fmt::format("'{}'", symbol.substr(kGlobalPrefix.size()));
+  std::ranges::replace(name, '$', '.');
+  return name;
+}
+
+std::vector<std::string> exposeVariables(Rewriter& rewriter) {
+  std::vector<std::string> symbols;
+  for (IrValue global : rewriter.globals()) {
+    if (LLVMIsGlobalConstant(global) != 0 || codegen::addressSpaceOf(global) != kGlobalSpace) continue;
+    // Every item may write the blocks through which lib/runtime talks to the host.
+    if (nameOf(global).starts_with(globalSymbol("kzig_"))) continue;
+    LLVMSetLinkage(global, LLVMExternalLinkage);
+    symbols.emplace_back(nameOf(global));
+  }
+  return symbols;
+}
 
 void addEntries(Rewriter& rewriter, std::span<const std::string> kernels) {
   const std::vector<IrValue> functions = rewriter.functions();

@@ -1,6 +1,7 @@
 // Local declarations, assignments and destructuring.
 
 #include <algorithm>
+#include <optional>
 
 #include "astgen/lowering.h"
 #include "support/format.h"
@@ -74,9 +75,10 @@ void initialise(Context& cx, PendingLocal& local, Node valueNode) {
     return;
   }
   const Want want = Want::value(local.type);
-  const Ref value = local.isComptime
-                        ? lowerAtComptime(cx, valueNode, want)
-                        : lowerNamed(cx, valueNode, want, {local.name, zir::NameSource::variable});
+  const zir::TypeName name =
+      local.type ? zir::TypeName() : zir::TypeName{local.name, zir::NameSource::variable};
+  const Ref value =
+      local.isComptime ? lowerAtComptime(cx, valueNode, want) : lowerNamed(cx, valueNode, want, name);
   checkReachable(cx, value, valueNode, local.node);
   giveValue(cx, local, value, valueNode);
 }
@@ -99,20 +101,63 @@ void lowerDiscard(Context& cx, Node value) {
   }
 }
 
+std::span<const Node> checkedElements(Context& cx, Node literal, const Destructuring& destructuring) {
+  const std::span<const Node> elements = cx.tree.list(cx.tree.get<syntax::Init>(literal).items);
+  const size_t expected = destructuring.targets.size();
+  if (elements.empty()) {
+    cx.errors.report(literal, "empty initializer cannot be destructured");
+  } else if (cx.tree.kind(literal) == NodeKind::struct_init) {
+    cx.errors.report(literal, "struct value cannot be destructured");
+  } else if (elements.size() != expected) {
+    cx.errors.report(
+        literal, fmt::format("expected {} elements for destructure, found {}", expected, elements.size()));
+  } else {
+    return elements;
+  }
+  cx.errors.note(destructuring.node, "result destructured here").raise();
+}
+
+/// Evaluates one element of a literal for its target. Gives it if that is a new local, and otherwise `{}`.
+Ref destructureElement(Context& cx, Node element, const Destructuring::Target& target) {
+  if (target.isDiscard) return lower(cx, element, {Want::Kind::discard});
+  if (target.place) {
+    lowerInto(cx, target.place, element, element);
+    return Primitive::void_value;
+  }
+  const Ref value = lower(cx, element, Want::value(target.type));
+  return target.type ? cx.emit(Op::coerce, element, target.type, value) : value;
+}
+
+Ref emitElement(Context& cx, Node node, Ref whole, size_t index) {
+  return cx.emit(Op::index, node, zir::Index{whole, cx.symbols.integerConstant(index), Access::value});
+}
+
+/// A tuple of what `lowerElement(index)` gives for each target.
+template <typename LowerElement>
+Ref emitTuple(Context& cx, Node node, const Destructuring& destructuring, const LowerElement& lowerElement) {
+  const Ref tuple = cx.open(Op::array_init, node);
+  const std::span<Body> elements = cx.makeList<Body>(destructuring.targets.size());
+  for (size_t i = 0; i < elements.size(); ++i) elements[i] = cx.body(node, [&] { return lowerElement(i); });
+  return cx.close(tuple, zir::ArrayInit{elements, Primitive::unknown_type, zir::InitMode::hinted});
+}
+
 /// The targets of one destructuring, which are evaluated before its right side.
 class Destructurer {
  public:
   Destructurer(Context& cx, Node node)
-      : cx_(cx), node_(node), shape_(cx.tree.get<syntax::Destructure>(node)) {
+      : cx_(cx), shape_(cx.tree.get<syntax::Destructure>(node)), destructuring_{node} {
     const Token comptime = shape_.isComptime ? cx.tree.firstToken(node) : Token::none;
     for (const Node target : cx.tree.list(shape_.targets)) {
-      Target& added = targets_.emplace_back(Target{target});
+      Destructuring::Target& added = destructuring_.targets.emplace_back();
+      std::optional<PendingLocal>& local = locals_.emplace_back();
       if (cx.tree.kind(target) == NodeKind::variable) {
-        added.local = beginLocal(cx, target, comptime);
-      } else if (!isUnderscore(cx, target)) {
+        local = beginLocal(cx, target, comptime);
+        added.type = local->type;
+      } else if (isUnderscore(cx, target)) {
+        added.isDiscard = true;
+      } else {
         added.place = lowerTarget(cx, target);
       }
-      types_.push_back(added.place ? cx.emit(Op::place_type, target, added.place) : added.local.type);
     }
   }
 
@@ -123,59 +168,39 @@ class Destructurer {
     } else {
       assignFromValue();
     }
-    for (const Target& target : targets_) {
-      if (target.isLocal()) declare(cx_, target.local);
+    for (const std::optional<PendingLocal>& local : locals_) {
+      if (local) declare(cx_, *local);
     }
   }
 
  private:
-  /// A new local, a place, or neither for `_`.
-  struct Target {
-    Node node;
-    PendingLocal local;
-    Ref place;
-
-    bool isLocal() const { return local.node != Node::none; }
-  };
-
   void assignFromLiteral(Node literal) {
-    checkDestructuredInit(cx_, literal, {node_, types_});
-    const std::span<const Node> elements = cx_.tree.list(cx_.tree.get<syntax::Init>(literal).items);
-    for (size_t i = 0; i < targets_.size(); ++i) {
-      if (targets_[i].isLocal()) {
-        initialise(cx_, targets_[i].local, elements[i]);
-      } else if (targets_[i].place) {
-        lowerInto(cx_, targets_[i].place, elements[i], elements[i]);
+    const std::span<const Node> elements = checkedElements(cx_, literal, destructuring_);
+    for (size_t i = 0; i < elements.size(); ++i) {
+      if (std::optional<PendingLocal>& local = locals_[i]) {
+        initialise(cx_, *local, elements[i]);
       } else {
-        lower(cx_, elements[i], {Want::Kind::discard});
+        destructureElement(cx_, elements[i], destructuring_.targets[i]);
       }
     }
   }
 
   void assignFromValue() {
-    const Destructuring destructuring{node_, types_};
-    const Want want{.kind = Want::Kind::destructure, .destructuring = &destructuring};
-    const Ref whole =
+    const Want want{.kind = Want::Kind::destructure, .destructuring = &destructuring_};
+    const Ref values =
         shape_.isComptime ? lowerAtComptime(cx_, shape_.value, want) : lower(cx_, shape_.value, want);
-    cx_.emit(Op::check_destructure, node_, zir::Destructure{whole, static_cast<uint32_t>(targets_.size())});
-    for (size_t i = 0; i < targets_.size(); ++i) {
-      Target& target = targets_[i];
-      if (!target.isLocal() && !target.place) continue;
-      const Ref element =
-          cx_.emit(Op::index, node_, zir::Index{whole, cx_.symbols.integerConstant(i), Access::value});
-      if (target.isLocal()) {
-        giveValue(cx_, target.local, element, shape_.value);
-      } else {
-        cx_.emit(Op::assign, node_, target.place, element);
+    for (size_t i = 0; i < locals_.size(); ++i) {
+      if (std::optional<PendingLocal>& local = locals_[i]) {
+        giveValue(cx_, *local, emitElement(cx_, destructuring_.node, values, i), shape_.value);
       }
     }
   }
 
   Context& cx_;
-  Node node_;
   syntax::Destructure shape_;
-  std::vector<Target> targets_;
-  std::vector<Ref> types_;
+  Destructuring destructuring_;
+  /// For each target, the local that it declares.
+  std::vector<std::optional<PendingLocal>> locals_;
 };
 
 }  // namespace
@@ -222,6 +247,26 @@ void lowerAssignment(Context& cx, Node node) {
   } else {
     lowerInto(cx, lowerTarget(cx, target), value, node);
   }
+}
+
+Ref destructureInit(Context& cx, Node literal, const Destructuring& destructuring) {
+  const std::span<const Node> elements = checkedElements(cx, literal, destructuring);
+  return emitTuple(cx, literal, destructuring,
+                   [&](size_t i) { return destructureElement(cx, elements[i], destructuring.targets[i]); });
+}
+
+Ref destructureValue(Context& cx, Ref whole, Node node, const Destructuring& destructuring) {
+  const std::vector<Destructuring::Target>& targets = destructuring.targets;
+  cx.emit(Op::check_destructure, destructuring.node,
+          zir::Destructure{whole, static_cast<uint32_t>(targets.size())});
+  return emitTuple(cx, node, destructuring, [&](size_t i) -> Ref {
+    if (targets[i].isDiscard) return Primitive::void_value;
+    const Ref element = emitElement(cx, destructuring.node, whole, i);
+    if (!targets[i].place)
+      return targets[i].type ? cx.emit(Op::coerce, node, targets[i].type, element) : element;
+    cx.emit(Op::assign, destructuring.node, targets[i].place, element);
+    return Primitive::void_value;
+  });
 }
 
 void lowerDestructure(Context& cx, Node node) {

@@ -109,7 +109,12 @@ Ref lowerFallback(Context& cx, Node node, Want want) {
     const zir::Unwrap unwrap{test.subject, want.access(), false};
     return deliver(cx, cx.emit(isCatch ? Op::error_payload : Op::optional_payload, node, unwrap), node, want);
   });
-  const Body absent = cx.body(operands.rhs, [&] { return lowerElse(cx, test, operands.rhs, want); });
+  const Body absent = cx.body(operands.rhs, [&] {
+    const Node lone =
+        isCatch && test.errorName == Token::none ? loneUnreachable(cx.tree, operands.rhs) : Node::none;
+    return lone != Node::none ? cx.emit(Op::unexpected_error, lone, test.subject)
+                              : lowerElse(cx, test, operands.rhs, want);
+  });
   return cx.close(result, zir::If{test.holds, want.typeOperand(), present, absent});
 }
 

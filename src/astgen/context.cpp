@@ -8,7 +8,7 @@ bool Context::diverges(Ref ref) const {
   if (ref.isConstant()) return false;
   const Op op = insts_[here.firstInst + ref.index()].op();
   return op == Op::return_ || op == Op::break_ || op == Op::switch_continue || op == Op::unreachable ||
-         zir::traitOf(op) == zir::BuiltinTrait::never_returns;
+         op == Op::unexpected_error || zir::traitOf(op) == zir::BuiltinTrait::never_returns;
 }
 
 RoutineBuilder::RoutineBuilder(Context& cx, Node node) : cx_(cx), node_(node), outer_(cx.here) {

@@ -12,9 +12,16 @@ namespace kzig::astgen {
 
 /// The left side of a destructuring, as its right side sees it.
 struct Destructuring {
+  /// A place, a new local, or `_`.
+  struct Target {
+    Ref place;
+    /// That which is written for a local, if any.
+    Ref type;
+    bool isDiscard = false;
+  };
+
   Node node;
-  /// The result type of each element, or none.
-  std::span<const Ref> types;
+  std::vector<Target> targets;
 };
 
 /// What the user of an expression wants from it. Expressions with branches hand it on to each branch.

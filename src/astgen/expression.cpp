@@ -152,7 +152,7 @@ Ref lowerPointee(Context& cx, Node node, Ref pointerType) {
     return lowerInitTo(cx, node, pointerType, zir::InitMode::behind_pointer);
   const Ref type = cx.emit(Op::pointee_type, node, pointerType);
   const Ref value = lowerPlain(cx, node, Want::value(type));
-  return cx.diverges(value) ? value : cx.emit(Op::coerce, node, type, value);
+  return cx.diverges(value) ? value : cx.emit(Op::coerce_pointee, node, pointerType, value);
 }
 
 }  // namespace
@@ -177,6 +177,9 @@ Ref lower(Context& cx, Node node, Want want) {
 }
 
 Ref deliver(Context& cx, Ref result, Node node, Want want) {
+  if (want.kind == Want::Kind::destructure && !cx.diverges(result) && !isAnonymousInit(cx.tree, node)) {
+    return destructureValue(cx, result, node, *want.destructuring);
+  }
   if (want.kind != Want::Kind::address && want.kind != Want::Kind::discard) return result;
   if (cx.diverges(result)) return result;
   if (want.kind == Want::Kind::address) return cx.emit(Op::address, node, result);

@@ -44,27 +44,13 @@ Ref lowerStructInit(Context& cx, Node node, Ref target, InitMode mode) {
   return cx.close(literal, zir::StructInit{fields, target, mode});
 }
 
-/// `lowerElement(literal, index, node)` gives each body.
-template <typename LowerElement>
-Ref lowerArrayInit(Context& cx, Node node, Ref target, InitMode mode, const LowerElement& lowerElement) {
+Ref lowerArrayInit(Context& cx, Node node, Ref target, InitMode mode) {
   const std::span<const Node> entries = cx.tree.list(cx.tree.get<syntax::Init>(node).items);
   const Ref literal = cx.open(Op::array_init, node);
   const std::span<Body> elements = cx.makeList<Body>(entries.size());
-  for (size_t i = 0; i < entries.size(); ++i) elements[i] = lowerElement(literal, i, entries[i]);
+  for (size_t i = 0; i < entries.size(); ++i)
+    elements[i] = lowerPart(cx, entries[i], entries[i], literal, target, mode);
   return cx.close(literal, zir::ArrayInit{elements, target, mode});
-}
-
-/// A tuple in one branch of a destructured expression. Each element takes the type of its target.
-Ref lowerDestructuredInit(Context& cx, Node node, const Destructuring& destructuring) {
-  checkDestructuredInit(cx, node, destructuring);
-  return lowerArrayInit(cx, node, Primitive::unknown_type, InitMode::hinted,
-                        [&](Ref, size_t index, Node element) {
-                          return cx.body(element, [&] {
-                            const Ref type = destructuring.types[index];
-                            const Ref value = lower(cx, element, Want::value(type));
-                            return type ? cx.emit(Op::coerce, element, type, value) : value;
-                          });
-                        });
 }
 
 Ref lowerWrittenType(Context& cx, Node node, syntax::Init init) {
@@ -139,7 +125,7 @@ Ref lowerInit(Context& cx, Node node, Want want) {
   const auto init = cx.tree.get<syntax::Init>(node);
   if (init.type != Node::none)
     return lowerInitTo(cx, node, lowerWrittenType(cx, node, init), InitMode::typed);
-  if (want.kind == Want::Kind::destructure) return lowerDestructuredInit(cx, node, *want.destructuring);
+  if (want.kind == Want::Kind::destructure) return destructureInit(cx, node, *want.destructuring);
   if (want.destination && init.items != syntax::NodeList::empty) {
     lowerInitTo(cx, node, want.destination, InitMode::in_place);
     return cx.emit(Op::read, node, want.destination);
@@ -149,24 +135,7 @@ Ref lowerInit(Context& cx, Node node, Want want) {
 
 Ref lowerInitTo(Context& cx, Node node, Ref target, InitMode mode) {
   if (cx.tree.kind(node) == NodeKind::struct_init) return lowerStructInit(cx, node, target, mode);
-  return lowerArrayInit(cx, node, target, mode, [&](Ref literal, size_t, Node element) {
-    return lowerPart(cx, element, element, literal, target, mode);
-  });
-}
-
-void checkDestructuredInit(Context& cx, Node node, const Destructuring& destructuring) {
-  const size_t count = cx.tree.list(cx.tree.get<syntax::Init>(node).items).size();
-  const size_t expected = destructuring.types.size();
-  if (count == 0) {
-    cx.errors.report(node, "empty initializer cannot be destructured");
-  } else if (cx.tree.kind(node) == NodeKind::struct_init) {
-    cx.errors.report(node, "struct value cannot be destructured");
-  } else if (count != expected) {
-    cx.errors.report(node, fmt::format("expected {} elements for destructure, found {}", expected, count));
-  } else {
-    return;
-  }
-  cx.errors.note(destructuring.node, "result destructured here").raise();
+  return lowerArrayInit(cx, node, target, mode);
 }
 
 }  // namespace kzig::astgen

@@ -59,14 +59,14 @@ std::vector<Spelling> checkedFieldNames(Context& cx, Node node);
 bool isAnonymousInit(const syntax::Tree& tree, Node node);
 /// Lowers `.{ ... }` with a `target` that the caller chose.
 Ref lowerInitTo(Context& cx, Node node, Ref target, zir::InitMode mode);
-/// Fails unless `.{ ... }` has one element for each target.
-void checkDestructuredInit(Context& cx, Node node, const Destructuring& destructuring);
 
 // ---- statement.cpp
 
 Ref lowerBlock(Context& cx, Node node, Want want);
 /// The body of a function or of a branch, where `@branchHint` may come first.
 Ref lowerBranch(Context& cx, Node node, Want want = {});
+/// The `unreachable` that the node is, within any parentheses and unlabelled braces; or `Node::none`.
+Node loneUnreachable(const syntax::Tree& tree, Node node);
 /// Requires the result of a statement to be void.
 void ignore(Context& cx, Ref result, Node node);
 
@@ -75,6 +75,10 @@ void ignore(Context& cx, Ref result, Node node);
 void lowerLocal(Context& cx, Node node);
 void lowerAssignment(Context& cx, Node node);
 void lowerDestructure(Context& cx, Node node);
+/// One branch of a destructured expression, which is `.{ ... }` or else has given `whole`. Its elements for
+/// places are stored at once. The result is a tuple of those for new locals, with `{}` for the others.
+Ref destructureInit(Context& cx, Node literal, const Destructuring& destructuring);
+Ref destructureValue(Context& cx, Ref whole, Node node, const Destructuring& destructuring);
 /// The place on the left of an assignment.
 Ref lowerTarget(Context& cx, Node node);
 /// Evaluates `value` into `place`, part by part if it is `.{ ... }`. `user` is the node of the `assign`.

@@ -15,14 +15,14 @@ namespace {
 }
 
 /// A local of a function that lies outside the current container.
-Ref lowerCapturedLocal(Context& cx, Node node, const Binding& local) {
+Ref lowerCapturedLocal(Context& cx, Node node, const Binding& local, Access access) {
   if (local.isRuntimeVariable && !cx.here.inTypeOf) {
     cx.errors.report(node, fmt::format("mutable '{}' not accessible from here", local.symbol->name))
         .note(local.token, "declared mutable here")
         .note(cx.scopes.boundaryOf(local), "crosses namespace boundary here")
         .raise();
   }
-  return cx.emit(Op::capture, node, zir::CaptureRef{cx.scopes.capture(local)});
+  return cx.emit(Op::capture, node, zir::CaptureRef{cx.scopes.capture(local, access)});
 }
 
 Ref readIfValue(Context& cx, Node node, Ref place, Access access) {
@@ -53,7 +53,7 @@ Ref lowerIdentifier(Context& cx, Node node, Access access, bool isDiscarded) {
 
   (isDiscarded ? binding.discard : binding.use) = token;
   binding.isMutated |= access == Access::place;
-  if (distance != 0 && !binding.ref.isConstant()) return lowerCapturedLocal(cx, node, binding);
+  if (distance != 0 && !binding.ref.isConstant()) return lowerCapturedLocal(cx, node, binding, access);
   return binding.isPlace ? readIfValue(cx, node, binding.ref, access) : binding.ref;
 }
 

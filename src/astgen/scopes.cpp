@@ -112,7 +112,7 @@ Binding& Scopes::resolve(Token token, const Symbol& symbol) {
   return binding;
 }
 
-uint32_t Scopes::capture(const Binding& binding) {
+uint32_t Scopes::capture(const Binding& binding, zir::Access access) {
   const Name name = binding.symbol->name;
   uint32_t index = 0;
   for (uint32_t depth = 0; depth < distanceTo(binding); ++depth) {
@@ -125,6 +125,9 @@ uint32_t Scopes::capture(const Binding& binding) {
     std::vector<zir::Capture>& captures = levels_[binding.level + 1 + depth].captures;
     index = static_cast<uint32_t>(std::ranges::find(captures, name, &zir::Capture::name) - captures.begin());
     if (index == captures.size()) captures.push_back(wanted);
+    if (wanted.kind == zir::CaptureKind::local && access != zir::Access::value) {
+      captures[index].kind = zir::CaptureKind::local_place;
+    }
   }
   return index;
 }

@@ -103,7 +103,7 @@ class Scopes {
   /// The outermost of those containers.
   Node boundaryOf(const Binding& binding) const { return levels_[binding.level + 1].node; }
   /// Makes each of them capture the binding, and returns its index in the captures of the innermost.
-  uint32_t capture(const Binding& binding);
+  uint32_t capture(const Binding& binding, zir::Access access = zir::Access::value);
 
  private:
   struct Level {

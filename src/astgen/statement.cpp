@@ -84,6 +84,15 @@ Ref lowerBranch(Context& cx, Node node, Want want) {
   return lower(cx, node, want);
 }
 
+Node loneUnreachable(const syntax::Tree& tree, Node node) {
+  node = skipParentheses(tree, node);
+  while (tree.kind(node) == NodeKind::block && tree.label(node) == Token::none &&
+         statementsOf(tree, node).size() == 1) {
+    node = skipParentheses(tree, statementsOf(tree, node).front());
+  }
+  return tree.kind(node) == NodeKind::unreachable_literal ? node : Node::none;
+}
+
 void ignore(Context& cx, Ref result, Node node) {
   if (!cx.givesNothing(result)) cx.emit(Op::ignore, node, result);
 }

@@ -24,7 +24,9 @@ zir::TrivialBody classifyBody(const syntax::Tree& tree, Node body, syntax::Captu
       const bool isTrivial = operand == Node::none || (payload && isIdentifier(tree, operand, payload.name));
       return isTrivial ? zir::TrivialBody::returns_capture : zir::TrivialBody::none;
     }
-    default: return zir::TrivialBody::none;
+    default:
+      return loneUnreachable(tree, body) != Node::none ? zir::TrivialBody::enclosed_unreachable
+                                                       : zir::TrivialBody::none;
   }
 }
 

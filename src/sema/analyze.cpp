@@ -39,6 +39,7 @@ void runJob(Block& block, const Job& job, Location where) {
     case Job::Kind::comptime_block: runComptimeBlock(block.sema, *job.decl, job.reason); break;
     case Job::Kind::export_decl: exportDecl(block, *job.decl); break;
     case Job::Kind::decl_value: resolveDeclValue(block, *job.decl, where); break;
+    case Job::Kind::signature: checkSignature(block, *job.function->function); break;
     case Job::Kind::function_body: analyzeBody(block, *job.function->function, where); break;
     case Job::Kind::defaults: resolveDefaults(block, job.scope->type, where); break;
     case Job::Kind::test:

@@ -18,10 +18,9 @@ namespace {
 
 bool isOnePointer(Type type) { return type.isSinglePointer() || type.isCPointer(); }
 
-Result callMember(Block& block, Result base, const zir::Call& inst) {
+Operand calledMember(Block& block, Result base, Name name) {
   const Location where = block.here(Piece::name);
-  const Result callee = member(block, base, inst.name, zir::Access::value, where);
-  return performCall(block, {callee.ref(), where}, {.pending = inst.arguments});
+  return {member(block, base, name, zir::Access::value, where).ref(), where};
 }
 
 bool hasField(Block& block, Type type, Name name) {
@@ -60,9 +59,11 @@ Result analyzeCall(Block& block, const zir::Call& inst) {
 
 Result analyzeCallMethod(Block& block, const zir::Call& inst) {
   const Result base = resultOf(block, inst.callee);
-  const bool isIndirect = isOnePointer(base.type());
+  const bool isIndirect = base.type().isSinglePointer();
   const Type object = isIndirect ? base.type().child() : base.type();
-  if (object.is(TypeKind::type) || hasField(block, object, inst.name)) return callMember(block, base, inst);
+  if (object.is(TypeKind::type) || hasField(block, object, inst.name)) {
+    return performCall(block, calledMember(block, base, inst.name), {.pending = inst.arguments});
+  }
 
   Decl* decl = findDecl(block, object, inst.name);
   if (decl == nullptr) failNoMethod(block, object, inst.name, nullptr);
@@ -83,7 +84,9 @@ Result analyzeCallDeclLiteral(Block& block, const zir::Call& inst) {
   while (type.isOptional() || type.isErrorUnion() || type.isSinglePointer()) type = type.child();
   if (type.isUnknown())
     fail(block, block.here(Piece::name), "type '{}' not a function", block.pool.enumLiteralType);
-  return callMember(block, type, inst);
+  const Operand callee = calledMember(block, type, inst.name);
+  requireKnown(block, callee, "decl literal must be comptime-known");
+  return performCall(block, callee, {.pending = inst.arguments});
 }
 
 Result analyzeCallWith(Block& block, const zir::Builtin& inst) {

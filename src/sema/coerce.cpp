@@ -33,8 +33,9 @@ air::Ref coerceToPayload(const Coercion& coercion) {
 }
 
 air::Ref coerceToOptional(const Coercion& coercion) {
-  if (coercion.from().is(TypeKind::null)) return coercion.block.pool.null(coercion.to);
-  return coerceToPayload(coercion);
+  if (!coercion.from().is(TypeKind::null)) return coerceToPayload(coercion);
+  resolveLayout(coercion.block, coercion.to, coercion.operand.location);
+  return coercion.block.pool.null(coercion.to);
 }
 
 air::Ref coerceToErrorUnion(const Coercion& coercion) {
@@ -43,6 +44,7 @@ air::Ref coerceToErrorUnion(const Coercion& coercion) {
   Block& block = coercion.block;
   const Type set = coercion.to.errorSetType();
   if (!coercion.matches(set, coercion.from())) return {};
+  resolveLayout(block, coercion.to, coercion.operand.location);
   if (const Value error = definedValue(block, coercion.operand))
     return block.pool.error(coercion.to, error.name());
   return wrapError(block, coercion.to, retype(block, coercion.operand.ref, set));

@@ -40,6 +40,7 @@ Value onlyTag(Type type) {
   return field ? type.fields()[*field].value : Value();
 }
 
+/// No value if that needs the bytes of a pointer.
 Value partOfKnownUnion(Block& block, Value whole, uint64_t index) {
   const Type type = whole.type();
   if (index == Type::kTagPart) return type.fields()[whole.activeField()].value;
@@ -158,12 +159,21 @@ air::Ref extractPart(Block& block, air::Ref whole, uint64_t index) {
   }
   if (type.isArray() && index == type.length()) return type.sentinel();
   if (type.is(TypeKind::union_) && index == Type::kTagPart && onlyTag(type)) return onlyTag(type);
-  if (const Value known = whole.value()) return partOfKnown(block, known, index);
+  if (const Value known = whole.value()) {
+    if (const Value part = partOfKnown(block, known, index)) return part;
+    return partOf(block, Result::place(constantPointer(block.pool, known)), index, zir::Access::value,
+                  block.here())
+        .ref();
+  }
 
   if (type.isPacked()) {
     const Field& field = type.fields()[index];
     if (field.type.typeClass() == TypeClass::one_value) return block.pool.onlyValue(field.type);
     return extractBits(block, whole, field.offset, field.type);
+  }
+  if (const air::Inst* made = whole.inst();
+      made->op == air::Op::aggregate && type.isTuple() && !made->operands[index].value()) {
+    return made->operands[index];
   }
   const Type part = type.part(index).type;
   if (part.typeClass() == TypeClass::no_values) {
@@ -211,7 +221,7 @@ air::Ref tagOf(Block& block, Result tagged, Location where) {
 
 Result payloadOf(Block& block, Result wrapper, zir::Access access, Location where) {
   if (!wrapper.type().isCPointer()) return partOf(block, wrapper, Type::kPayloadPart, access, where);
-  return access == zir::Access::value ? Result(read(block, wrapper, where)) : wrapper;
+  return read(block, wrapper, where);
 }
 
 }  // namespace kzig::sema

@@ -58,13 +58,16 @@ Captured captureLocal(Block& block, const zir::Capture& capture) {
   const Result local = resultOf(block, capture.local);
   if (!local.ref().value()) return {.runtimeType = local.type()};
 
+  if (capture.kind == zir::CaptureKind::local_place) {
+    refuseComptimeVariable(block, local.ref().value(), "captured value", capture.name.text(), block.here());
+  }
   const Value value = read(block, local, block.here()).value();
   refuseComptimeVariable(block, value, "captured value", capture.name.text(), block.here());
   return {.value = value};
 }
 
 Captured resolveCapture(Block& block, const zir::Capture& capture) {
-  if (capture.kind == zir::CaptureKind::local) return captureLocal(block, capture);
+  if (capture.local) return captureLocal(block, capture);
   if (capture.kind == zir::CaptureKind::outer) return block.frame->scope->captures[capture.index];
   return {.decl = &declAt(block.sema, enclosingScope(block, capture.depth), capture.index)};
 }

@@ -11,6 +11,7 @@
 #include "sema/function.h"
 #include "sema/handlers.h"
 #include "sema/join.h"
+#include "sema/memory.h"
 #include "sema/safety.h"
 #include "support/bug.h"
 #include "syntax/tree.h"
@@ -113,7 +114,11 @@ Result analyzeShortCircuit(Block& block, const zir::ShortCircuit& inst) {
   Join join(block, pool.boolType);
   Branch evaluated(block, lhs.location);
   const Result rhs = walk(evaluated.block, inst.rhs);
-  if (!rhs.isExit()) join.jump(evaluated.block, {rhs.ref(), block.here(Piece::rhs)});
+  if (!rhs.isExit()) {
+    const Operand right = {rhs.ref(), block.here(Piece::rhs)};
+    definedValue(block, right);
+    join.jump(evaluated.block, right);
+  }
   const air::Body evaluatedBody = evaluated.take();
 
   Branch skipped(block, lhs.location);
@@ -166,6 +171,13 @@ Result analyzeUnreachable(Block& block, const zir::None& /*inst*/) {
         .raise();
   }
   return emitIllegal(block, Panic::reached_unreachable);
+}
+
+Result analyzeUnexpectedError(Block& block, const zir::Unary& inst) {
+  const Result failed = resultOf(block, inst.operand);
+  const Location where = block.here();
+  if (failed.type().isErrorSet()) return emitUnexpectedError(block, read(block, failed, where));
+  return emitUnexpectedError(block, {errorOf(block, failed, where), where});
 }
 
 Result analyzeDefer(Block& block, const zir::Nested& /*inst*/) { return block.pool.voidValue; }

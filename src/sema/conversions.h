@@ -16,6 +16,9 @@ air::Ref narrowInt(Block& block, air::Ref operand, Type type, Panic panic);
 /// Rounds floats to the integers of `type`. One that does not fit is an error or a panic.
 air::Ref roundToInt(Block& block, FloatFunction rounding, const Operand& operand, Type type);
 
+/// Panics unless a run-time value of an enum, or of its backing type, has a name in that enum.
+void checkNamed(Block& block, air::Ref value, Type type, Panic panic);
+
 /// An integer of the enum's backing type as that enum. One that it lacks is an error or a panic.
 air::Ref enumFromBacking(Block& block, const Operand& operand, Type type);
 

@@ -251,7 +251,7 @@ Value initialValueOf(Block& block, Global& global, Location where) {
 Value addressOfFunction(Block& block, Value function, Location where) {
   if (function.isUndefined()) failUndefined(block, where);
   Function& target = function.function();
-  if (!block.isTypeOf) queueBody(block, target, where);
+  queueBody(block, target, where);
   const Type type =
       block.pool.pointerType({.child = function.type(), .isConst = true, .alignment = target.alignment});
   return block.pool.pointer(type, {.base = Address::Base::function, .function = &target});

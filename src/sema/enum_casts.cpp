@@ -35,15 +35,6 @@ bool isTaggedUnion(Block& block, Type type, Location where) {
       .raise();
 }
 
-/// Panics unless a run-time integer of the enum's backing type has a name.
-void checkNamed(Block& block, air::Ref backing, Type type) {
-  const uint32_t bits = backing.type().bits();
-  if (bits < 32 && type.fields().size() == uint64_t{1} << bits) return;
-  std::vector<BigInt> values;
-  for (const Field& field : type.fields()) values.push_back(field.value.toInt());
-  check(block, isOneOf(block, backing, std::move(values)), Panic::invalid_enum_value);
-}
-
 /// From a known integer of any type.
 Value knownEnum(const Block& block, const Operand& operand, Type type) {
   const bool isOpen = type.container().isNonExhaustive;
@@ -115,10 +106,19 @@ Result enumFromAnyInt(Block& block, const Operand& operand, Type type) {
 
 }  // namespace
 
+void checkNamed(Block& block, air::Ref value, Type type, Panic panic) {
+  const uint32_t bits = type.backingInt().bits();
+  if (bits < 32 && type.fields().size() == uint64_t{1} << bits) return;
+  std::vector<BigInt> values;
+  for (const Field& field : type.fields()) values.push_back(field.value.toInt());
+  check(block, isOneOf(block, bitCast(block, value, type.backingInt()), std::move(values)), panic);
+}
+
 air::Ref enumFromBacking(Block& block, const Operand& operand, Type type) {
   if (operand.value()) return knownEnum(block, operand, type);
   requireRuntime(block, operand.location);
-  if (block.isSafe() && !type.container().isNonExhaustive) checkNamed(block, operand.ref, type);
+  if (block.isSafe() && !type.container().isNonExhaustive)
+    checkNamed(block, operand.ref, type, Panic::invalid_enum_value);
   return bitCast(block, operand.ref, type);
 }
 
@@ -166,7 +166,7 @@ Result analyzeTagName(Block& block, const zir::Builtin& inst) {
         .raise();
   }
   requireRuntime(block, operand.location);
-  if (block.isSafe()) checkNamed(block, bitCast(block, operand.ref, type.backingInt()), type);
+  if (block.isSafe()) checkNamed(block, operand.ref, type, Panic::invalid_enum_value);
   return emit(block, air::Op::tag_name, pool.terminatedStringType, {operand.ref});
 }
 

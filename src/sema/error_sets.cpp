@@ -28,6 +28,15 @@ bool analyzeOwner(Block& block, const ErrorSet& set, Location where) {
   return block.sema.inferredErrors[&set].isWalked;
 }
 
+/// A function may test the errors of a call of itself, but not those of another that is waiting for it.
+void checkNotMutuallyRecursive(const Block& block, const ErrorSet& set, Location where) {
+  const Function* current = block.air.code().function;
+  if (set.isComplete || set.owner == nullptr || current == nullptr || set.owner == current) return;
+  Progress& progress = stateOf(block.sema, *set.owner).progress;
+  if (progress == Progress::running)
+    failLoop(block, {Need::Kind::inferred_errors, set.owner->name, where, &progress});
+}
+
 /// Completes a set from all those that it includes, which may include it in turn. Gives null, or the set
 /// that stands in the way. Unless `isExhaustive`, it stops as soon as the set is seen to have a member.
 const ErrorSet* gather(Block& block, ErrorSet& set, bool isExhaustive, Location where) {
@@ -76,6 +85,7 @@ const ErrorSet& resolveErrorSet(Block& block, Type set, Location where) {
 
 bool isEmptyErrorSet(Block& block, Type set, Location where) {
   ErrorSet& errors = set.errorSet();
+  checkNotMutuallyRecursive(block, errors, where);
   const auto seemsEmpty = [&] { return !errors.isAny && errors.names.empty(); };
   if (!errors.isComplete && seemsEmpty()) gather(block, errors, false, where);
   return errors.isComplete && seemsEmpty();

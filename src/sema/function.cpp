@@ -225,6 +225,9 @@ Result returnFromFunction(Block& block, const Operand& result) {
         .raise();
   }
   const Operand coerced = coerce(block, result, frame.returnType, {CoercionContext::Kind::result, declared});
+  if (block.isComptime() && frame.returnLabel != nullptr && frame.inlineCall == nullptr && !coerced.value()) {
+    Error(block, coerced.location, "unable to resolve comptime value").noteComptimeReason().raise();
+  }
   traceReturn(block, coerced);
   if (frame.returnLabel != nullptr) return frame.returnLabel->join->jump(block, coerced);
 

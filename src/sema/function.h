@@ -32,6 +32,10 @@ Value declareFunction(Block& block, Decl& decl);
 /// A function of this type that is defined outside the program, and has no `fn` declaration.
 Function& newExternFunction(Sema& sema, Type type, const LinkName& link, Location where);
 
+/// Lays out those types of a function's parameters and result that no call has to settle.
+void layOutSignature(Block& block, const Signature& signature, Location where);
+/// What is asked of each declared function, even one that is only named or only called at compile time.
+void checkSignature(Block& block, const Function& function);
 /// An error unless the function's calling convention can pass its parameters and result.
 void checkFunctionDefinition(Block& block, const Function& function);
 

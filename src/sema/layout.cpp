@@ -7,6 +7,7 @@
 
 #include "sema/coerce.h"
 #include "sema/evaluate.h"
+#include "sema/function.h"
 #include "sema/resolve.h"
 #include "sema/spirv.h"
 #include "sema/types.h"
@@ -115,6 +116,7 @@ void checkFieldType(const Subject& subject, size_t index) {
     fail(block, where, "a field of type '{}' must be the last field of an extern struct", type);
   }
   resolveLayout(block, type, where);
+  if (type.is(TypeKind::function)) layOutSignature(block, type.signature(), where);
   if (subject.is(ContainerLayout::packed)) checkPackedField(subject, type, where);
   if (subject.is(ContainerLayout::extern_) && !isExternCompatible(block, type, ExternUse::field, where)) {
     Error error(block, where, "extern {}s cannot contain fields of type '{}'", keyword, type);

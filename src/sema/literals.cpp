@@ -146,6 +146,19 @@ Result analyzePointeeType(Block& block, const zir::Unary& inst) {
   return expectedPointee(block, expectedPointer(block, typeOperand(block, inst.operand)));
 }
 
+Result analyzeCoercePointee(Block& block, const zir::Binary& inst) {
+  const Type pointer = unwrapped(typeOperand(block, inst.lhs));
+  const Operand value = operandOf(block, inst.rhs);
+  const Type found = value.type();
+  if ((pointer.isSlice() || pointer.isManyPointer()) && (found.isVector() || found.isTuple())) {
+    return coerce(block, value, block.pool.arrayType(found.length(), pointer.child(), pointer.sentinel()));
+  }
+  // A pointer to one item coerces to a pointer to an array of one, although the item does not to the array.
+  const Type pointee = expectedPointee(block, pointer);
+  const bool isOnlyElement = pointee.isArray() && pointee.length() == 1 && pointee.child() == found;
+  return isOnlyElement ? value : coerce(block, value, pointee);
+}
+
 Result analyzeSplat(Block& block, const zir::Builtin& inst) {
   const Type type = castResultType(block, inst.resultType);
   if (!type.isArrayOrVector()) {

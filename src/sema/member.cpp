@@ -160,7 +160,8 @@ Result analyzeDeclLiteral(Block& block, const zir::NameWithType& inst) {
   if (type.isUnknown() || type.is(TypeKind::enum_literal) || type.isErrorSet()) {
     return block.pool.enumLiteral(inst.name);
   }
-  return memberOfType(block, type, {inst.name, zir::Access::value, block.here()});
+  const Result found = memberOfType(block, type, {inst.name, zir::Access::value, block.here()});
+  return requireKnown(block, {found.ref(), block.here()}, "decl literal must be comptime-known");
 }
 
 }  // namespace kzig::sema

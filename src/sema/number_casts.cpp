@@ -166,6 +166,7 @@ Result analyzeTruncate(Block& block, const zir::Builtin& inst) {
     fail(block, operand.location, "expected {} integer type, found '{}'",
          scalar.isSigned() ? "signed" : "unsigned", from);
   }
+  if (scalar.bits() == 0) return numberOf(block.pool, type, 0);
   if (!operand.value()) requireRuntime(block, operand.location);
   return resizeInt(block, operand.ref, type);
 }

@@ -4,6 +4,7 @@
 #include <vector>
 
 #include "sema/call.h"
+#include "sema/coerce.h"
 #include "sema/comptime_memory.h"
 #include "sema/emit.h"
 #include "sema/evaluate.h"
@@ -102,6 +103,13 @@ void check(Block& block, air::Ref ok, Panic panic, std::initializer_list<air::Re
 Result emitIllegal(Block& block, Panic panic, std::initializer_list<air::Ref> arguments) {
   if (!block.isSafe()) return emitExit(block, air::Op::unreachable);
   return emitPanic(block, panic, arguments);
+}
+
+Result emitUnexpectedError(Block& block, const Operand& error) {
+  if (const Value known = definedValue(block, error)) {
+    Error(block, error.location, "caught unexpected error '{}'", known.name()).noteComptimeReason().raise();
+  }
+  return emitIllegal(block, Panic::unwrap_error, {retype(block, error.ref, block.pool.anyerror)});
 }
 
 Result analyzePanic(Block& block, const zir::Builtin& inst) {

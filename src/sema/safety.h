@@ -53,6 +53,9 @@ void check(Block& block, air::Ref ok, Panic panic, std::initializer_list<air::Re
 /// The cold body that panics, for an instruction such as `add_checked`.
 air::Body panicBody(Block& block, Panic panic, std::initializer_list<air::Ref> arguments = {});
 
+/// Ends the AIR where the program has said that this error cannot be. It is a compile error if that is known.
+Result emitUnexpectedError(Block& block, const Operand& error);
+
 /// Ends the AIR at a point that a correct program never reaches: a panic if safety is on, else `unreachable`.
 Result emitIllegal(Block& block, Panic panic, std::initializer_list<air::Ref> arguments = {});
 

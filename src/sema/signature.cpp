@@ -26,6 +26,13 @@ bool passesAnyType(const CallingConvention& convention) {
   return convention.isInternal() || convention.tag == "nvptx_device" || convention.tag == "nvptx_kernel";
 }
 
+bool takesVariableArguments(const CallingConvention& convention) {
+  constexpr auto kBesideC =
+      std::to_array<std::string_view>({"x86_64_win", "x86_64_x32", "aarch64_aapcs_darwin",
+                                       "aarch64_aapcs_win", "arm_aapcs", "riscv64_lp64_v"});
+  return convention.kind == ConventionKind::c || std::ranges::count(kBesideC, convention.tag.text()) != 0;
+}
+
 CallingConvention evaluateConvention(Block& block, const zir::Signature& signature, bool isLinked) {
   if (signature.callingConvention) {
     const Value value =
@@ -110,8 +117,7 @@ Type makeFunctionType(Block& block, const Signature& signature, Location where) 
   }
   checkReturnType(block, signature.result, where.at(Piece::type));
   const CallingConvention& convention = signature.convention;
-  if (signature.isVariadic && (convention.isInternal() || convention.kind == ConventionKind::naked ||
-                               convention.kind == ConventionKind::kernel)) {
+  if (signature.isVariadic && !takesVariableArguments(convention)) {
     fail(block, where.at(Piece::calling_convention),
          "variadic function does not support '{}' calling convention", nameOf(convention));
   }
@@ -167,8 +173,27 @@ Value declareFunction(Block& block, Decl& decl) {
   std::vector<Name> names;
   for (const zir::Parameter& parameter : source.signature->parameters) names.push_back(parameter.name);
   function.parameterNames = block.pool.arena.copy(names);
+  if (!source.isExtern) {
+    block.sema.jobs.push_back({.kind = Job::Kind::signature,
+                               .decl = &decl,
+                               .function = &stateOf(block.sema, function),
+                               .reason = block.unit.reason});
+  }
 
   return block.pool.function(function);
+}
+
+void layOutSignature(Block& block, const Signature& signature, Location where) {
+  for (const Parameter& parameter : signature.parameters) {
+    if (!parameter.type.isUnknown()) resolveLayout(block, parameter.type, where);
+  }
+  const Type payload = signature.result.isErrorUnion() ? signature.result.child() : signature.result;
+  if (!payload.isUnknown()) resolveLayout(block, payload, where);
+}
+
+void checkSignature(Block& block, const Function& function) {
+  layOutSignature(block, function.type.signature(), function.location);
+  checkFunctionDefinition(block, function);
 }
 
 void checkFunctionDefinition(Block& block, const Function& function) {

@@ -143,7 +143,15 @@ struct InferredErrors {
 
 /// Work that nothing has waited for yet.
 struct Job {
-  enum class Kind : uint8_t { comptime_block, export_decl, test, decl_value, function_body, defaults };
+  enum class Kind : uint8_t {
+    comptime_block,
+    export_decl,
+    test,
+    decl_value,
+    signature,
+    function_body,
+    defaults
+  };
   Kind kind;
   Decl* decl = nullptr;
   FunctionState* function = nullptr;

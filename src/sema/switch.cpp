@@ -5,6 +5,7 @@
 
 #include "sema/arithmetic.h"
 #include "sema/coerce.h"
+#include "sema/conversions.h"
 #include "sema/emit.h"
 #include "sema/error.h"
 #include "sema/evaluate.h"
@@ -54,6 +55,12 @@ air::Ref selectorOf(Block& block, const SwitchTable& table, air::Ref key) {
     selector = emit(block, air::Op::select, pool.u32, {isMatch, pool.integer(pool.u32, index), selector});
   }
   return selector;
+}
+
+/// Whether the prong does nothing but say that its errors cannot occur.
+bool rulesOutErrors(const SwitchTable& table, const zir::Prong& prong) {
+  return table.keyType().isErrorSet() && (prong.trivialBody == zir::TrivialBody::unreachable ||
+                                          prong.trivialBody == zir::TrivialBody::enclosed_unreachable);
 }
 
 /// Builds the `switch_br` of a switch that is decided at run time.
@@ -158,11 +165,8 @@ class RuntimeSwitch {
   void addBody(const zir::Prong& prong, Value key) {
     Branch branch(block_, block_.here(Piece::lhs), loop_ != nullptr);
     Block& inner = branch.block;
-    if (prong.trivialBody == zir::TrivialBody::unreachable && table_.keyType().isErrorSet() &&
-        loop_ == nullptr) {
-      // The panic names the error that was ruled out.
-      const air::Ref error = retype(inner, keyOf(inner, table_, operand_), inner.pool.anyerror);
-      emitIllegal(inner, Panic::unwrap_error, {error});
+    if (rulesOutErrors(table_, prong) && loop_ == nullptr) {
+      emitUnexpectedError(inner, {keyOf(inner, table_, operand_), inner.at(prong.body.node)});
     } else {
       if (prong.payload || prong.tag) bindCaptures(inner, table_, prong, currentOperand(inner), key);
       join_.walkBranch(inner, prong.body);
@@ -194,6 +198,9 @@ class RuntimeSwitch {
 
 /// Analyses one prong as straight-line code. `key` is no value if it is not known.
 Result takeProng(Block& block, const SwitchTable& table, const zir::Prong& prong, Result operand, Value key) {
+  if (rulesOutErrors(table, prong)) {
+    return emitUnexpectedError(block, {keyOf(block, table, operand), block.at(prong.body.node)});
+  }
   bindCaptures(block, table, prong, operand, key);
   return walk(block, prong.body);
 }
@@ -276,6 +283,8 @@ Result analyzeSwitch(Block& block, const zir::Switch& inst) {
   if (!isRuntimeLoop) {
     if (key.value() || block.isComptime()) return runKnownSwitch(block, table, join, operand, key);
     if (inst.prongs.size() == 1 && !inst.prongs.front().isInline && table.isReachable(inst.prongs.front())) {
+      if (block.isSafe() && table.hasNamedKeys())
+        checkNamed(block, key, table.keyType(), Panic::corrupt_switch);
       return takeOnlyProng(block, table, join, inst.prongs.front(), operand);
     }
   }

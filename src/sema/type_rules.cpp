@@ -49,7 +49,8 @@ std::string_view whyNotExtern(Block& block, Type type, ExternUse use, Location w
     case TypeKind::bool_:
     case TypeKind::float_: return {};
     case TypeKind::int_: return whyIntIsNotExtern(type);
-    case TypeKind::void_: return use == ExternUse::parameter ? "'void' is a zero bit type" : "";
+    case TypeKind::void_:
+      return use == ExternUse::result || use == ExternUse::field ? "" : "'void' is a zero bit type";
     case TypeKind::noreturn:
       return use == ExternUse::result ? "" : "'noreturn' is only allowed as a return type";
     case TypeKind::opaque: return use == ExternUse::variable ? "" : "opaque types have unknown size";
@@ -62,7 +63,7 @@ std::string_view whyNotExtern(Block& block, Type type, ExternUse use, Location w
       return use == ExternUse::result ? "arrays are not allowed as a return type"
                                       : "arrays are not allowed as a parameter type";
     case TypeKind::vector:
-      if (use != ExternUse::field || block.pool.target.arch == Arch::spirv64) return {};
+      if (isPassed || block.pool.target.arch == Arch::spirv64) return {};
       return "vectors have no guaranteed in-memory representation";
     case TypeKind::optional:
       if (type.isAddress()) return whyPointerIsNotExtern(type.child());

@@ -12,8 +12,9 @@ namespace kzig::sema {
 
 namespace {
 
-void expectOptional(const Block& block, Type type) {
-  if (type.isOptional() || type.isCPointer()) return;
+/// A C pointer can be tested and unwrapped, but holds no payload that could be pointed to.
+void expectOptional(const Block& block, Type type, zir::Access access = zir::Access::value) {
+  if (type.isOptional() || (type.isCPointer() && access == zir::Access::value)) return;
   Error error(block, block.here(), "expected optional type, found '{}'", type);
   if (type.isErrorUnion()) error.note(block.here(), "consider using 'try', 'catch', or 'if'");
   error.noteDeclaration(type).raise();
@@ -52,7 +53,7 @@ Result analyzeIsNonNull(Block& block, const zir::Unary& inst) {
 
 Result analyzeOptionalPayload(Block& block, const zir::Unwrap& inst) {
   const Result optional = resultOf(block, inst.base);
-  expectOptional(block, optional.type());
+  expectOptional(block, optional.type(), inst.access);
   if (inst.isChecked && !checkNotNull(block, optional, inst.access)) return Result::exit();
   return payloadOf(block, optional, inst.access, block.here());
 }

@@ -1,7 +1,9 @@
 // Local variables, and the instructions that go between places, pointers and values.
 
 #include "sema/addressing.h"
+#include "sema/arithmetic.h"
 #include "sema/coerce.h"
+#include "sema/composite.h"
 #include "sema/comptime_memory.h"
 #include "sema/emit.h"
 #include "sema/error.h"
@@ -9,6 +11,7 @@
 #include "sema/function.h"
 #include "sema/handlers.h"
 #include "sema/memory.h"
+#include "sema/safety.h"
 #include "sema/types.h"
 
 namespace kzig::sema {
@@ -92,6 +95,8 @@ Result analyzeDeref(Block& block, const zir::Unary& inst) {
     fail(block, where, "cannot dereference undefined value");
   }
   if (!type.isCPointer()) return Result::place(pointer.ref);
+  if (block.isSafe() && !pointer.value())
+    check(block, logicalNot(block, isNull(block, pointer, where)), Panic::unwrap_null);
   PointerInfo single = pointerTo(type.child(), type.pointer());
   single.allowsZero = false;
   return Result::place(repoint(block, pointer.ref, block.pool.pointerType(single)));

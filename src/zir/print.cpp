@@ -32,10 +32,10 @@ constexpr auto wordsFor(Access) { return words("value", "any", "place"); }
 constexpr auto wordsFor(InitMode) { return words("typed", "hinted", "behind_pointer", "in_place"); }
 constexpr auto wordsFor(NameSource) { return words("anonymous", "declaration", "function", "variable"); }
 constexpr auto wordsFor(TrivialBody) {
-  return words("none", "unreachable", "comptime_unreachable", "returns_capture");
+  return words("none", "unreachable", "enclosed_unreachable", "comptime_unreachable", "returns_capture");
 }
 constexpr auto wordsFor(PointerForm) { return words("one", "many", "slice", "c"); }
-constexpr auto wordsFor(CaptureKind) { return words("local", "outer", "decl"); }
+constexpr auto wordsFor(CaptureKind) { return words("local", "local_place", "outer", "decl"); }
 constexpr auto wordsFor(ContainerKind) { return words("struct", "union", "enum", "opaque"); }
 constexpr auto wordsFor(ContainerForm) { return words("automatic", "extern", "packed"); }
 constexpr auto wordsFor(DeclKind) {

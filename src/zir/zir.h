@@ -118,9 +118,15 @@ enum class NameSource : uint8_t {
   variable,
 };
 
-enum class TrivialBody : uint8_t { none, unreachable, comptime_unreachable, returns_capture };
+enum class TrivialBody : uint8_t {
+  none,
+  unreachable,
+  enclosed_unreachable,
+  comptime_unreachable,
+  returns_capture
+};
 enum class PointerForm : uint8_t { one, many, slice, c };
-enum class CaptureKind : uint8_t { local, outer, decl };
+enum class CaptureKind : uint8_t { local, local_place, outer, decl };
 enum class ContainerKind : uint8_t { struct_, union_, enum_, opaque };
 enum class ContainerForm : uint8_t { automatic, extern_, packed };
 /// A `decl_test` is named by an identifier, and a `test` by a string or not at all.

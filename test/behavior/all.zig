@@ -16,6 +16,7 @@ comptime {
     _ = @import("coercion_layouts.zig");
     _ = @import("comptime_eval.zig");
     _ = @import("comptime_memory.zig");
+    _ = @import("corners.zig");
     _ = @import("decl_literals.zig");
     _ = @import("defer.zig");
     _ = @import("destructuring.zig");

@@ -44,3 +44,5 @@ foreach(file IN LISTS test_files)
   endif()
   target_sources(${program} PRIVATE ${file})
 endforeach()
+
+add_subdirectory(fuzz)

@@ -1,0 +1,54 @@
+# Configured by itself, this builds the fuzzers, and the layers below them, with libFuzzer and the sanitizers.
+# As part of kzig's build it makes programs that only replay files, so that the targets stay in working order.
+cmake_minimum_required(VERSION 3.25)
+
+set(repository ${CMAKE_CURRENT_SOURCE_DIR}/../..)
+
+if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
+  find_program(CMAKE_CXX_COMPILER NAMES clang++-22 clang++ REQUIRED)
+  project(kzig_fuzz LANGUAGES CXX)
+  set(CMAKE_BUILD_TYPE Fuzz)
+  set(CMAKE_CXX_STANDARD 20)
+  set(CMAKE_CXX_EXTENSIONS OFF)
+  set(KZIG_WITH_LLVM OFF)
+  add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
+    -D_GLIBCXX_ASSERTIONS -fno-pie)
+  add_link_options(-fsanitize=fuzzer,address,undefined -no-pie -fuse-ld=lld)
+  add_subdirectory(${repository} kzig EXCLUDE_FROM_ALL)
+
+  # The rest of the device layer needs LLVM.
+  add_library(kzig_device STATIC
+    ${repository}/src/device/array.cpp ${repository}/src/device/npy.cpp ${repository}/src/device/python_literal.cpp)
+  target_link_libraries(kzig_device PUBLIC kzig_support)
+  set(replays OFF)
+else()
+  add_compile_options(-O0)
+  add_library(fuzz_replay OBJECT EXCLUDE_FROM_ALL replay.cpp)
+  target_link_libraries(fuzz_replay PRIVATE common)
+  set(replays ON)
+endif()
+
+add_library(fuzz_source OBJECT EXCLUDE_FROM_ALL source.cpp token_mutator.cpp)
+target_link_libraries(fuzz_source PRIVATE common)
+
+# Makes fuzz_NAME from NAME.cpp. The other arguments are its libraries.
+function(add_fuzz_target name)
+  add_executable(fuzz_${name} EXCLUDE_FROM_ALL ${name}.cpp)
+  target_link_libraries(fuzz_${name} PRIVATE ${ARGN})
+  if(replays)
+    target_link_libraries(fuzz_${name} PRIVATE fuzz_replay)
+    add_dependencies(unit_tests fuzz_${name})
+    add_test(NAME fuzz_${name} COMMAND ${Python3_EXECUTABLE} ${repository}/test/fuzz/fuzz.py ${name}
+      --replay $<TARGET_FILE:fuzz_${name}>)
+  endif()
+endfunction()
+
+add_fuzz_target(tokenizer kzig_syntax)
+add_fuzz_target(parser fuzz_source kzig_syntax)
+add_fuzz_target(astgen fuzz_source kzig_astgen)
+add_fuzz_target(sema fuzz_source kzig_sema)
+add_fuzz_target(npy kzig_device)
+
+get_directory_property(library_dir DIRECTORY ${repository} DEFINITION library_dir)
+target_compile_definitions(fuzz_sema PRIVATE
+  LIBRARY_DIR="${library_dir}" BEHAVIOR_DIR="${CMAKE_CURRENT_SOURCE_DIR}/../behavior")

@@ -123,6 +123,8 @@ sanitize() {
   # A report aborts, since tests take the exit status 1 for a compile error. kzig leaves its memory to the system, and
   # LLVM's allocators would be poisoned only in the part of LLVM that is compiled from its headers.
   export ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:allow_user_poisoning=0
+  # ASan's own stacks for this check would not survive a switch of fibers.
+  ASAN_OPTIONS+=:detect_stack_use_after_return=0
   export UBSAN_OPTIONS=abort_on_error=1:print_stacktrace=1
   build kzig kzig1 unit_tests
   run_tests "${suites[@]}"

@@ -5,6 +5,8 @@
 #include <exception>
 #include <utility>
 
+#include "support/sanitizer.h"
+
 namespace kzig::stack_detail {
 
 namespace {
@@ -19,18 +21,24 @@ void run(void (*function)(void*), void* argument) {
   namespace context = boost::context;
   std::exception_ptr failure;
   const uintptr_t outerMark = lowWaterMark;
-  context::fiber(std::allocator_arg, context::protected_fixedsize_stack(kStackSize),
-                 [&](context::fiber&& caller) {
-                   lowWaterMark =
-                       reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) - kStackSize + kReserve;
-                   try {
-                     function(argument);
-                   } catch (...) {
-                     failure = std::current_exception();
-                   }
-                   return std::move(caller);
-                 })
-      .resume();
+  context::protected_fixedsize_stack allocator(kStackSize);
+  const context::stack_context stack = allocator.allocate();
+  const uintptr_t bottom = reinterpret_cast<uintptr_t>(stack.sp) - stack.size;
+  context::fiber fiber(std::allocator_arg, context::preallocated(stack.sp, stack.size, stack), allocator,
+                       [&](context::fiber&& caller) {
+                         const StackBounds outer = confirmSwitch();
+                         lowWaterMark = bottom + kReserve;
+                         try {
+                           function(argument);
+                         } catch (...) {
+                           failure = std::current_exception();
+                         }
+                         announceSwitchTo(outer);
+                         return std::move(caller);
+                       });
+  announceSwitchTo({reinterpret_cast<const void*>(bottom), stack.size});
+  std::move(fiber).resume();
+  confirmSwitch();
   lowWaterMark = outerMark;
   if (failure) std::rethrow_exception(failure);
 }

@@ -226,33 +226,37 @@ Failure Group::diagnoseDeadlock() {
 
 // ---- Fibers
 
-Group::Context Group::newFiber(uint32_t slot) {
+Group::Fiber Group::newFiber(uint32_t slot) {
   const uint64_t bottom = kPrivateWindow + slot * kStackStride + kStackFence;
   if (!hasStack_[slot]) region_.commit(bottom, kStackSize);
   hasStack_[slot] = true;
   const uint64_t size = kStackSize - slot * kStackStagger % kPageSize;
-  return make_fcontext(region_.at(bottom + size), size, [](transfer_t transfer) {
+  const auto start = [](transfer_t transfer) {
     Group& group = *static_cast<Group*>(transfer.data);
-    *group.leftBehind_ = transfer.fctx;
+    group.arrive(transfer.fctx);
     group.runUnstartedItems();
-  });
+  };
+  return {make_fcontext(region_.at(bottom + size), size, start), {region_.at(bottom), size}};
 }
 
 /// Makes a lane of the wave that can run the current item, and returns its fiber.
-Group::Context Group::takeNextItem(uint32_t index) {
+const Group::Fiber& Group::takeNextItem(uint32_t index) {
   Wave& wave = waves_[index];
   const bool isNew = wave.unstarted != 0;
   current_ = &itemAt(index, takeLane(isNew ? wave.unstarted : wave.ready));
   registers_.item = current_->registers;
-  return isNew ? newFiber(current_ - items_.data()) : current_->context;
+  if (isNew) current_->fiber = newFiber(current_ - items_.data());
+  return current_->fiber;
+}
+
+void Group::switchTo(const Fiber& target, Fiber& self) {
+  leftBehind_ = &self;
+  announceSwitchTo(target.stack);
+  arrive(jump_fcontext(target.context, this).fctx);
 }
 
 /// Only the fiber that is jumped to learns where the other stopped, so it is the one that records that.
-void Group::switchTo(Context target, Context& self) {
-  leftBehind_ = &self;
-  Context stopped = jump_fcontext(target, this).fctx;
-  *leftBehind_ = stopped;
-}
+void Group::arrive(void* stoppedAt) { *leftBehind_ = {stoppedAt, confirmSwitch()}; }
 
 /// Runs the current item, and then each of its wave that is still to start.
 void Group::runUnstartedItems() {
@@ -268,7 +272,7 @@ void Group::runUnstartedItems() {
 
 /// Goes straight on to the wave's next item, which halves the number of switches.
 void Group::giveWay() {
-  Context& self = current_->context;
+  Fiber& self = current_->fiber;
   switchTo(!isStopped() && canRun(currentWave()) ? takeNextItem(registers_.item.wave) : scheduler_, self);
 }
 

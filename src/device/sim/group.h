@@ -15,6 +15,7 @@
 #include "device/sim/checker.h"
 #include "device/sim/machine.h"
 #include "device/sim/memory.h"
+#include "support/sanitizer.h"
 
 namespace kzig::device::sim {
 
@@ -147,12 +148,15 @@ class Group {
   /// that group in vain. It is given up after this many pauses.
   static constexpr uint32_t kPatience = 1 << 16;
 
-  /// A suspended fiber.
-  using Context = void*;
+  /// One that is suspended.
+  struct Fiber {
+    void* context = nullptr;
+    StackBounds stack = {};
+  };
 
   struct Item {
     ItemRegisters registers;
-    Context context = nullptr;
+    Fiber fiber = {};
     /// Where it waits. At a barrier, only the site counts.
     Meeting meeting = {};
     /// What it brings to the meeting, or the barrier's number.
@@ -189,9 +193,10 @@ class Group {
   void checkMeeting(uint32_t wave, const Meeting& meeting, Lanes present);
   void checkBarrier();
 
-  Context newFiber(uint32_t slot);
-  Context takeNextItem(uint32_t index);
-  void switchTo(Context target, Context& self);
+  Fiber newFiber(uint32_t slot);
+  const Fiber& takeNextItem(uint32_t index);
+  void switchTo(const Fiber& target, Fiber& self);
+  void arrive(void* stoppedAt);
   void giveWay();
   [[noreturn]] void runUnstartedItems();
   void suspend(Lanes Wave::* state);
@@ -204,9 +209,9 @@ class Group {
   std::vector<Item> items_;
   std::vector<Wave> waves_;
 
-  Context scheduler_ = nullptr;
+  Fiber scheduler_;
   /// Where to keep the fiber that has just been switched from.
-  Context* leftBehind_ = nullptr;
+  Fiber* leftBehind_ = nullptr;
   Item* current_ = nullptr;
   Tally arrived_;
   Tally released_;

@@ -6,7 +6,7 @@ const shared = @import("../runtime/testing.zig");
 /// to three of them, as in `try gpu.testing.shape(2, .{ 8, 4 });`.
 pub fn shape(groups: anytype, group_size: anytype) error{TestWantsShape}!void {
     if (!@import("builtin").is_test) @compileError("gpu.testing.shape is only for 'kzig test'");
-    if (shared.state.is_shaped != 0) return;
+    if (shared.kzig_test_is_shaped() != 0) return;
     shared.state.groups = triple(groups);
     shared.state.group_size = triple(group_size);
     return error.TestWantsShape;

@@ -2,6 +2,7 @@
 
 /// What all back ends take, and how they fail.
 
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <utility>
@@ -10,7 +11,20 @@
 #include "support/diagnostic.h"
 #include "target/target.h"
 
+namespace kzig {
+struct Function;
+}
+
 namespace kzig::codegen {
+
+/// What the kernel of lib/test_runner.zig can run.
+struct TestBatch {
+  std::vector<const Function*> tests = {};
+  /// Whether a test goes on past `gpu.testing.shape`.
+  bool isShaped = true;
+  /// Leave out the user's exports, but for those that an `extern` names.
+  bool dropsUnusedExports = false;
+};
 
 struct Options {
   /// Names the module in its output.
@@ -24,6 +38,8 @@ struct Options {
   bool contractFloats = false;
   /// Check the generated code, so that a fault of the compiler is reported as one.
   bool verify = true;
+  /// In a test build for a GPU.
+  std::optional<TestBatch> testBatch = {};
 
   // The rest are for CPUs.
 

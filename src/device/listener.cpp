@@ -48,16 +48,18 @@ std::string formatLog(std::span<const uint32_t> log, const MessageTables& tables
 
 }  // namespace
 
-Listener::Listener(LoadedModule& module) : module_(module), log_(module.allocate(kLogBytes)) {
+void Listener::listen(LoadedModule& module) {
+  if (log_ == nullptr) log_ = module.allocate(kLogBytes);
   StatusBlock block = {.isListening = 1, .logCapacity = kLogWords, .log = log_->address()};
   module.writeGlobal(kStatusSymbol, bytesOf(block));
 }
 
-Heard Listener::collect(const MessageTables& tables) const {
+Heard Listener::collect(LoadedModule& module, const MessageTables& tables) {
   StatusBlock block;
-  if (!module_.readGlobal(kStatusSymbol, bytesOf(block))) return {};
+  if (!module.readGlobal(kStatusSymbol, bytesOf(block))) return {};
   std::vector<uint32_t> log(std::min(block.logClaimed, kLogWords));
   log_->read({reinterpret_cast<char*>(log.data()), log.size() * sizeof(uint32_t)});
+  if (!log.empty()) log_.reset();
 
   Heard heard = {formatLog(log, tables), block.dropped};
   if (block.panicked != 0)

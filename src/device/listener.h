@@ -30,18 +30,18 @@ struct Heard {
   std::optional<Panic> panic = {};
 };
 
-/// Listens to the module's next launch.
+/// Listens to the launches of one module, which must outlive it.
 class Listener {
  public:
   static constexpr uint32_t kLogBytes = 16 << 20;
 
-  explicit Listener(LoadedModule& module);
-
+  /// Call it before each launch.
+  void listen(LoadedModule& module);
   /// Call it after the launch, however that ended.
-  Heard collect(const MessageTables& tables) const;
+  Heard collect(LoadedModule& module, const MessageTables& tables);
 
  private:
-  LoadedModule& module_;
+  /// It holds zeros, so one that a kernel has written to is not used again.
   std::unique_ptr<DeviceMemory> log_;
 };
 

@@ -7,7 +7,6 @@
 #include "air/print.h"
 #include "driver/modules.h"
 #include "pool/pool.h"
-#include "sema/analyze.h"
 #include "support/files.h"
 
 namespace kzig::driver {
@@ -49,6 +48,8 @@ const std::vector<std::string>& Compilation::inputs() const { return state_->ana
 
 const std::vector<uint64_t>& Compilation::inputHashes() const { return state_->analysis.inputHashes(); }
 
+std::vector<sema::Test> Compilation::tests() const { return state_->analysis.tests(); }
+
 void Compilation::reportResults() const {
   const sema::Analysis& analysis = state_->analysis;
   if (job_.flags.verboseAir) printAir(program());
@@ -59,7 +60,7 @@ void Compilation::reportResults() const {
 
 codegen::Options Compilation::codegenOptions() const {
   const BuiltinOptions& builtin = job_.builtin;
-  return {
+  codegen::Options options = {
       .name = job_.name,
       // Not the real one, so that the output is the same in every folder.
       .directory = ".",
@@ -73,6 +74,11 @@ codegen::Options Compilation::codegenOptions() const {
       .singleThreaded = builtin.singleThreaded,
       .isRuntimeLibrary = job_.isRuntimeLibrary,
   };
+  if (builtin.isTest && builtin.target.isGpu()) {
+    codegen::TestBatch& batch = options.testBatch.emplace();
+    for (const sema::Test& test : tests()) batch.tests.push_back(test.function);
+  }
+  return options;
 }
 
 }  // namespace kzig::driver

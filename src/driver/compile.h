@@ -10,6 +10,7 @@
 #include "codegen/options.h"
 #include "driver/job.h"
 #include "pool/pool.h"
+#include "sema/analyze.h"
 
 namespace kzig::codegen {
 class LlvmModule;
@@ -30,6 +31,7 @@ class Compilation {
   /// Every source and embedded file that was read.
   const std::vector<std::string>& inputs() const;
   const std::vector<uint64_t>& inputHashes() const;
+  std::vector<sema::Test> tests() const;
 
   bool hasWarned() const { return hasWarned_; }
   codegen::Options codegenOptions() const;

@@ -1,16 +1,26 @@
+/// The tests run in batches, each a module with one kernel. A batch that cannot be compiled, or that crashes
+/// its driver, is halved until the test to blame stands alone.
+
 #include "driver/gpu_tests.h"
 
 #include <algorithm>
 #include <array>
 #include <cstdio>
+#include <exception>
 
+#include "codegen/llvm/module.h"
 #include "driver/artifacts.h"
+#include "driver/launch_report.h"
 #include "driver/loaded_kernel.h"
+#include "driver/test_batches.h"
 #include "support/bug.h"
+#include "support/child_process.h"
 #include "support/format.h"
 
 namespace kzig::driver {
 namespace {
+
+using sema::Test;
 
 /// lib/test_runner.zig has the kernel, and lib/runtime/testing.zig this state.
 constexpr const char* kKernel = "kzig_test";
@@ -20,39 +30,52 @@ enum class Outcome : uint8_t { passed, skipped, wants_shape, failed };
 
 struct TestState {
   uint32_t index = 0;
-  uint32_t isShaped = 0;
-  uint32_t testCount = 0;
   uint32_t outcome = 0;
   device::Triple groups = {};
   device::Triple groupSize = {};
-  uint32_t nameLength = 0;
-  std::array<char, 1000> name = {};
 
   std::span<char> bytes() { return {reinterpret_cast<char*>(this), sizeof *this}; }
   bool came(Outcome wanted) const { return outcome == static_cast<uint32_t>(wanted); }
 };
 
-class TestSession {
+/// How far the tests have come. It outlives a process that crashes, and prints as Zig's own runner does.
+class Progress {
  public:
-  TestSession(Compilation& compilation, device::Device& device)
-      : target_(compilation.job().builtin.target), kernel_(compilation, device, kKernel) {}
+  /// The first test that has no outcome yet.
+  uint32_t next() const { return next_; }
+  bool isInBatch() const { return next_ < batchEnd_; }
 
-  /// Prints as Zig's own runner does.
-  int runAll() const {
-    std::array<uint32_t, 4> counts = {};
-    const auto count = [&](Outcome outcome) -> uint32_t& { return counts[static_cast<size_t>(outcome)]; };
-    uint32_t total = 1;
-    for (uint32_t index = 0; index < total; ++index) {
-      TestState state = {.index = index};
-      const LoadedKernel::Run first = launch(state, {});
-      total = state.testCount;
-      if (total == 0) break;
-      const std::string_view name(state.name.data(), std::min<size_t>(state.nameLength, state.name.size()));
-      fmt::print(stderr, "{}/{} {}...", index + 1, total, name);
-      ++count(finish(state, first));
-    }
-    if (count(Outcome::passed) == total) {
-      fmt::print(stderr, "All {} tests passed.\n", total);
+  /// Begins a batch at `next()`, and gives its size.
+  uint32_t beginBatch(uint32_t largest) {
+    const uint32_t size = next_ < suspectsEnd_ ? (suspectsEnd_ - next_ + 1) / 2 : largest;
+    batchEnd_ = next_ + size;
+    return size;
+  }
+
+  /// Gives the batch up. Returns whether that is the fault of the test `next()`, as no other was left in it.
+  bool abandonBatch() {
+    suspectsEnd_ = std::exchange(batchEnd_, next_);
+    return suspectsEnd_ == next_ + 1;
+  }
+
+  void beginLine(std::string_view name, size_t total) {
+    if (!std::exchange(isInLine_, true)) fmt::print(stderr, "{}/{} {}...", next_ + 1, total, name);
+  }
+
+  void endLine(Outcome outcome) {
+    fmt::print(stderr, "{}\n",
+               outcome == Outcome::passed    ? "OK"
+               : outcome == Outcome::skipped ? "SKIP"
+                                             : "FAIL");
+    ++counts_[static_cast<size_t>(outcome)];
+    ++next_;
+    isInLine_ = false;
+  }
+
+  /// Gives the exit status.
+  int summarize() const {
+    if (count(Outcome::passed) == next_) {
+      fmt::print(stderr, "All {} tests passed.\n", next_);
     } else {
       fmt::print(stderr, "{} passed; {} skipped; {} failed.\n", count(Outcome::passed),
                  count(Outcome::skipped), count(Outcome::failed));
@@ -61,7 +84,24 @@ class TestSession {
   }
 
  private:
-  LoadedKernel::Run launch(TestState& state, const device::Grid& grid) const {
+  uint32_t count(Outcome outcome) const { return counts_[static_cast<size_t>(outcome)]; }
+
+  uint32_t next_ = 0;
+  uint32_t batchEnd_ = 0;
+  /// Some test between `next_` and this one brings its batch down.
+  uint32_t suspectsEnd_ = 0;
+  bool isInLine_ = false;
+  std::array<uint32_t, 4> counts_ = {};
+};
+
+/// Some tests, ready to run on a device.
+class Batch {
+ public:
+  Batch(Compilation& compilation, device::Device& device, std::span<const Test> tests, bool isShaped)
+      : module_(compilation.program(), compilation.pool(), optionsFor(compilation, tests, isShaped)),
+        kernel_(compilation, device, module_, kKernel) {}
+
+  LoadedKernel::Run run(TestState& state, const device::Grid& grid) {
     kernel_.module().writeGlobal(kStateSymbol, state.bytes());
     device::Launch request = {.kernel = kKernel, .grid = grid};
     LoadedKernel::Run run = kernel_.run(request);
@@ -69,48 +109,108 @@ class TestSession {
     return run;
   }
 
-  LoadedKernel::Run launchInShape(TestState& state) const {
-    if (std::ranges::count(state.groups, 0) + std::ranges::count(state.groupSize, 0) != 0) {
-      throw UserError("the shape of a test must be at least 1 in each dimension");
-    }
-    const device::Grid grid =
-        device::resolveGrid({.groups = state.groups, .groupSize = state.groupSize}, {}, target_);
-    state = {.index = state.index, .isShaped = 1};
-    return launch(state, grid);
-  }
-
-  /// Takes a test on from its run on one item, and ends its line of the report.
-  Outcome finish(TestState state, LoadedKernel::Run run) const {
-    if (state.came(Outcome::wants_shape)) {
-      try {
-        run = launchInShape(state);
-      } catch (const UserError& refusal) {
-        fmt::print(stderr, "FAIL\nerror: {}\n", refusal.what());
-        return Outcome::failed;
-      }
-    }
-    const bool isSkipped = state.came(Outcome::skipped);
-    fmt::print(stderr, "{}\n", run.hasFailed() ? "FAIL" : isSkipped ? "SKIP" : "OK");
+  /// Ends the line of a test that has run, and says why if it failed.
+  void conclude(Progress& progress, const TestState& state, const LoadedKernel::Run& run) const {
+    const Outcome ifSound = state.came(Outcome::skipped) ? Outcome::skipped : Outcome::passed;
+    progress.endLine(run.hasFailed() ? Outcome::failed : ifSound);
     try {
       kernel_.report(run);
-    } catch (const ErrorsReported&) {
-      return Outcome::failed;
+    } catch (const ErrorsReported&) {  // NOLINT(bugprone-empty-catch): the other tests still run.
     }
-    return isSkipped ? Outcome::skipped : Outcome::passed;
   }
 
-  const Target& target_;
+ private:
+  static codegen::Options optionsFor(const Compilation& compilation, std::span<const Test> tests,
+                                     bool isShaped) {
+    codegen::Options options = compilation.codegenOptions();
+    options.testBatch = {.isShaped = isShaped, .dropsUnusedExports = true};
+    for (const Test& test : tests) options.testBatch->tests.push_back(test.function);
+    return options;
+  }
+
+  codegen::LlvmModule module_;
   LoadedKernel kernel_;
 };
 
-}  // namespace
+class TestSession {
+ public:
+  TestSession(Compilation& compilation, device::Device& device, Progress& progress)
+      : compilation_(compilation), device_(device), progress_(progress), tests_(compilation.tests()) {}
 
-int runGpuTests(CompileFlags flags) {
-  if (!flags.testCommand.empty() || (!flags.testRunner.empty() && !flags.testNoExec)) {
-    throw UserError(
-        "kzig itself runs tests on a GPU, so it takes no '--test-cmd', and '--test-runner' only with "
-        "'--test-no-exec'");
+  void runAll() {
+    while (progress_.next() < tests_.size()) {
+      beginLine();
+      try {
+        runBatch();
+      } catch (const std::exception&) {
+        if (!progress_.abandonBatch()) continue;
+        progress_.endLine(Outcome::failed);
+        explainCurrentException();
+      }
+    }
   }
+
+ private:
+  const Target& target() const { return compilation_.job().builtin.target; }
+  void beginLine() { progress_.beginLine(tests_[progress_.next()].name, tests_.size()); }
+
+  void runBatch() {
+    const uint32_t first = progress_.next();
+    const std::span<const Test> left = std::span(tests_).subspan(first);
+    const uint32_t size = progress_.beginBatch(
+        target().arch == Arch::spirv64 ? spirvBatchSize(compilation_.program(), left) : left.size());
+    Batch batch(compilation_, device_, left.first(size), false);
+    while (progress_.isInBatch()) {
+      beginLine();
+      TestState state = {.index = progress_.next() - first};
+      const LoadedKernel::Run run = batch.run(state, {});
+      if (state.came(Outcome::wants_shape)) {
+        runInShape(state);
+      } else {
+        batch.conclude(progress_, state, run);
+      }
+    }
+  }
+
+  void runInShape(const TestState& request) {
+    try {
+      if (std::ranges::count(request.groups, 0) + std::ranges::count(request.groupSize, 0) != 0) {
+        throw UserError("the shape of a test must be at least 1 in each dimension");
+      }
+      const device::Grid grid =
+          device::resolveGrid({.groups = request.groups, .groupSize = request.groupSize}, {}, target());
+      Batch alone(compilation_, device_, std::span(tests_).subspan(progress_.next(), 1), true);
+      TestState state;
+      const LoadedKernel::Run run = alone.run(state, grid);
+      alone.conclude(progress_, state, run);
+    } catch (const std::exception&) {
+      progress_.endLine(Outcome::failed);
+      explainCurrentException();
+    }
+  }
+
+  void explainCurrentException() const {
+    try {
+      throw;
+    } catch (const codegen::Failure& failure) {
+      report(failure.diagnostics, compilation_.job().flags.report);
+    } catch (const device::Unsupported& unsupported) {
+      reportFault(compilation_, unsupported.fault);
+    } catch (const UserError& error) {
+      fmt::print(stderr, "error: {}\n", error.what());
+    } catch (const std::exception& error) {
+      fmt::print(stderr, "error: {}\nnote: this is a bug in kzig, not in your code\n", error.what());
+    }
+  }
+
+  Compilation& compilation_;
+  device::Device& device_;
+  Progress& progress_;
+  const std::vector<Test> tests_;
+};
+
+/// Runs the tests from `progress.next()` on, or with `--test-no-exec` only compiles them.
+int compileAndRun(CompileFlags flags, Progress& progress) {
   const std::unique_ptr<device::Device> device =
       device::openDevice(flags.device.empty() ? "sim" : flags.device, flags.waveSize);
   device->chooseTarget(flags.code.target, flags.code.cpu);
@@ -122,8 +222,37 @@ int runGpuTests(CompileFlags flags) {
   }
 
   Compilation& compilation = Compilation::analyze(std::move(job));
-  emitArtifacts(compilation, outputPaths(compilation.job(), false));
-  return compilation.job().flags.testNoExec ? 0 : TestSession(compilation, *device).runAll();
+  const PerArtifact<std::string> paths = outputPaths(compilation.job(), false);
+  const bool runs = !compilation.job().flags.testNoExec;
+  const auto isWanted = [&](Artifact artifact) { return !paths[artifact].empty(); };
+  if (!runs || std::ranges::any_of(kArtifacts, isWanted)) emitArtifacts(compilation, paths);
+  if (!runs) return 0;
+  TestSession(compilation, *device, progress).runAll();
+  return progress.summarize();
+}
+
+}  // namespace
+
+int runGpuTests(CompileFlags flags) {
+  if (!flags.testCommand.empty() || (!flags.testRunner.empty() && !flags.testNoExec)) {
+    throw UserError(
+        "kzig itself runs tests on a GPU, so it takes no '--test-cmd', and '--test-runner' only with "
+        "'--test-no-exec'");
+  }
+  Progress& progress = shareWithChildren<Progress>();
+  if (flags.testNoExec) return compileAndRun(std::move(flags), progress);
+  while (true) {
+    // A driver does not survive a fork, so each child starts from the sources.
+    const std::optional<ExitStatus> end = forkAndWait();
+    if (!end) return compileAndRun(std::move(flags), progress);
+    if (!progress.isInBatch()) {
+      if (end->signal != 0) throw UserError(fmt::format("the tests' process ended with {}", toText(*end)));
+      return end->code;
+    }
+    if (!progress.abandonBatch()) continue;
+    progress.endLine(Outcome::failed);
+    fmt::print(stderr, "error: compiling or running the test ended its process with {}\n", toText(*end));
+  }
 }
 
 }  // namespace kzig::driver

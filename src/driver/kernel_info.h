@@ -13,7 +13,7 @@
 #include "air/program.h"
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/module.h"
-#include "codegen/spirv/spirv.h"
+#include "codegen/spirv/binary.h"
 
 namespace kzig::driver {
 

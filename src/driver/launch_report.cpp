@@ -49,6 +49,11 @@ void failWithPanic(const Compilation& compilation, const device::Panic& panic,
 }
 
 void failWithFault(const Compilation& compilation, const device::Fault& fault) {
+  reportFault(compilation, fault);
+  throw ErrorsReported();
+}
+
+void reportFault(const Compilation& compilation, const device::Fault& fault) {
   std::deque<SourceFile> files;
   // A file is shown under the name that compile errors give it.
   const auto spanOf = [&](const device::SourcePlace& innermost) -> SourceSpan {
@@ -62,7 +67,7 @@ void failWithFault(const Compilation& compilation, const device::Fault& fault) {
   };
   Diagnostic error = {spanOf(fault.place), fault.message};
   for (const device::Fault& note : fault.notes) error.notes.push_back({spanOf(note.place), note.message});
-  fail(compilation, error);
+  report({&error, 1}, compilation.job().flags.report);
 }
 
 }  // namespace kzig::driver

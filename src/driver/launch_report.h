@@ -14,7 +14,10 @@ namespace kzig::driver {
 /// Writes the prints to standard output, and warns of any that were dropped.
 void showPrints(const device::Heard& heard);
 
-// These two print like a compile error, with the source line if that is known, and throw `ErrorsReported`.
+/// Prints like a compile error, with the source line if that is known.
+void reportFault(const Compilation& compilation, const device::Fault& fault);
+
+// These two do so and throw `ErrorsReported`.
 
 [[noreturn]] void failWithFault(const Compilation& compilation, const device::Fault& fault);
 [[noreturn]] void failWithPanic(const Compilation& compilation, const device::Panic& panic,

@@ -10,22 +10,30 @@ namespace kzig::driver {
 
 LoadedKernel::LoadedKernel(Compilation& compilation, device::Device& device, const std::string& name)
     : compilation_(compilation) {
-  const BuiltinOptions& builtin = compilation.job().builtin;
   try {
-    module_ = compilation.withLlvmModule([&](codegen::LlvmModule& module) {
-      sites_ = module.sites();
-      return device.load(module, builtin.target, builtin.optimize, {&name, 1});
-    });
+    compilation.withLlvmModule([&](codegen::LlvmModule& module) { load(device, module, name); });
   } catch (const device::Unsupported& unsupported) {
     failWithFault(compilation, unsupported.fault);
   }
 }
 
-LoadedKernel::Run LoadedKernel::run(device::Launch& launch) const {
-  const device::Listener listener(*module_);
+LoadedKernel::LoadedKernel(Compilation& compilation, device::Device& device, codegen::LlvmModule& module,
+                           const std::string& name)
+    : compilation_(compilation) {
+  load(device, module, name);
+}
+
+void LoadedKernel::load(device::Device& device, codegen::LlvmModule& module, const std::string& name) {
+  const BuiltinOptions& builtin = compilation_.job().builtin;
+  sites_ = module.sites();
+  module_ = device.load(module, builtin.target, builtin.optimize, {&name, 1});
+}
+
+LoadedKernel::Run LoadedKernel::run(device::Launch& launch) {
+  listener_.listen(*module_);
   device::Outcome outcome = module_->run(launch);
   return {std::move(outcome),
-          listener.collect({compilation_.program().templates, compilation_.pool().errorNames()})};
+          listener_.collect(*module_, {compilation_.program().templates, compilation_.pool().errorNames()})};
 }
 
 void LoadedKernel::report(const Run& run) const {

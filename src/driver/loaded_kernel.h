@@ -15,6 +15,9 @@ class LoadedKernel {
  public:
   /// If the device cannot run the kernel, says why and throws `ErrorsReported`.
   LoadedKernel(Compilation& compilation, device::Device& device, const std::string& name);
+  /// From a module that outlives it. This one lets the device's exceptions through.
+  LoadedKernel(Compilation& compilation, device::Device& device, codegen::LlvmModule& module,
+               const std::string& name);
 
   device::LoadedModule& module() const { return *module_; }
 
@@ -24,15 +27,18 @@ class LoadedKernel {
 
     bool hasFailed() const { return heard.panic || outcome.fault; }
   };
-  Run run(device::Launch& launch) const;
+  Run run(device::Launch& launch);
 
   /// Shows what a run printed. If it failed, says why and throws `ErrorsReported`.
   void report(const Run& run) const;
 
  private:
+  void load(device::Device& device, codegen::LlvmModule& module, const std::string& name);
+
   Compilation& compilation_;
   std::span<const syntax::Location> sites_;
   std::unique_ptr<device::LoadedModule> module_;
+  device::Listener listener_;
 };
 
 }  // namespace kzig::driver

@@ -144,4 +144,10 @@ const std::string& Analysis::log() const { return sema_->log; }
 const std::vector<std::string>& Analysis::inputs() const { return sema_->inputs; }
 const std::vector<uint64_t>& Analysis::inputHashes() const { return sema_->inputHashes; }
 
+std::vector<Test> Analysis::tests() const {
+  std::vector<Test> tests;
+  for (const Decl* test : sema_->tests) tests.push_back({test->name.text(), &test->value.function()});
+  return tests;
+}
+
 }  // namespace kzig::sema

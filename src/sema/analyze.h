@@ -58,6 +58,11 @@ struct Options {
   StageClock* clock = nullptr;
 };
 
+struct Test {
+  std::string_view name;
+  const Function* function;
+};
+
 struct Sema;
 
 /// One run of Sema. It owns the sources and trees that the program and the errors point into.
@@ -77,6 +82,8 @@ class Analysis {
   const std::vector<std::string>& inputs() const;
   /// `hashBytes` of each of those, as it was read.
   const std::vector<uint64_t>& inputHashes() const;
+  /// What `builtin.test_functions` lists.
+  std::vector<Test> tests() const;
 
  private:
   std::unique_ptr<Sema> sema_;

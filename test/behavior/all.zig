@@ -30,6 +30,7 @@ comptime {
     _ = @import("functions.zig");
     _ = @import("generics.zig");
     _ = @import("globals.zig");
+    _ = @import("gpu_builtins.zig");
     _ = @import("imports.zig");
     _ = @import("inline_calls.zig");
     _ = @import("int_arithmetic.zig");

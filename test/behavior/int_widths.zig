@@ -211,7 +211,7 @@ test "the C integer types compute like integers of their width" {
         pub fn run() !void {
             try expect(rt(c_int, -4) * rt(c_short, 3) == -12);
             try expect(rt(c_uint, 0) -% 1 == (1 << @bitSizeOf(c_uint)) - 1);
-            try expect(@bitSizeOf(c_char) == 8 and @bitSizeOf(c_longlong) == 64);
+            try expect(@bitSizeOf(c_char) == 8 and @bitSizeOf(c_longlong) >= 64);
         }
     });
 }

@@ -213,3 +213,11 @@ test "@fieldParentPtr names a tuple field by its index" {
         }
     });
 }
+
+test "checked arithmetic on the address of a constant leads to its other elements" {
+    const data = struct {
+        const values = [_]u32{ 10, 20, 30 };
+    };
+    const last: *const u32 = @ptrFromInt(@intFromPtr(&data.values) + 8);
+    try expect(last.* == 30);
+}

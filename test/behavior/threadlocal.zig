@@ -7,6 +7,9 @@ const expect = support.expect;
 const expectItems = support.expectItems;
 const rt = support.rt;
 
+/// NVIDIA and AMD have no global variables that are private to an item.
+const supported = !support.is_gpu or support.is_spirv;
+
 threadlocal var counter: u32 = 7;
 
 fn countInThread(seen: *u32) void {
@@ -15,7 +18,7 @@ fn countInThread(seen: *u32) void {
 }
 
 test "a thread-local variable starts with its initial value" {
-    if (support.is_gpu) return error.SkipZigTest;
+    if (!supported) return error.SkipZigTest;
     const data = struct {
         threadlocal var row: [3]u16 = .{ 1, 2, 3 };
         threadlocal var zero: u64 = 0;
@@ -25,7 +28,7 @@ test "a thread-local variable starts with its initial value" {
 }
 
 test "a thread-local variable has one address within a thread" {
-    if (support.is_gpu) return error.SkipZigTest;
+    if (!supported) return error.SkipZigTest;
     const data = struct {
         threadlocal var n: u8 = 0;
         fn address() *u8 {
@@ -37,7 +40,7 @@ test "a thread-local variable has one address within a thread" {
 }
 
 test "a thread-local variable has the alignment it asks for" {
-    if (support.is_gpu) return error.SkipZigTest;
+    if (!supported) return error.SkipZigTest;
     const data = struct {
         threadlocal var line: u8 align(64) = 1;
     };
@@ -45,7 +48,7 @@ test "a thread-local variable has the alignment it asks for" {
 }
 
 test "a thread-local variable can start as a pointer to a global" {
-    if (support.is_gpu) return error.SkipZigTest;
+    if (!supported) return error.SkipZigTest;
     const data = struct {
         const shared: u8 = 3;
         threadlocal var ptr: *const u8 = &shared;

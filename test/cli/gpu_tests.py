@@ -73,3 +73,30 @@ def test_compiling_without_running(shell: Shell) -> None:
     shell.write("t.zig", TESTS)
     assert shell.kzig("test", "t.zig", *TARGETS[0], "--test-no-exec", "-femit-bin").stderr == ""
     assert b".entry kzig_test" in shell.read("test.ptx")
+
+
+def test_one_that_cannot_be_compiled_fails_alone(shell: Shell) -> None:
+    shell.write(
+        "t.zig",
+        """\
+extern fn @"llvm.spv.group.id.i32"(dimension: u32) u32;
+extern fn missing() void;
+var depth: u32 = 2;
+fn descend(n: u32) u32 { return if (n == 0) 0 else descend(n - 1) + 1; }
+export fn unused() callconv(.kernel) void { missing(); }
+test "first" {}
+test "recursive" { depth = descend(depth); }
+test "between" {}
+test "no such id" { depth = @"llvm.spv.group.id.i32"(depth); }
+test "last" {}
+""",
+    )
+    report = shell.kzig("test", "t.zig", "-target", "spirv64-vulkan", status=1).stderr
+    assert re.findall(r"\.\.\.(\w+)\n", report) == ["OK", "FAIL", "OK", "FAIL", "OK"], report
+    assert "FAIL\nt.zig:4:1: error: function 't.descend' is recursive" in report
+    assert "an id whose dimension is not a constant below 3" in report
+    assert report.endswith("3 passed; 0 skipped; 2 failed.\n")
+    flags = ("-target", "spirv64-opencl", "--test-no-exec", "-femit-bin", "--test-filter", "no such id")
+    shell.write("t.zig", shell.read("t.zig").decode().replace("{ missing(); }", "{}"))
+    report = shell.kzig("test", "t.zig", *flags, status=1).stderr
+    assert "SPIR-V cannot read an id whose dimension is not a constant below 3" in report

@@ -5,7 +5,10 @@ The whole suite is one program for each target. Given names, each such topic is 
 """
 
 import re
+import shutil
 import sys
+import tempfile
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -62,6 +65,10 @@ COLUMNS = (
 )
 
 
+# What the simulator stops short of: the suite as machine code.
+BACK_ENDS = {"ptxas": ("nvptx64-cuda", "sm_90"), "amdgcn-code": ("amdgcn-amdhsa", "gfx1100")}
+
+
 def topics() -> list[Path]:
     return [path for path in sorted(BEHAVIOR.glob("*.zig")) if re.search(rb"(?m)^\s*test\b", path.read_bytes())]
 
@@ -87,20 +94,41 @@ def run_tests(kzig: Path, root: Path, column: Column, mode: str, table: list[str
     return passed
 
 
+def compile_tests(kzig: Path, root: Path, target: str, chip: str, mode: str) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        flags = ["-target", target, "-mcpu", chip, "-O", mode, "--test-no-exec", "-femit-bin=module"]
+        execute([kzig, "test", root, *flags], Path(name)).expect_status(0)
+        if not chip.startswith("sm_"):
+            return
+        if ptxas := shutil.which("ptxas"):
+            execute([ptxas, "-O0", f"-arch={chip}", "module", "-o", "module.cubin"], Path(name)).expect_status(0)
+        else:
+            print("ptxas is not installed, so no PTX is assembled")
+
+
 def main() -> int:
+    everywhere = [*(column.name for column in COLUMNS), *BACK_ENDS]
     flags = parser(__doc__)
-    flags.add_argument("--on", default=",".join(column.name for column in COLUMNS), help="default: %(default)s")
+    flags.add_argument("--on", default=",".join(everywhere), help="default: %(default)s")
     flags.add_argument("--modes", help="default: debug, and on this machine's CPU fast too")
     args = flags.parse_args()
     drivers = SpirvDrivers(args.kzig)
+    drivers.skip_optimizers()
     roots = [path for path in topics() if is_selected(path.name, args.names)] if args.names else [SUITE]
     table: list[str] = []
-    tests = {
+    tests: dict[str, Callable[[], int | None]] = {
         f"{root.name} on {column.name} in {mode}": partial(run_tests, args.kzig, root, column, mode, table)
         for root in roots
         for column in COLUMNS
         if column.name in args.on.split(",") and (column.driver is None or drivers.has(column.driver))
         for mode in (args.modes.split(",") if args.modes else column.modes)
+    }
+    tests |= {
+        f"{root.name} through {name} in {mode}": partial(compile_tests, args.kzig, root, target, chip, mode)
+        for root in roots
+        for name, (target, chip) in BACK_ENDS.items()
+        if name in args.on.split(",")
+        for mode in (args.modes or "debug").split(",")
     }
     status = run_all({"the list of topics": check_suite_is_whole, **tests}, args.jobs)
     print(f"{'':24} {'target':14} {'mode':6} passed skipped", *sorted(table), sep="\n")

@@ -15,8 +15,13 @@ from pathlib import Path
 import numpy as np
 
 from harness import Failure, execute, is_selected, parser, run_all
+from spirv_drivers import SpirvDrivers
 
-TARGETS = {"nvptx": ["nvptx64-cuda", "-mcpu", "sm_90"], "amdgcn": ["amdgcn-amdhsa", "-mcpu", "gfx1100"]}
+TARGETS = {
+    "nvptx": ["-target", "nvptx64-cuda", "-mcpu", "sm_90"],
+    "amdgcn": ["-target", "amdgcn-amdhsa", "-mcpu", "gfx1100"],
+}
+DRIVERS = ("vulkan", "opencl")
 
 # The greatest error allowed, in units in the last place. MPFR has the same names, but for `rem`.
 BOUNDS = {"sin": 2, "cos": 2, "tan": 4, "exp": 2, "exp2": 2, "log": 2, "log2": 2, "log10": 2, "sqrt": 0.5, "rem": 0}
@@ -196,13 +201,17 @@ def measure(command: list[str | Path], form: Format, samples: int, title: str) -
 def main() -> int:
     flags = parser(__doc__)
     flags.add_argument("--samples", type=int, default=3000, help="random arguments for each type; default: 3000")
-    flags.add_argument("--device", default="sim", help="as for kzig launch; default: sim")
+    flags.add_argument("--device", default="sim", help="for nvptx and amdgcn, as for kzig launch; default: sim")
+    flags.add_argument("--wide", action="store_true", help="also f80 and f128 on Vulkan and OpenCL, which is slow")
     args = flags.parse_args()
+    ways = {target: [*choice, "--device", args.device] for target, choice in TARGETS.items()}
+    ways |= {driver: ["--device", driver] for driver in filter(SpirvDrivers(args.kzig).has, DRIVERS)}
     tests = {}
-    for target, choice in TARGETS.items():
-        command = [args.kzig, "launch", "maths.zig", "apply", "--device", args.device, "-O", "fast", "-target", *choice]
+    for way, choice in ways.items():
+        command = [args.kzig, "launch", "maths.zig", "apply", "-O", "fast", *choice]
         for form in FORMATS:
-            if is_selected(title := f"f{form.bits} on {target}", args.names):
+            title = f"f{form.bits} on {way}"
+            if is_selected(title, args.names) and (args.wide or form.bits <= 64 or way in TARGETS):
                 tests[title] = partial(measure, command, form, args.samples, title)
     return run_all(tests, args.jobs)
 

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Validates SPIR-V modules with spirv-val, and runs them on the simulator and on real drivers."""
 
+import re
 import shutil
 import sys
 import tempfile
@@ -19,11 +20,6 @@ from spirv_drivers import SpirvDrivers
 
 MODES = ("debug", "safe", "fast", "small")
 EXAMPLES = ROOT / "doc/examples"
-
-# PoCL lacks cl_khr_fp16.
-NEED_F16 = {"host_routines"}
-# With safety checks, PoCL gets these wrong. doc/spirv.md has the reason.
-WAVES_IN_BRANCHES = {"scan"}
 
 Test = Callable[[Path], None]
 
@@ -84,11 +80,45 @@ class Suite:
             if printed.split() != output.split():
                 raise Failure(f"in {mode} it printed {printed!r}, not {output!r}")
 
+    def survive_crash(self, folder: Path) -> None:
+        """The drivers run on the CPU, so a store to nowhere ends their process."""
+        crash = "@as(*volatile u32, @ptrFromInt(16)).* = 1;"
+        (folder / "t.zig").write_text(f'test "before" {{}}\ntest "crash" {{ {crash} }}\ntest "after" {{}}\n')
+        report = execute([self.kzig, "test", "t.zig", "--device", "vulkan"], folder).expect_status(1).stderr
+        if report.splitlines() != [
+            "1/3 t.test.before...OK",
+            "2/3 t.test.crash...FAIL",
+            "error: compiling or running the test ended its process with signal SEGV",
+            "3/3 t.test.after...OK",
+            "2 passed; 0 skipped; 1 failed.",
+        ]:
+            raise Failure(report)
+
+    def refuse_missing_feature(self, folder: Path) -> None:
+        (folder / "t.zig").write_text("var x: f16 = 3;\ntest { x *= x; }\n")
+        command: list[str | Path] = [self.kzig, "test", "t.zig", "--device", "opencl", "-mcpu", "generic+float16"]
+        report = execute(command, folder).expect_status(1).stderr
+        if not re.search("the module needs SPIR-V's Float16, but .* lacks cl_khr_fp16", report):
+            raise Failure(report)
+
+    def ask_for_little(self, mode: str, folder: Path) -> None:
+        """A kernel of f32 and u32 must load on a phone, whatever its checks, tables and prints."""
+        self.build(ROOT / "test/spirv/singles.zig", VULKAN, mode, folder)
+        text = execute(["spirv-dis", "singles.spv"], folder).expect_status(0).stdout
+        if extras := re.findall(r"OpCapability (\w*(?:8|16|Float64|Int64Atomics)\w*)", text):
+            raise Failure(f"it asks for {', '.join(extras)}")
+
+    def stay_plain(self, environment: Environment, folder: Path) -> None:
+        self.build(EXAMPLES / "saxpy.zig", environment, "fast", folder)
+        text = execute(["spirv-dis", "saxpy.spv"], folder).expect_status(0).stdout
+        operations = re.findall(r"\bOp\w+", text[text.index("OpFunction ") :])
+        if {"OpVariable", "OpPhi", "OpShiftRightLogical", "OpBitwiseAnd"} & set(operations) or len(operations) > 60:
+            raise Failure(text)
+
     def add_everywhere(self, name: str, test: Callable[[Environment, str, str, Path], None]) -> None:
         """PoCL takes seconds to build a module, so for each kernel it gets only one mode."""
-        chosen = "fast" if name in WAVES_IN_BRANCHES else MODES[len(name) % len(MODES)]
-        device = "sim" if name in NEED_F16 else "opencl"
-        self.add(f"{name} for opencl on {device} in {chosen}", partial(test, OPENCL, chosen, device), OPENCL)
+        chosen = MODES[len(name) % len(MODES)]
+        self.add(f"{name} on opencl in {chosen}", partial(test, OPENCL, chosen, "opencl"), OPENCL)
         for mode in MODES:
             self.add(f"{name} on vulkan in {mode}", partial(test, VULKAN, mode, "vulkan"), VULKAN)
         for environment, mode in ((VULKAN, "fast"), (OPENCL, "debug")):
@@ -114,6 +144,12 @@ def main() -> int:
         sys.exit("spirv-val is not installed; run ./build.sh test")
 
     add_hosts(suite)
+    suite.add("a test that crashes its driver", suite.survive_crash, VULKAN)
+    suite.add("a feature that the device lacks", suite.refuse_missing_feature, OPENCL)
+    for mode in MODES:
+        suite.add(f"capabilities in {mode}", partial(suite.ask_for_little, mode))
+    for environment in (VULKAN, OPENCL):
+        suite.add(f"plain code for {environment.name}", partial(suite.stay_plain, environment))
     for source, case in load_cases([], 1).items():
         suite.add_everywhere(source.stem, partial(suite.run, source, case))
     for source in sorted(ROOT.glob("test/spirv/programs/*.zig")):

@@ -21,6 +21,12 @@ class SpirvDrivers:
         self._devices = execute([kzig, "devices"], ROOT).expect_status(0).stdout
         self._reported: set[str] = set()
 
+    @staticmethod
+    def skip_optimizers() -> None:
+        """For large modules that run only briefly: the drivers then compile several times faster."""
+        os.environ["GALLIVM_PERF"] = "nopt"
+        os.environ["POCL_EXTRA_BUILD_FLAGS"] = "-cl-opt-disable"
+
     def has(self, name: str) -> bool:
         """Whether `vulkan` or `opencl` can run a module. If not, says so once; with CI=true that ends the run."""
         if f"spirv64-{name}" in self._devices:

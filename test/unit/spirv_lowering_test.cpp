@@ -326,6 +326,45 @@ TEST_CASE("recursion through a pointer is refused with its cycle") {
   CHECK_THROWS_WITH(lowerCalls(module.get(), nullptr), Catch::Contains("'outer' -> 'outer'"));
 }
 
+TEST_CASE("a call through a constant table can reach only what the table holds") {
+  checkLowering(
+      std::string(kCallThroughTable) + "\n %last = call i64 @outer(i64 %r)\n store i64 %last, ptr %c", R"(
+      @table = internal constant [2 x ptr] [ptr @outer, ptr @outer]
+      @inner = internal constant [2 x ptr] [ptr @next, ptr @next]
+      define i64 @outer(i64 %x) {
+        %index = and i64 %x, 1
+        %at = getelementptr ptr, ptr @inner, i64 %index
+        %f = load ptr, ptr %at
+        %r = call i64 %f(i64 %x)
+        ret i64 %r
+      }
+      define i64 @next(i64 %x) {
+        %r = add i64 %x, 1
+        ret i64 %r
+      })");
+}
+
+/// A function of `%x0` with a chain of `steps`, in which {0} is the last value's number and {1} the next's.
+std::string chainOf(std::string_view name, int steps, std::string_view step) {
+  std::string text = fmt::format("define i64 @{}(i64 %x0) {{\n", name);
+  for (int index = 0; index < steps; ++index)
+    text += fmt::format(fmt::runtime(step), index, index + 1) + "\n";
+  return text + fmt::format("%r = xor i64 %x{}, %x0\n ret i64 %r\n }}\n", steps);
+}
+
+TEST_CASE("in a large kernel, the calls of a large function share one copy") {
+  const std::string body = "%x = load i64, ptr %a\n %r = call i64 @top(i64 %x)\n store i64 %r, ptr %out";
+  const std::string functions =
+      chainOf("leaf", 100,
+              "%s{0} = lshr i64 %x{0}, 7\n %m{0} = mul i64 %x{0}, %x0\n %x{1} = xor i64 %s{0}, %m{0}") +
+      chainOf("middle", 12, "%c{0} = call i64 @leaf(i64 %x{0})\n %x{1} = sub i64 %c{0}, %x{0}") +
+      chainOf("top", 12, "%c{0} = call i64 @middle(i64 %x{0})\n %x{1} = add i64 %c{0}, %x{0}");
+  checkLowering(body, functions);
+  const Module module(body, functions);
+  lowerCalls(module.get(), nullptr);
+  CHECK(module.count(LLVMLShr) == 100);
+}
+
 TEST_CASE("calls that never return share one copy of their callee") {
   const Module module(R"(
         %n = load i32, ptr %a

@@ -123,12 +123,14 @@ std::span<const Diagnostic> LlvmModule::warnings() const { return state_->warnin
 const spirv::Binary& LlvmModule::spirvBinary(Use use) {
   State& state = *state_;
   if (state.spirvBinary) return *state.spirvBinary;
-  const bool isVulkan = state.platform->target.os == Os::vulkan;
+  const Target& target = state.platform->target;
+  const bool isVulkan = target.os == Os::vulkan;
   spirv::Binary binary;
   state.run([&] {
-    binary = spirv::compile(use == Use::preserve ? LLVMCloneModule(state.module) : state.module,
-                            state.machine.get(),
-                            isVulkan ? spirv::Environment::vulkan : spirv::Environment::opencl);
+    binary = spirv::compile(
+        use == Use::preserve ? LLVMCloneModule(state.module) : state.module, state.machine.get(),
+        isVulkan ? spirv::Environment::vulkan : spirv::Environment::opencl,
+        isVulkan || target.has("float16") ? spirv::Halves::native : spirv::Halves::emulated);
   });
   return state.spirvBinary.emplace(std::move(binary));
 }

@@ -4,6 +4,7 @@
 
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/debug_info.h"
+#include "codegen/llvm/gpu/test_hooks.h"
 #include "codegen/llvm/unit.h"
 #include "support/bug.h"
 #include "support/format.h"
@@ -125,8 +126,25 @@ void Symbols::giveLinkName(IrValue symbol, const LinkName& link, syntax::Locatio
   linkNames_.emplace(link.name, symbol);
 }
 
+bool Symbols::isDroppable(const air::Export& entry) const {
+  const std::optional<TestBatch>& batch = unit_.options.testBatch;
+  return batch && batch->dropsUnusedExports &&
+         std::ranges::count(unit_.program.userFiles, entry.location.tree) != 0;
+}
+
 void Symbols::declareExports() {
-  for (const air::Export& entry : unit_.program.exports) declareExport(entry);
+  for (const air::Export& entry : unit_.program.exports) {
+    if (!isDroppable(entry)) declareExport(entry);
+  }
+}
+
+void Symbols::declareDefinitionOf(const Symbol& external) {
+  const Name name = external.external.name;
+  if (!unit_.options.testBatch || linkNames_.contains(name)) return;
+  for (const air::Export& entry : unit_.program.exports) {
+    if (entry.link.name == name) return declareExport(entry);
+  }
+  if (IrValue hook = defineTestHook(unit_, name)) linkNames_.emplace(name, hook);
 }
 
 void Symbols::declareExport(const air::Export& entry) {
@@ -160,6 +178,7 @@ IrValue Symbols::resolve(const Thing& thing, std::vector<IrValue>& declared) {
   if (declared[thing.index] != nullptr) return declared[thing.index];
   if (!thing.isExtern()) return declared[thing.index] = declare(thing);
 
+  declareDefinitionOf(thing);
   const LinkName& link = thing.external;
   if (const auto found = linkNames_.find(link.name); found != linkNames_.end()) {
     const bool isWeakSoFar = LLVMGetLinkage(found->second) == LLVMExternalWeakLinkage;

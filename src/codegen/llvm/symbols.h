@@ -61,6 +61,9 @@ class Symbols {
   template <typename Thing>
   IrValue resolve(const Thing& thing, std::vector<IrValue>& declared);
   void declareExport(const air::Export& entry);
+  bool isDroppable(const air::Export& entry) const;
+  /// Declares what the program itself defines under an extern's name, unless that has been done.
+  void declareDefinitionOf(const Symbol& external);
   void giveLinkName(IrValue symbol, const LinkName& link, syntax::Location location);
   std::string localName(std::string_view name) const;
 

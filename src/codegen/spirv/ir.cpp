@@ -200,6 +200,10 @@ IrValue addSlot(IrValue function, IrType type) {
   return LLVMBuildAlloca(ir.get(), type, "");
 }
 
+IrValue readSlot(Builder& ir, IrValue slot) {
+  return LLVMBuildLoad2(ir.get(), LLVMGetAllocatedType(slot), slot, "");
+}
+
 void replaceAndErase(IrValue instruction, IrValue replacement) {
   LLVMReplaceAllUsesWith(instruction, replacement);
   LLVMInstructionEraseFromParent(instruction);

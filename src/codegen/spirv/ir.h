@@ -52,6 +52,7 @@ IrValue callPure(Builder& ir, std::string_view name, IrType result, std::initial
 IrValue addBytes(Builder& ir, IrValue pointer, IrValue bytes);
 /// An `alloca` in the function's first block.
 IrValue addSlot(IrValue function, IrType type);
+IrValue readSlot(Builder& ir, IrValue slot);
 void replaceAndErase(IrValue instruction, IrValue replacement);
 /// Changes no phi.
 void redirect(IrValue terminator, IrBlock from, IrBlock to);

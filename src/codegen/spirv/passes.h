@@ -42,6 +42,10 @@ void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, Environment enviro
 /// SPIR-V has. Every block must be reachable.
 Globals lowerMemory(LLVMModuleRef module, Environment environment);
 
+/// After `lowerMemory`. Leaves only instructions that move a `half` or take its bits, so that the writer can
+/// hold it as an integer.
+void expandHalfArithmetic(LLVMModuleRef module);
+
 /// Adds `kWriteGlobalsKernel` and `kReadGlobalsKernel`.
 void addCopyKernels(LLVMModuleRef module, const Globals& globals);
 
@@ -59,6 +63,7 @@ using Merges = std::unordered_map<IrBlock, Merge>;
 Merges structure(IrValue kernel, LLVMTargetMachineRef machine);
 
 /// What `compile` does once the parameters are lowered and the types are legal.
-Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment);
+Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment,
+                    Halves halves = Halves::native);
 
 }  // namespace kzig::codegen::spirv

@@ -8,28 +8,30 @@
 
 namespace kzig::codegen::spirv {
 
-Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment) {
+Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment, Halves halves) {
   lowerCalls(module, machine);
   LLVMStripModuleDebugInfo(module);
   lowerParameters(module, environment);
   // Even in `debug`: a pointer that stays in a variable would need its tag tested at each use.
   runPasses(module, machine, "function(sroa,early-cse,simplifycfg),globaldce");
   legalizeTypes(module, machine);
-  return compileLegal(module, machine, environment);
+  return compileLegal(module, machine, environment, halves);
 }
 
-Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment) {
+Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment,
+                    Halves halves) {
   for (IrValue kernel : kernelsOf(module)) lowerTraps(kernel, machine, environment);
   runPasses(module, machine, "function(unreachableblockelim)");
   Globals globals = lowerMemory(module, environment);
   if (environment == Environment::opencl && !globals.content.empty()) addCopyKernels(module, globals);
+  if (halves == Halves::emulated) expandHalfArithmetic(module);
   runPasses(module, machine, "function(early-cse,adce,lower-switch,unreachableblockelim,fix-irreducible)");
 
   Merges merges;
   if (environment == Environment::vulkan) {
     for (IrValue kernel : kernelsOf(module)) merges.merge(structure(kernel, machine));
   }
-  return writeModule(module, environment, merges, std::move(globals));
+  return writeModule(module, environment, halves, merges, std::move(globals));
 }
 
 }  // namespace kzig::codegen::spirv

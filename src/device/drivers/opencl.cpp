@@ -12,6 +12,7 @@
 #include "device/drivers/spirv_module.h"
 #include "support/bug.h"
 #include "support/split_join.h"
+#include "support/system_fault.h"
 
 namespace kzig::device::drivers {
 namespace {
@@ -65,7 +66,7 @@ std::string causeOf(cl_int status) {
 
 /// `action` completes "cannot".
 void check(cl_int status, std::string_view action) {
-  if (status != CL_SUCCESS) throw UserError(fmt::format("OpenCL cannot {}: {}", action, causeOf(status)));
+  if (status != CL_SUCCESS) throw SystemFault(fmt::format("OpenCL cannot {}: {}", action, causeOf(status)));
 }
 
 /// Calls a function whose last parameter receives its status.
@@ -111,12 +112,18 @@ std::string_view lackOf(const Api& api, cl_device_id device) {
   return (sharing & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) == 0 ? "shared virtual memory" : "";
 }
 
+bool offers(const Api& api, cl_device_id device, std::string_view extension) {
+  const std::string text = askText(api.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+  return std::ranges::count(split(text, ' '), extension) != 0;
+}
+
 DeviceFacts factsOf(const Api& api, cl_device_id device) {
   const auto get = api.clGetDeviceInfo;
   std::vector<size_t> sizes = ask<size_t>(get, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
   sizes.resize(3, 1);
   return {.name = askText(get, device, CL_DEVICE_NAME),
           .triple = "spirv64-opencl",
+          .chip = offers(api, device, "cl_khr_fp16") ? "generic+float16" : "",
           .limits = {.groupItems = saturate(askNumber<size_t>(get, device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
                      .groupSize = {saturate(sizes[0]), saturate(sizes[1]), saturate(sizes[2])},
                      .groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
@@ -127,8 +134,6 @@ DeviceFacts factsOf(const Api& api, cl_device_id device) {
 }
 
 std::vector<OptionalCapability> optionalCapabilitiesOf(const Api& api, cl_device_id device) {
-  const std::string text = askText(api.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
-  const std::vector<std::string_view> offered = split(text, ' ');
   std::vector<OptionalCapability> all = {
       {"Float16", "cl_khr_fp16"},
       {"Float64", "cl_khr_fp64"},
@@ -136,7 +141,7 @@ std::vector<OptionalCapability> optionalCapabilitiesOf(const Api& api, cl_device
       {"GroupNonUniformBallot", "cl_khr_subgroup_ballot"},
       {"GroupNonUniformShuffle", "cl_khr_subgroup_shuffle"},
   };
-  for (OptionalCapability& entry : all) entry.isOffered = std::ranges::count(offered, entry.feature) != 0;
+  for (OptionalCapability& entry : all) entry.isOffered = offers(api, device, entry.feature);
   return all;
 }
 
@@ -217,7 +222,7 @@ class OpenClModule final : public SpirvModule {
     if (status == CL_BUILD_PROGRAM_FAILURE) {
       std::string log = askText(api.clGetProgramBuildInfo, program_.get(), id, CL_PROGRAM_BUILD_LOG);
       std::ranges::replace(log, '\n', ' ');
-      throw UserError("OpenCL cannot compile the module: " + log);
+      throw SystemFault("OpenCL cannot compile the module: " + log);
     }
     check(status, "compile the module");
   }

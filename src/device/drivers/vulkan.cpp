@@ -4,9 +4,11 @@
 #include <array>
 #include <cstddef>
 #include <cstring>
+#include <map>
+#include <tuple>
 
 #include "device/drivers/vulkan_api.h"
-#include "support/bug.h"
+#include "support/system_fault.h"
 
 namespace kzig::device::drivers {
 namespace vulkan {
@@ -119,7 +121,7 @@ uint32_t memoryTypeFor(const VkPhysicalDeviceMemoryProperties& memory, uint32_t 
     if ((allowed >> index & 1) != 0 && (memory.memoryTypes[index].propertyFlags & wanted) == wanted)
       return index;
   }
-  throw UserError("the Vulkan device has no memory that suits a buffer");
+  throw SystemFault("the Vulkan device has no memory that suits a buffer");
 }
 
 /// A buffer and its memory.
@@ -239,7 +241,8 @@ class VulkanModule final : public SpirvModule {
   KernelNeeds needsOf(const std::string& kernel) override { return {.sharedBytes = sharedBytesOf(kernel)}; }
 
   Outcome dispatch(const Launch& launch, const ParameterBlock& parameters) override {
-    const Owned<VkPipeline> pipeline = makePipeline(launch);
+    Owned<VkPipeline>& pipeline = pipelines_[{launch.kernel, launch.grid.groupSize, launch.dynamicShared}];
+    if (pipeline == nullptr) pipeline = makePipeline(launch);
     std::string constants = parameters.bytes;
     constants.resize(device().limits.parameterBytes);
     context_->submit("run the kernel", [&](VkCommandBuffer commands) {
@@ -290,6 +293,8 @@ class VulkanModule final : public SpirvModule {
   Owned<VkShaderModule> shader_;
   Owned<VkPipelineLayout> layout_;
   Owned<VkQueryPool> timestamps_;
+  /// By kernel, group size and bytes of dynamic shared memory.
+  std::map<std::tuple<std::string, Triple, uint32_t>, Owned<VkPipeline>> pipelines_;
 };
 
 class VulkanDriver final : public Driver {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "support/bug.h"
+#include "support/system_fault.h"
 
 namespace kzig::device::drivers::vulkan {
 namespace {
@@ -24,7 +24,7 @@ std::string causeOf(VkResult result) {
 }  // namespace
 
 void check(VkResult result, std::string_view action) {
-  if (result < VK_SUCCESS) throw UserError(fmt::format("Vulkan cannot {}: {}", action, causeOf(result)));
+  if (result < VK_SUCCESS) throw SystemFault(fmt::format("Vulkan cannot {}: {}", action, causeOf(result)));
 }
 
 Adapter::Adapter(const Api& api, VkPhysicalDevice device) : handle(device) {

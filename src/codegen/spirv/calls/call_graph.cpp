@@ -38,6 +38,24 @@ IrValue directCallee(IrValue instruction) {
   return isDirect ? callee : nullptr;
 }
 
+bool isIndirectCall(IrValue instruction) {
+  if (LLVMIsACallInst(instruction) == nullptr || directCallee(instruction) != nullptr) return false;
+  IrValue callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
+  return callee == nullptr || LLVMIsDeclaration(callee) == 0;
+}
+
+std::vector<IrValue> callsOf(IrValue callee, IrValue caller) {
+  std::vector<IrValue> calls;
+  for (LLVMUseRef use = LLVMGetFirstUse(callee); use != nullptr; use = LLVMGetNextUse(use)) {
+    IrValue user = LLVMGetUser(use);
+    if (directCallee(user) == callee && use == LLVMGetOperandUse(user, LLVMGetNumArgOperands(user)) &&
+        LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) == caller) {
+      calls.push_back(user);
+    }
+  }
+  return calls;
+}
+
 CallGraph::CallGraph(LLVMModuleRef module) {
   Search search = {*this};
   for (IrValue kernel : kernelsOf(module)) search.visit(kernel);

@@ -13,13 +13,15 @@ void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     LLVMSetLinkage(function, LLVMInternalLinkage);
   }
   // Cleaning a function once is cheaper than cleaning each copy of it.
-  runPasses(module, machine, "globaldce,function(sroa,simplifycfg)");
+  runPasses(module, machine, "globaldce,function(sroa),ipsccp,function(simplifycfg),globaldce");
   if (hasIndirectCalls(module)) {
     // Most pointers turn out to be known, and the fewer are left, the fewer calls may recur.
+    shareLargeFunctions(module, machine);
     inlineIntoKernels(module);
     runPasses(module, machine, "globaldce,function(sroa,early-cse<memssa>,simplifycfg),globaldce");
   }
   switchIndirectCalls(module);
+  shareLargeFunctions(module, machine);
   inlineIntoKernels(module);
   runPasses(module, machine, "globaldce");
 }

@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <unordered_set>
 
 #include "codegen/spirv/calls/calls.h"
 #include "codegen/spirv/ir.h"
@@ -14,18 +15,60 @@ struct Numbered {
   IrValue number;
 };
 
-bool isIndirectCall(IrValue instruction) {
-  if (LLVMIsACallInst(instruction) == nullptr || directCallee(instruction) != nullptr) return false;
-  IrValue callee = LLVMIsAFunction(LLVMGetCalledValue(instruction));
-  return callee == nullptr || LLVMIsDeclaration(callee) == 0;
-}
-
 std::vector<IrValue> indirectCallsOf(LLVMModuleRef module) {
   std::vector<IrValue> calls;
   for (IrValue function : functionsOf(module)) {
     std::ranges::copy_if(instructionsOf(function), std::back_inserter(calls), isIndirectCall);
   }
   return calls;
+}
+
+/// Follows a pointer back through choices and constant tables.
+class CalleeSearch {
+ public:
+  /// Whether the search has found all that the pointer may be.
+  bool follow(IrValue value) {
+    if (!seen_.insert(value).second) return true;
+    if (LLVMIsAFunction(value) != nullptr) return true;
+    if (LLVMIsAGlobalVariable(value) != nullptr) {
+      return LLVMIsGlobalConstant(value) != 0 && LLVMIsDeclaration(value) == 0 &&
+             follow(LLVMGetInitializer(value));
+    }
+    std::vector<IrValue> sources = operandsOf(value);
+    if (LLVMIsAConstant(value) == nullptr) {
+      switch (opcodeOf(value).value_or(LLVMCall)) {
+        case LLVMPHI: break;
+        case LLVMSelect: sources.erase(sources.begin()); break;
+        case LLVMAddrSpaceCast:
+        case LLVMGetElementPtr:
+        case LLVMLoad: sources.resize(1); break;
+        default: return false;
+      }
+    } else if (opcodeOf(value) == LLVMIntToPtr) {
+      return false;
+    }
+    return std::ranges::all_of(sources, [&](IrValue source) { return follow(source); });
+  }
+
+  bool hasMet(IrValue function) const { return seen_.contains(function); }
+
+ private:
+  std::unordered_set<IrValue> seen_;
+};
+
+/// The functions of the call's type that it may reach, if their addresses are taken.
+std::unordered_set<IrValue> possibleCallees(IrValue call, const std::vector<IrValue>& functions) {
+  CalleeSearch search;
+  const bool isComplete = search.follow(LLVMGetCalledValue(call));
+  std::unordered_set<IrValue> callees;
+  for (IrValue function : functions) {
+    if (LLVMGlobalGetValueType(function) == LLVMGetCalledFunctionType(call) &&
+        LLVMGetFunctionCallConv(function) == LLVMGetInstructionCallConv(call) &&
+        (!isComplete || search.hasMet(function))) {
+      callees.insert(function);
+    }
+  }
+  return callees;
 }
 
 std::vector<Numbered> numberFunctions(Builder& ir) {
@@ -50,7 +93,8 @@ std::vector<Numbered> numberFunctions(Builder& ir) {
   return numbered;
 }
 
-void switchCall(Builder& ir, IrValue call, const std::vector<Numbered>& numbered) {
+void switchCall(Builder& ir, IrValue call, const std::unordered_set<IrValue>& callees,
+                const std::vector<Numbered>& numbered) {
   IrBlock rest = LLVMGetInstructionParent(call);
   IrBlock invalid = ir.newBlock("no_function");
   splitBefore(ir, call);
@@ -63,10 +107,7 @@ void switchCall(Builder& ir, IrValue call, const std::vector<Numbered>& numbered
   LLVMPositionBuilderBefore(ir.get(), call);
   IrValue result = LLVMTypeOf(call) == ir.voidType() ? nullptr : ir.phi(LLVMTypeOf(call));
   for (const auto [function, number] : numbered) {
-    if (LLVMGlobalGetValueType(function) != LLVMGetCalledFunctionType(call) ||
-        LLVMGetFunctionCallConv(function) != LLVMGetInstructionCallConv(call)) {
-      continue;
-    }
+    if (!callees.contains(function)) continue;
     ir.start(ir.newBlock("callee"));
     LLVMAddCase(choice, number, ir.currentBlock());
     IrValue direct = LLVMInstructionClone(call);
@@ -86,8 +127,11 @@ bool hasIndirectCalls(LLVMModuleRef module) { return !indirectCallsOf(module).em
 
 void switchIndirectCalls(LLVMModuleRef module) {
   Builder ir(module);
+  const std::vector<IrValue> functions = functionsOf(module);
+  std::vector<std::pair<IrValue, std::unordered_set<IrValue>>> calls;
+  for (IrValue call : indirectCallsOf(module)) calls.emplace_back(call, possibleCallees(call, functions));
   const std::vector<Numbered> numbered = numberFunctions(ir);
-  for (IrValue call : indirectCallsOf(module)) switchCall(ir, call, numbered);
+  for (const auto& [call, callees] : calls) switchCall(ir, call, callees, numbered);
 }
 
 }  // namespace kzig::codegen::spirv

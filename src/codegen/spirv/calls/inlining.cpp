@@ -14,18 +14,6 @@
 namespace kzig::codegen::spirv {
 namespace {
 
-std::vector<IrValue> callsOf(IrValue callee, IrValue kernel) {
-  std::vector<IrValue> calls;
-  for (LLVMUseRef use = LLVMGetFirstUse(callee); use != nullptr; use = LLVMGetNextUse(use)) {
-    IrValue user = LLVMGetUser(use);
-    if (directCallee(user) == callee && use == LLVMGetOperandUse(user, LLVMGetNumArgOperands(user)) &&
-        LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) == kernel) {
-      calls.push_back(user);
-    }
-  }
-  return calls;
-}
-
 /// A pointer that is chosen at run time would keep what it points to out of registers.
 bool canShare(IrValue call) {
   const auto isPlain = [](IrValue operand) {
@@ -48,31 +36,33 @@ bool canShare(IrValue call) {
 
 }  // namespace
 
-void inlineIntoKernels(LLVMModuleRef module) {
-  const CallGraph graph(module);
-  if (!graph.cycle.empty()) refuseCycle(graph.cycle);
-
-  const std::vector<IrValue> kernels = kernelsOf(module);
+void inlineInto(std::span<const IrValue> hosts, std::span<const IrValue> callees) {
   uint64_t copied = 0;
-  for (IrValue callee : graph.callersFirst) {
+  for (IrValue callee : callees) {
     const size_t size = instructionsOf(callee).size();
-    for (IrValue kernel : kernels) {
+    for (IrValue host : hosts) {
       // Otherwise every safety check would get its own copy of the panic handler.
-      std::vector<IrValue> shared = callsOf(callee, kernel);
+      std::vector<IrValue> shared = callsOf(callee, host);
       std::erase_if(shared, [](IrValue call) { return !canShare(call); });
-      if (shared.size() > 1) mergeFinalCalls(kernel, callee, shared);
+      if (shared.size() > 1) mergeFinalCalls(host, callee, shared);
 
-      const std::vector<IrValue> calls = callsOf(callee, kernel);
+      const std::vector<IrValue> calls = callsOf(callee, host);
       copied += size * calls.size();
       if (copied > kMostInlinedInstructions) {
         throw Unsupported(
-            nameOf(kernel),
+            nameOf(host),
             fmt::format("SPIR-V needs every call inlined, which takes more than {} instructions",
                         kMostInlinedInstructions));
       }
       for (IrValue call : calls) inlineCall(call);
     }
   }
+}
+
+void inlineIntoKernels(LLVMModuleRef module) {
+  const CallGraph graph(module);
+  if (!graph.cycle.empty()) refuseCycle(graph.cycle);
+  inlineInto(kernelsOf(module), graph.callersFirst);
 }
 
 }  // namespace kzig::codegen::spirv

@@ -64,7 +64,7 @@ class Structurer {
     return variables_.emplace_back(Variable{addSlot(kernel_, type), phiNode}).slot;
   }
 
-  IrValue read(IrValue slot) { return LLVMBuildLoad2(ir_.get(), LLVMGetAllocatedType(slot), slot, ""); }
+  IrValue read(IrValue slot) { return readSlot(ir_, slot); }
   void write(IrValue slot, IrValue value) { LLVMBuildStore(ir_.get(), value, slot); }
 
   void demotePhis(Id node) {

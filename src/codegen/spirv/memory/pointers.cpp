@@ -195,10 +195,19 @@ class PointerLowering {
     // Only a kernel that surely works on narrow data in a buffer should need the feature for it.
     const bool allowsNarrow =
         environment_ == Environment::opencl || (isDevice && targetsOf(pointer).regions.size() == 1);
-    return emitInCells(ir_, access,
-                       {&region, inForm(pointer, isDevice ? Form::device : Form::offset), allowsNarrow},
-                       before);
+    IrValue address = inForm(pointer, isDevice ? Form::device : Form::offset);
+    const bool mayBeWild = targetsOf(pointer).mayDangle || targetsOf(pointer).regions.size() > 1;
+    if (environment_ == Environment::vulkan && mayBeWild && region.kind != Region::Kind::array &&
+        access.kind == Access::Kind::load) {
+      address = isDevice ? addBytes(ir_, address, ir_.resize(zeroOfLane(), ir_.intType(64)))
+                         : ir_.binary(LLVMAdd, address, zeroOfLane());
+    }
+    return emitInCells(ir_, access, {&region, address, allowsNarrow}, before);
   }
+
+  /// A zero that seems to differ between lanes. If an address is the same in all of them, lavapipe reads it
+  /// even in a branch that none takes.
+  IrValue zeroOfLane() { return ir_.binary(LLVMLShr, ir_.intrinsic(calls::kLaneId, {}, {}), 16); }
 
   /// Tests the tag for each region but the first, which is the device's if the pointer can point there.
   IrValue dispatch(const Access& access, IrValue instruction) {
@@ -240,7 +249,7 @@ class PointerLowering {
 }  // namespace
 
 Globals lowerMemory(LLVMModuleRef module, Environment environment) {
-  MemoryPlan plan = planMemory(module);
+  MemoryPlan plan = planMemory(module, environment);
   for (IrValue kernel : kernelsOf(module)) PointerLowering(module, plan, environment).lower(kernel);
   return std::move(plan.globals);
 }

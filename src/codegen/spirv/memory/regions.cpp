@@ -20,6 +20,8 @@ constexpr uint64_t kFirstTag = 0x4b00'0000;
 /// Offsets are signed, so that one just before the start still converts to the right integer.
 constexpr uint64_t kLargestRegion = INT32_MAX;
 
+constexpr std::string_view kStatusSymbol = "kzig_status";
+
 /// Whether a pointer of the address space `space` may point into `region`.
 bool reaches(unsigned space, const Region& region) {
   const auto isReadable = [](unsigned some) { return some == kGlobal || some == kConstant; };
@@ -28,6 +30,14 @@ bool reaches(unsigned space, const Region& region) {
 
 bool isSizedByHost(IrValue global) {
   return addressSpaceOf(global) == kStorageBuffer || nameOf(global) == kDynamicShared;
+}
+
+/// Whether the host of a kernel has to supply the block of globals, which the status block alone leaves open.
+bool needsBlock(const Provenance& provenance) {
+  return std::ranges::any_of(provenance.origins, [](const Origin& origin) {
+    return LLVMIsAGlobalVariable(origin.value) != nullptr && addressSpaceOf(origin.value) == kGlobal &&
+           LLVMIsGlobalConstant(origin.value) == 0 && nameOf(origin.value) != kStatusSymbol;
+  });
 }
 
 /// Chooses the type of an array's elements from the accesses to it.
@@ -57,12 +67,14 @@ class Planner {
  public:
   explicit Planner(LLVMModuleRef module) : ir_(module), layout_(LLVMGetModuleDataLayout(module)) {}
 
-  MemoryPlan plan() && {
+  MemoryPlan plan(Environment environment) && {
     const std::vector<IrValue> kernels = kernelsOf(ir_.module());
     std::vector<Provenance> provenances;
     provenances.reserve(kernels.size());
     for (IrValue kernel : kernels) provenances.push_back(traceProvenance(kernel));
 
+    keepsConstantsInBlock_ =
+        environment == Environment::vulkan && std::ranges::all_of(provenances, needsBlock);
     placeLastingGlobals(provenances);
     for (size_t index = 0; index < kernels.size(); ++index) planKernel(kernels[index], provenances[index]);
     for (Region& region : plan_.regions) {
@@ -140,6 +152,7 @@ class Planner {
     }
     if (space == kShared) return nullptr;
     if (LLVMIsGlobalConstant(global) == 0) return &globals_;
+    if (keepsConstantsInBlock_ && LLVMGetFirstUse(global) != nullptr) return &globals_;
     return escapes ? &escapedConstants_ : nullptr;
   }
 
@@ -259,8 +272,9 @@ class Planner {
   void describeGlobals() {
     Globals& described = plan_.globals;
     for (const auto& [global, offset] : globals_.members) {
-      described.variables.push_back({std::string(nameOf(global)), offset, sizeOf(global)});
       described.alignment = std::max(described.alignment, alignmentOf(global));
+      if (LLVMIsGlobalConstant(global) != 0) continue;
+      described.variables.push_back({std::string(nameOf(global)), offset, sizeOf(global)});
     }
     described.content = contentOf(globals_, roundUp(globals_.size, 8));
   }
@@ -268,6 +282,8 @@ class Planner {
   Builder ir_;
   LLVMTargetDataRef layout_;
   MemoryPlan plan_;
+  /// Vulkan has no constant memory: a table in the module is a variable that each item fills anew.
+  bool keepsConstantsInBlock_ = false;
   Region& device_ = addRegion(Region::Kind::device, kGlobal);
   Region& globals_ = addRegion(Region::Kind::globals, kGlobal);
   Region& escapedConstants_ = addRegion(Region::Kind::array, kConstant);
@@ -283,6 +299,8 @@ bool Region::isWritable() const { return isContended() || space == kPrivate; }
 
 bool Region::isContended() const { return space == kGlobal || space == kShared || space == kStorageBuffer; }
 
-MemoryPlan planMemory(LLVMModuleRef module) { return Planner(module).plan(); }
+MemoryPlan planMemory(LLVMModuleRef module, Environment environment) {
+  return Planner(module).plan(environment);
+}
 
 }  // namespace kzig::codegen::spirv

@@ -64,6 +64,6 @@ struct MemoryPlan {
 };
 
 /// Lays out all variables, and adds the arrays to the module. The variables themselves stay.
-MemoryPlan planMemory(LLVMModuleRef module);
+MemoryPlan planMemory(LLVMModuleRef module, Environment environment);
 
 }  // namespace kzig::codegen::spirv

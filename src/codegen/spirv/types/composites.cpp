@@ -10,6 +10,7 @@
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/types/splitter.h"
 #include "codegen/spirv/types/types.h"
+#include "support/bug.h"
 #include "support/format.h"
 
 namespace kzig::codegen::spirv {
@@ -283,7 +284,7 @@ class CompositeSplitter final : public Splitter {
                              operands.size() - 1, "");
       case LLVMCall:
         return callOnScalars(operands.back(), std::span(operands).first(operands.size() - 1), type);
-      case LLVMAtomicRMW: refuse(ir, "an atomic operation on a vector");
+      case LLVMAtomicRMW: bug("Zig has no atomic operations on vectors");
       default:
         return operands.size() == 1 ? ir.cast(opcode, operands[0], type)
                                     : ir.binary(opcode, operands[0], operands[1]);

@@ -73,7 +73,10 @@ std::array<IrValue, 2> checked(const Call& call, LLVMOpcode opcode, bool isSigne
 
 template <LLVMOpcode kOpcode, bool kIsSigned>
 IrValue withOverflow(const Call& call) {
-  return call.ir.tuple(checked(call, kOpcode, kIsSigned));
+  std::array<IrValue, 2> members = checked(call, kOpcode, kIsSigned);
+  // A constant would become part of a constant struct, in which the optimiser does not look for it.
+  if (LLVMIsConstant(members[0]) != 0) members[0] = LLVMBuildFreeze(call.ir.get(), members[0], "");
+  return call.ir.tuple(members);
 }
 
 /// The signed integer that is furthest from zero on the side of `like`.

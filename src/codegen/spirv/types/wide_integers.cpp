@@ -9,7 +9,7 @@
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/types/splitter.h"
 #include "codegen/spirv/types/types.h"
-#include "support/format.h"
+#include "support/bug.h"
 
 namespace kzig::codegen::spirv {
 namespace {
@@ -82,7 +82,7 @@ class WideSplitter final : public Splitter {
         const Parts left = operandParts(user, 0);
         return resize(binary(opcode, left, operandParts(user, 1)), zero(), type);
       }
-      default: refuse(ir, fmt::format("this operation on an integer of more than {} bits", kWordBits));
+      default: bug("an operation on a wide integer has not been expanded");
     }
   }
 

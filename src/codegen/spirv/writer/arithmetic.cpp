@@ -245,7 +245,7 @@ Id narrowed(Kernel& kernel, Id wide, IrType type) {
 }
 
 Id toRegister(Kernel& kernel, Id value, IrType type) {
-  if (!isInteger(type) || bitsOf(type) >= 32) return value;
+  if (!kernel.module.isHeldAsInteger(type) || bitsOf(type) >= 32) return value;
   const Id word = kernel.compute(Op::OpUConvert, kernel.module.intType(32), {value});
   return bitsOf(type) % 8 == 0 ? word : narrowed(kernel, word, type);
 }

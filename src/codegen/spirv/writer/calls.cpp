@@ -21,19 +21,27 @@ Id readBuiltIn(Kernel& kernel, BuiltIn which, Id type) {
   return kernel.compute(Op::OpLoad, type, {variable});
 }
 
+uint32_t dimensionOf(const Kernel& kernel, IrValue call) {
+  if (LLVMIsAConstantInt(LLVMGetOperand(call, 0)) == nullptr || constantOperand(call, 0) >= 3) {
+    throw Unsupported(nameOf(kernel.function),
+                      "SPIR-V cannot read an id whose dimension is not a constant below 3");
+  }
+  return constantOperand(call, 0);
+}
+
 /// OpenCL's positions have the width of a pointer.
 template <BuiltIn Which>
 Id readPosition(Kernel& kernel, IrValue call) {
   Declarations& module = kernel.module;
   const Id lane = module.intType(module.isVulkan ? 32 : 64);
   const Id all = readBuiltIn(kernel, Which, module.vectorType(lane, 3));
-  const Id value = kernel.compute(Op::OpCompositeExtract, lane, wordsOf(all, constantOperand(call, 0)));
+  const Id value = kernel.compute(Op::OpCompositeExtract, lane, wordsOf(all, dimensionOf(kernel, call)));
   return module.isVulkan ? value : kernel.compute(Op::OpUConvert, module.intType(32), {value});
 }
 
 Id readGroupSize(Kernel& kernel, IrValue call) {
   if (kernel.groupSize.empty()) return readPosition<BuiltIn::WorkgroupSize>(kernel, call);
-  return kernel.groupSize.at(constantOperand(call, 0));
+  return kernel.groupSize[dimensionOf(kernel, call)];
 }
 
 /// OpenCL's `SubgroupSize` is less in a partial wave.

@@ -43,11 +43,13 @@ bool hasBoundVariables(LLVMModuleRef module) {
 
 }  // namespace
 
-Declarations::Declarations(LLVMModuleRef module, Environment environment, const Globals& globals)
+Declarations::Declarations(LLVMModuleRef module, Environment environment, Halves halves,
+                           const Globals& globals)
     : isVulkan(environment == Environment::vulkan),
       synchronises(ordersMemory(module)),
       usesVulkanModel(isVulkan && synchronises && !hasBoundVariables(module)),
       module_(module),
+      halves_(halves),
       globals_(globals) {}
 
 Id Declarations::intType(unsigned bits) {
@@ -62,16 +64,20 @@ Id Declarations::floatType(unsigned bits) {
   return out.intern(Op::OpTypeFloat, 0, {bits});
 }
 
+bool Declarations::isHeldAsInteger(IrType type) const {
+  return isInteger(type) || (halves_ == Halves::emulated && LLVMGetTypeKind(type) == LLVMHalfTypeKind);
+}
+
 Id Declarations::registerType(IrType type) {
   if (isPointer(type)) return isVulkan ? intType(64) : pointerType(StorageClass::CrossWorkgroup, intType(8));
   const unsigned bits = bitsOf(type);
-  if (!isInteger(type)) return floatType(bits);
+  if (!isHeldAsInteger(type)) return floatType(bits);
   invariant(bits <= 64, "an integer is too wide for SPIR-V");
   return bits == 1 ? boolType() : intType(bits <= 32 ? 32 : 64);
 }
 
 Id Declarations::memoryType(IrType type) {
-  return isInteger(type) ? intType(8 * bytesOf(type)) : registerType(type);
+  return isHeldAsInteger(type) ? intType(8 * bytesOf(type)) : registerType(type);
 }
 
 Words Declarations::literal(IrType type, uint64_t bits) {
@@ -94,7 +100,7 @@ uint64_t Declarations::bitsOfConstant(IrValue value) const {
 Id Declarations::constant(IrValue value) {
   IrType type = LLVMTypeOf(value);
   // Even an undefined integer must have zeros above its own bits.
-  const bool fillsRegister = !isInteger(type) || bitsOf(type) == 1 || bitsOf(type) % 32 == 0;
+  const bool fillsRegister = !isHeldAsInteger(type) || bitsOf(type) == 1 || bitsOf(type) % 32 == 0;
   if (LLVMIsUndef(value) != 0 && fillsRegister) return out.intern(Op::OpUndef, registerType(type), {});
   return number(type, bitsOfConstant(value));
 }

@@ -27,7 +27,7 @@ struct ArrayVariable {
 
 class Declarations {
  public:
-  Declarations(LLVMModuleRef module, Environment environment, const Globals& globals);
+  Declarations(LLVMModuleRef module, Environment environment, Halves halves, const Globals& globals);
 
   Assembler out;
   const bool isVulkan;
@@ -48,6 +48,8 @@ class Declarations {
   Id pointerType(spv::StorageClass storage, Id pointee) {
     return out.intern(spv::Op::OpTypePointer, 0, wordsOf(storage, pointee));
   }
+  /// Of an integer, and of an emulated `half`.
+  bool isHeldAsInteger(IrType type) const;
   /// The type in which a value is held, and that with just its bits.
   Id registerType(IrType type);
   Id memoryType(IrType type);
@@ -94,6 +96,7 @@ class Declarations {
   void declareBound(IrValue global, ArrayVariable& array);
 
   LLVMModuleRef module_;
+  Halves halves_;
   const Globals& globals_;
   std::map<uint32_t, SpecConstant> specConstants_;
   std::unordered_map<IrValue, ArrayVariable> arrays_;

@@ -270,9 +270,10 @@ uint32_t declareEnvironment(Declarations& module, bool hasKernels) {
 
 }  // namespace
 
-Binary writeModule(LLVMModuleRef module, Environment environment, const Merges& merges, Globals globals) {
+Binary writeModule(LLVMModuleRef module, Environment environment, Halves halves, const Merges& merges,
+                   Globals globals) {
   Binary binary = {.globals = std::move(globals)};
-  Declarations declarations(module, environment, binary.globals);
+  Declarations declarations(module, environment, halves, binary.globals);
   const std::vector<IrValue> kernels = kernelsOf(module);
   for (IrValue kernel : kernels) {
     KernelWriter writer(declarations, kernel, merges);

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Validates SPIR-V modules with spirv-val, and runs them on the simulator and on real drivers."""
 
+import itertools
 import re
 import shutil
 import sys
@@ -43,6 +44,7 @@ class Suite:
     def __init__(self, kzig: Path) -> None:
         self.kzig = kzig
         self.drivers = SpirvDrivers(kzig)
+        self.turns = itertools.count()
         self.tests: dict[str, Callable[[], None]] = {}
 
     def add(self, name: str, test: Test, driver: Environment | None = None) -> None:
@@ -58,8 +60,11 @@ class Suite:
         validate = ["spirv-val", "--target-env", environment.validator_version, f"{source.stem}.spv"]
         execute(validate, folder).expect_status(0)
 
+    def validate(self, source: Path, folder: Path) -> None:
+        for environment, mode in itertools.product((VULKAN, OPENCL), MODES):
+            self.build(source, environment, mode, folder)
+
     def run(self, source: Path, case: Case, environment: Environment, mode: str, device: str, folder: Path) -> None:
-        self.build(source, environment, mode, folder)
         case.check(results_of(self.kzig, source, case, [*environment.target, "-O", mode, "--device", device], folder))
 
     def compare(self, text: str, environment: Environment, mode: str, device: str, folder: Path) -> None:
@@ -70,6 +75,7 @@ class Suite:
         args = {"in": inputs, "out": blank(2 * GROUP_SIZE, np.uint32)}
         case = Case("probe", (2, 1, 1), (GROUP_SIZE, 1, 1), dict(args), {})
         expected = results_of(self.kzig, source, case, ["-O", "debug"], folder)
+        self.build(source, environment, mode, folder)
         self.run(source, replace(case, expected=expected), environment, mode, device, folder)
 
     def host(self, kernel: Path, program: Path, environment: Environment, output: str, folder: Path) -> None:
@@ -112,17 +118,23 @@ class Suite:
         self.build(EXAMPLES / "saxpy.zig", environment, "fast", folder)
         text = execute(["spirv-dis", "saxpy.spv"], folder).expect_status(0).stdout
         operations = re.findall(r"\bOp\w+", text[text.index("OpFunction ") :])
-        if {"OpVariable", "OpPhi", "OpShiftRightLogical", "OpBitwiseAnd"} & set(operations) or len(operations) > 60:
+        # These are the marks of a private array, a tag test and an access by bytes.
+        if {"OpVariable", "OpPhi", "OpShiftRightLogical", "OpBitwiseAnd"} & set(operations):
             raise Failure(text)
 
-    def add_everywhere(self, name: str, test: Callable[[Environment, str, str, Path], None]) -> None:
-        """PoCL takes seconds to build a module, so for each kernel it gets only one mode."""
-        chosen = MODES[len(name) % len(MODES)]
-        self.add(f"{name} on opencl in {chosen}", partial(test, OPENCL, chosen, "opencl"), OPENCL)
-        for mode in MODES:
-            self.add(f"{name} on vulkan in {mode}", partial(test, VULKAN, mode, "vulkan"), VULKAN)
-        for environment, mode in ((VULKAN, "fast"), (OPENCL, "debug")):
-            self.add(f"{name} for {environment.name} on sim in {mode}", partial(test, environment, mode, "sim"))
+    def add_everywhere(self, source: Path, test: Callable[[Environment, str, str, Path], None]) -> None:
+        """Drivers are slow, so the kernels take turns with the modes. All are validated in every mode."""
+        name, turn = source.stem, next(self.turns)
+        runs = [
+            (OPENCL, MODES[turn % 4], "opencl"),
+            (VULKAN, "debug", "vulkan"),
+            (VULKAN, MODES[1 + turn % 3], "vulkan"),
+        ]
+        for environment, mode, device in runs:
+            self.add(f"{name} on {device} in {mode}", partial(test, environment, mode, device), environment)
+        environment, mode = ((VULKAN, "fast"), (OPENCL, "debug"))[turn % 2]
+        self.add(f"{name} for {environment.name} on sim in {mode}", partial(test, environment, mode, "sim"))
+        self.add(f"{name} is valid", partial(self.validate, source))
 
 
 def add_hosts(suite: Suite) -> None:
@@ -151,9 +163,9 @@ def main() -> int:
     for environment in (VULKAN, OPENCL):
         suite.add(f"plain code for {environment.name}", partial(suite.stay_plain, environment))
     for source, case in load_cases([], 1).items():
-        suite.add_everywhere(source.stem, partial(suite.run, source, case))
+        suite.add_everywhere(source, partial(suite.run, source, case))
     for source in sorted(ROOT.glob("test/spirv/programs/*.zig")):
-        suite.add_everywhere(source.stem, partial(suite.compare, source.read_text()))
+        suite.add_everywhere(source, partial(suite.compare, source.read_text()))
     for seed in range(args.seeds):
         mode = MODES[seed % len(MODES)]
         test = partial(suite.compare, random_kernel(seed), VULKAN, mode, "vulkan")

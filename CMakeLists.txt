@@ -187,4 +187,4 @@ include(src/driver/reference/reference.cmake)
 
 enable_testing()
 add_subdirectory(test)
-add_subdirectory(packaging)
+add_subdirectory(src/packaging)

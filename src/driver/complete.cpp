@@ -1,5 +1,5 @@
 // `kzig complete`: the part of shell completion that knows the commands and flags. The scripts in
-// packaging/completion only pass words to it.
+// src/packaging/completion only pass words to it.
 
 #include <fmt/core.h>
 

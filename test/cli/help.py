@@ -6,7 +6,7 @@ import re
 from harness import ROOT
 from shell import Shell
 
-SCRIPTS = ROOT / "packaging/completion"
+SCRIPTS = ROOT / "src/packaging/completion"
 
 
 def commands(shell: Shell) -> list[str]:

@@ -64,6 +64,12 @@ def test_filters_and_devices(shell: Shell) -> None:
     assert shell.kzig("test", "t.zig", *TARGETS[0], "--test-filter", "none").stderr == "All 0 tests passed.\n"
 
 
+def test_a_signal_before_any_test_is_named(shell: Shell) -> None:
+    shell.write("src/t.zig", "test {}")
+    command = ("test", "src/t.zig", *TARGETS[0], "-femit-bin=src/t.ptx")
+    shell.says("the tests' process ended with signal XFSZ", *command, under=["prlimit", "--fsize=100", "--core=0"])
+
+
 def test_an_empty_shape(shell: Shell) -> None:
     shell.write("t.zig", 'test { try @import("gpu").testing.shape(.{ 1, 0 }, 1); }')
     shell.refuses("test", "t.zig", *TARGETS[0], saying="the shape of a test must be at least 1 in each dimension")

@@ -134,6 +134,9 @@ def test_bad_names(shell: Shell) -> None:
         "": "expected a kernel's name; the file has: ...twice...",
         "twice --device tpu": "unknown device 'tpu'; the choices are sim, cuda, hip, vulkan, opencl",
         "twice --device vulcan:1": "unknown device 'vulcan:1' (did you mean 'vulkan'?); the choices are ...",
+        "twice --device cuda --wave-size 8": "'--wave-size' is for the simulator; a real device has its own",
+        "twice x=zeros:6 y=zeros:6 --wave-size 8": "'--wave-size' is for SPIR-V targets; "
+        "this code for sm_90 has waves of 32",
         "twice -target x86_64-linux": "kernels need a GPU target, such as nvptx64-cuda, not x86_64",
         "twice x=zeros:6 y=zeros:6 --out k.zig": "'--out k.zig' is not a folder",
     }.items():

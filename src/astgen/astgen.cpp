@@ -1,15 +1,17 @@
 #include "astgen/astgen.h"
 
 #include "astgen/lowering.h"
+#include "support/bug.h"
+#include "support/error_limit.h"
 
 namespace kzig::astgen {
 
 std::unique_ptr<zir::File> lower(const syntax::Tree& tree, NameTable& names,
                                  std::vector<Diagnostic>& diagnostics) {
-  const size_t earlierErrors = diagnostics.size();
+  std::vector<Diagnostic> errors;
   auto file = std::make_unique<zir::File>();
   file->tree = &tree;
-  Context cx(tree, names, *file, diagnostics);
+  Context cx(tree, names, *file, errors);
   try {
     if (tree.mode() == syntax::Mode::zon) {
       checkZon(cx);
@@ -17,9 +19,11 @@ std::unique_ptr<zir::File> lower(const syntax::Tree& tree, NameTable& names,
       file->root = file->arena.make(lowerRoot(cx));
     }
   } catch (const Abandon&) {
-    return nullptr;
+    invariant(!errors.empty(), "lowering stopped without an error");
   }
-  return diagnostics.size() == earlierErrors ? std::move(file) : nullptr;
+  limitErrors(errors);
+  diagnostics.insert(diagnostics.end(), errors.begin(), errors.end());
+  return errors.empty() ? std::move(file) : nullptr;
 }
 
 }  // namespace kzig::astgen

@@ -216,6 +216,8 @@ Body lowerComptimeBody(Context& cx, Node node, Ref type) {
 
 Ref lowerAtComptime(Context& cx, Node node, Want want) {
   if (cx.here.isComptime) return lower(cx, node, want);
+  // Even a value that is dropped must be comptime-known.
+  if (want.kind == Want::Kind::discard) return deliver(cx, lowerAtComptime(cx, node, {}), node, want);
   const Override atComptime(cx.here.isComptime, true);
   const Ref block = cx.open(Op::comptime_, node);
   return cx.close(block, zir::Block{lowerBody(cx, node, want), want.typeOperand()});

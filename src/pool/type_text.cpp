@@ -11,6 +11,14 @@
 namespace kzig {
 namespace {
 
+/// How many more types a name may spell out. A few steps of a loop can make a type whose whole name would
+/// fill the memory.
+struct Budget {
+  uint32_t types = 10'000;
+};
+
+std::string spell(Type type, Budget& budget);
+
 std::string sentinelText(Type type) { return type.sentinel() ? ":" + toText(type.sentinel()) : ""; }
 
 std::string pointerPrefix(Type type) {
@@ -31,7 +39,7 @@ std::string alignmentText(Type type) {
   return fmt::format("align({}:{}:{}{}) ", alignment, info.bitOffset, info.hostSize, lane);
 }
 
-std::string pointerText(Type type) {
+std::string pointerText(Type type, Budget& budget) {
   const PointerInfo& info = type.pointer();
   std::string text = pointerPrefix(type);
   if (info.allowsZero && info.form != PointerForm::c) text += "allowzero ";
@@ -39,7 +47,7 @@ std::string pointerText(Type type) {
   if (info.space != AddressSpace::generic) text += fmt::format("addrspace(.{}) ", info.space);
   if (info.isConst) text += "const ";
   if (info.isVolatile) text += "volatile ";
-  return text + toText(info.child);
+  return text + spell(info.child, budget);
 }
 
 std::string errorSetText(const ErrorSet& set) {
@@ -54,12 +62,13 @@ std::string errorSetText(const ErrorSet& set) {
   return fmt::format("error{{{}}}", join(members, ","));
 }
 
-std::string tupleText(const Container& tuple) {
+std::string tupleText(const Container& tuple, Budget& budget) {
   if (tuple.fields.empty()) return "@TypeOf(.{})";
   std::vector<std::string> fields;
   for (const Field& field : tuple.fields) {
-    fields.push_back(field.isComptime ? fmt::format("comptime {} = {}", field.type, field.value)
-                                      : toText(field.type));
+    fields.push_back(field.isComptime
+                         ? fmt::format("comptime {} = {}", spell(field.type, budget), field.value)
+                         : spell(field.type, budget));
   }
   return fmt::format("struct {{ {} }}", join(fields, ", "));
 }
@@ -74,11 +83,11 @@ std::string conventionText(const CallingConvention& convention) {
   return hasOptions ? toText(convention.value) : fmt::format(".{{ .{} = void }}", convention.tag);
 }
 
-std::string functionText(const Signature& signature) {
+std::string functionText(const Signature& signature, Budget& budget) {
   std::vector<std::string> parameters;
   for (const Parameter& parameter : signature.parameters) {
     parameters.push_back(fmt::format("{}{}{}", parameter.isComptime ? "comptime " : "",
-                                     parameter.isNoalias ? "noalias " : "", parameter.type));
+                                     parameter.isNoalias ? "noalias " : "", spell(parameter.type, budget)));
   }
   if (signature.isVariadic) parameters.emplace_back("...");
 
@@ -87,27 +96,36 @@ std::string functionText(const Signature& signature) {
     text += fmt::format("callconv({}) ", conventionText(signature.convention));
   }
   const Type result = signature.result;
-  return text + toText(result.isErrorUnion() && result.child().isUnknown() ? result.child() : result);
+  return text + spell(result.isErrorUnion() && result.child().isUnknown() ? result.child() : result, budget);
 }
 
-}  // namespace
-
-std::string toText(Type type) {
+std::string spell(Type type, Budget& budget) {
+  if (budget.types == 0) return "...";
+  --budget.types;
   if (!type) return "(no type)";
   if (const Name primitive = static_cast<const TypeNode*>(type.node())->name)
     return std::string(primitive.text());
   switch (type.kind()) {
     case TypeKind::int_: return fmt::format("{}{}", type.isSigned() ? 'i' : 'u', type.bits());
     case TypeKind::float_: return fmt::format("f{}", type.bits());
-    case TypeKind::pointer: return pointerText(type);
-    case TypeKind::array: return fmt::format("[{}{}]{}", type.length(), sentinelText(type), type.child());
-    case TypeKind::vector: return fmt::format("@Vector({}, {})", type.length(), type.child());
-    case TypeKind::optional: return "?" + toText(type.child());
-    case TypeKind::error_union: return fmt::format("{}!{}", type.errorSetType(), type.child());
+    case TypeKind::pointer: return pointerText(type, budget);
+    case TypeKind::array:
+      return fmt::format("[{}{}]{}", type.length(), sentinelText(type), spell(type.child(), budget));
+    case TypeKind::vector: return fmt::format("@Vector({}, {})", type.length(), spell(type.child(), budget));
+    case TypeKind::optional: return "?" + spell(type.child(), budget);
+    case TypeKind::error_union: return fmt::format("{}!{}", type.errorSetType(), spell(type.child(), budget));
     case TypeKind::error_set: return errorSetText(type.errorSet());
-    case TypeKind::function: return functionText(type.signature());
-    default: return type.isTuple() ? tupleText(type.container()) : std::string(type.container().name.text());
+    case TypeKind::function: return functionText(type.signature(), budget);
+    default:
+      return type.isTuple() ? tupleText(type.container(), budget) : std::string(type.container().name.text());
   }
+}
+
+}  // namespace
+
+std::string toText(Type type) {
+  Budget budget;
+  return spell(type, budget);
 }
 
 }  // namespace kzig

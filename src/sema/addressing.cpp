@@ -178,6 +178,12 @@ air::Ref partPointer(Block& block, const Operand& pointer, uint64_t index) {
   }
 
   const Part part = parent.part(index);
+  if (outer.lane != PointerInfo::kNoLane) {
+    // The payload of an optional pointer is the whole lane.
+    PointerInfo lane = outer;
+    lane.child = part.type;
+    return repoint(block, pointer.ref, pool.pointerType(lane));
+  }
   PointerInfo info = pointerTo(part.type, outer);
   info.alignment = partAlignment(pointer.type(), index);
   const Type type = pool.pointerType(info);

@@ -12,6 +12,7 @@
 #include "sema/resolve.h"
 #include "sema/types.h"
 #include "sema/unit.h"
+#include "support/error_limit.h"
 #include "support/stage_clock.h"
 
 namespace kzig::sema {
@@ -37,7 +38,10 @@ void attempt(Sema& sema, const Decl* decl, const Reason* reason, const Work& wor
 void runJob(Block& block, const Job& job, Location where) {
   switch (job.kind) {
     case Job::Kind::comptime_block: runComptimeBlock(block.sema, *job.decl, job.reason); break;
-    case Job::Kind::export_decl: exportDecl(block, *job.decl); break;
+    case Job::Kind::export_decl:
+      block.unit = {.name = job.decl->name, .reason = job.reason};
+      exportDecl(block, *job.decl);
+      break;
     case Job::Kind::decl_value: resolveDeclValue(block, *job.decl, where); break;
     case Job::Kind::signature: checkSignature(block, *job.function->function); break;
     case Job::Kind::function_body: analyzeBody(block, *job.function->function, where); break;
@@ -50,7 +54,7 @@ void runJob(Block& block, const Job& job, Location where) {
 }
 
 void runJobs(Sema& sema) {
-  while (!sema.jobs.empty()) {
+  while (!sema.jobs.empty() && sema.errors.size() <= kMaxErrors) {
     const Job job = sema.jobs.front();
     sema.jobs.pop_front();
     attempt(sema, job.decl, job.reason, [&](Block& block) {
@@ -103,6 +107,7 @@ void analyzeProgram(Sema& sema) {
 void reportCompileLog(Sema& sema) {
   Diagnostic error{sema.logSites.front().span(), "found compile log statement"};
   for (const Location& site : sema.logSites) {
+    if (error.notes.size() > kMaxErrors) break;
     const SourceSpan span = site.span();
     const auto isAt = [&](const SourceSpan& other) {
       return other.file == span.file && other.caret == span.caret;
@@ -134,6 +139,7 @@ Analysis::Analysis(Pool& pool, const Options& options) : sema_(std::make_unique<
   analyzeProgram(*sema_);
   if (sema_->errors.empty() && !sema_->logSites.empty()) reportCompileLog(*sema_);
   tidyErrors(sema_->errors);
+  limitErrors(sema_->errors);
 }
 
 Analysis::~Analysis() = default;

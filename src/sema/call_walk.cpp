@@ -79,7 +79,7 @@ Result walkCallee(Block& block, Call& call, Type written) {
   join.label().owner = nullptr;
   Block callee = block;
   callee.frame = &frame;
-  callee.wantsSafety = hasSafety(block.sema.options.mode);
+  callee.wantsSafety = isSafeByDefault(block.sema, *frame.file);
   callee.isFastMath = false;
   if (block.isComptime()) callee.hint = nullptr;
   walkFunctionCode(callee);

@@ -28,8 +28,10 @@ ContainerLayout layoutOf(zir::ContainerForm form) {
 
 uint64_t idOf(Value value) { return value ? value.id() : 0; }
 
-/// `F(a,b)` for the current call; empty if an argument is not known.
+/// `F(a,b)` for the current call. Empty if an argument is not known, or if the name would be absurdly long,
+/// as it soon is when each type is made from the last.
 std::string nameOfCall(const Frame& frame) {
+  constexpr size_t kLongestName = 10'000;
   std::string name = fmt::format("{}(", frame.name);
   std::string_view separator;
   for (const zir::Parameter& parameter : frame.decl->signature->parameters) {
@@ -38,7 +40,7 @@ std::string nameOfCall(const Frame& frame) {
     name.append(separator).append(toShallowText(argument));
     separator = ",";
   }
-  return name + ")";
+  return name.size() < kLongestName ? name + ")" : "";
 }
 
 Name nameOfNewType(const Block& block, const zir::TypeName& wanted, TypeKind kind) {
@@ -155,6 +157,7 @@ Result analyzeContainer(Block& block, const zir::Container& inst) {
     return known.site == site && std::ranges::equal(known.captures, captures);
   };
   const auto create = [&] {
+    if (!captures.empty()) checkInstantiation(block, "type", block.sema.namespaces.size());
     const Name name = nameOfNewType(block, inst.typeName, typeKindOf(inst.kind));
     Namespace& scope = declareContainer(block, *block.frame->file, block.frame->scope, inst, name);
     scope.site = site;

@@ -63,12 +63,11 @@ File& loadFile(Sema& sema, const Module& module, const std::string& relativePath
   File& file = sema.files.emplace_back(File{&module, relativePath, std::move(source)});
   sema.filesByPath.emplace(key, &file);
 
-  const size_t errorCount = sema.errors.size();
   file.tree = syntax::parse(*file.source, isZon(path) ? syntax::Mode::zon : syntax::Mode::zig, sema.errors);
   const StageClock::Stage lowering(sema.options.clock, "AstGen");
   if (!module.isLibrary) sema.program.userFiles.push_back(file.tree.get());
   if (file.tree) file.zir = astgen::lower(*file.tree, sema.pool.names, sema.errors);
-  file.hasErrors = sema.errors.size() != errorCount;
+  file.hasErrors = file.zir == nullptr;
   if (file.zir) file.constants.resize(file.zir->constants.size());
   return file;
 }

@@ -20,9 +20,6 @@ namespace kzig::sema {
 
 namespace {
 
-/// How long a chain of units that need each other may grow before a new instance is refused.
-constexpr uint32_t kInstantiationDepthLimit = 20'000;
-
 bool inferErrors(const Decl& decl) {
   return decl.zir->signature != nullptr && decl.zir->signature->infersErrors;
 }
@@ -38,10 +35,7 @@ uint64_t hashInstance(const Function& generic, std::span<const Value> comptimeAr
 FunctionState& newInstance(Block& block, const Function& generic, std::span<const Value> comptimeArguments,
                            Signature signature) {
   Pool& pool = block.pool;
-  if (block.unit.reason != nullptr && block.unit.reason->depth > kInstantiationDepthLimit) {
-    fail(block, block.here(), "generic function is instantiated more than {} levels deep",
-         kInstantiationDepthLimit);
-  }
+  checkInstantiation(block, "function", block.sema.functions.size());
   Decl& decl = *stateOf(block.sema, generic).decl;
   Function& instance = newFunction(block.sema, &decl);
   const uint32_t index = instance.index;

@@ -26,6 +26,12 @@ Value numberOf(Pool& pool, Type type, const BigInt& number) {
                     pool.integer(scalar, hasWidth ? number.wrap(scalar.bits(), scalar.isSigned()) : number));
 }
 
+void checkLaneCount(const Block& block, uint64_t count, Location where) {
+  constexpr uint64_t kMaxLanes = uint64_t{1} << 24;
+  if (count > kMaxLanes)
+    fail(block, where, "vector of {} elements is too long; the limit is {}", count, kMaxLanes);
+}
+
 Type evaluateLaneType(Block& block, const zir::Body& argument) {
   const Type type = evaluateType(block, argument);
   if (type.isInt() || type.isFloat() || type.isBool() || type.isAddress()) return type;

@@ -70,6 +70,9 @@ inline Value inEachLane(Pool& pool, Type type, Value element) {
 /// The same from a number, which is wrapped or rounded to the type.
 Value numberOf(Pool& pool, Type type, const BigInt& number);
 
+/// An error if a vector cannot be so long.
+void checkLaneCount(const Block& block, uint64_t count, Location where);
+
 /// Evaluates the type of a vector's elements.
 Type evaluateLaneType(Block& block, const zir::Body& argument);
 

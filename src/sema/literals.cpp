@@ -116,7 +116,8 @@ Result analyzeStructInit(Block& block, const zir::StructInit& inst) {
   }
   const std::optional<size_t> length = inst.fields.empty() ? std::optional<size_t>(0) : std::nullopt;
   const Type type = wantedType(block, inst.target, inst.mode, length);
-  return coerce(block, {literalWithNames(block, unwrapped(type), inst.fields), block.here()}, type);
+  const Type built = inst.mode == zir::InitMode::typed && type.isOptional() ? type : unwrapped(type);
+  return coerce(block, {literalWithNames(block, built, inst.fields), block.here()}, type);
 }
 
 Result analyzeArrayInit(Block& block, const zir::ArrayInit& inst) {

@@ -4,6 +4,7 @@
 
 #include "sema/coerce.h"
 #include "sema/types.h"
+#include "sema/unit.h"
 
 namespace kzig::sema {
 
@@ -44,6 +45,7 @@ class Matcher {
 
   bool types(Type to, Type from, bool isMutable) {
     if (to == from) return true;
+    checkStack(block_, where_);
     if ((to.isAddress() && from.isAddress()) || (to.isSlice() && from.isSlice())) {
       return pointers(to, from, isMutable);
     }

@@ -20,7 +20,8 @@ class Reasons {
   /// Puts a reason before those so far, which explain it in turn. Gives false, for the caller to return.
   template <typename... Args>
   bool refuse(fmt::format_string<const Args&...> message, const Args&... args) {
-    if (isCollecting_) notes_.insert(notes_.begin(), fmt::vformat(message, fmt::make_format_args(args...)));
+    if (isCollecting_ && notes_.size() < kMostNotes)
+      notes_.insert(notes_.begin(), fmt::vformat(message, fmt::make_format_args(args...)));
     return false;
   }
 
@@ -28,6 +29,8 @@ class Reasons {
   std::span<const std::string> notes() const { return notes_; }
 
  private:
+  static constexpr size_t kMostNotes = 256;
+
   bool isCollecting_;
   std::vector<std::string> notes_;
 };

@@ -182,6 +182,7 @@ Result analyzeMakeInt(Block& block, const zir::Builtin& inst) {
 Result analyzeMakeVector(Block& block, const zir::Builtin& inst) {
   const Value length =
       evaluateDefined(block, inst.arguments[0], block.pool.u32, "vector length must be comptime-known");
+  checkLaneCount(block, length.toU64(), block.here(Piece::item, 0));
   return block.pool.vectorType(static_cast<uint32_t>(length.toU64()),
                                evaluateLaneType(block, inst.arguments[1]));
 }

@@ -128,7 +128,8 @@ void checkVariableType(Block& block, Type type, bool isComptime, Location where)
   if (type.is(TypeKind::opaque)) {
     Error(block, where, "non-extern variable with opaque type '{}'", type).noteDeclaration(type).raise();
   }
-  resolveLayout(block, type, where);
+  // An array of scalars has a layout from the start, so nothing has checked its size yet.
+  resolveLayoutSlowly(block, type, where);
   if (isComptime || !type.isComptimeOnly()) return;
 
   Error error(block, where, "variable of type '{}' must be const or comptime", type);

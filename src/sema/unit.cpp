@@ -59,7 +59,7 @@ UnitScope::UnitScope(Sema& sema, Frame* frame, const Reason* reason, std::string
       comptime_{.text = whyComptime},
       block{.sema = sema, .pool = sema.pool, .unit = unit_, .air = builder_, .frame = frame} {
   block.comptime = &comptime_;
-  block.wantsSafety = hasSafety(sema.options.mode);
+  block.wantsSafety = frame != nullptr && isSafeByDefault(sema, *frame->file);
   if (reason != nullptr) checkStack(block, reason->where);
 }
 
@@ -89,6 +89,23 @@ void failLoop(const Block& block, const Need& need) {
     error.note(loop[i].where, "{} {} {} here", describe(loop[i - 1]), verbFor(loop[i]), describe(loop[i]));
   }
   error.note({}, "eliminate any one of these dependencies to break the loop").raise();
+}
+
+void checkInstantiation(const Block& block, std::string_view what, size_t count) {
+  constexpr uint32_t kDeepest = 20'000;
+  constexpr size_t kMost = 500'000;
+  if (block.unit.reason != nullptr && block.unit.reason->depth > kDeepest) {
+    fail(block, block.here(), "generic {} is instantiated more than {} levels deep", what, kDeepest);
+  }
+  if (count > kMost) fail(block, block.here(), "program instantiates more than {} {}s", kMost, what);
+}
+
+bool isSafeByDefault(const Sema& sema, const File& file) {
+  // The routines that stand for instructions are trusted, as instructions are.
+  const Module& module = *file.module;
+  const bool isRuntime =
+      &module == sema.options.runtime || (module.isLibrary && module.name == "compiler_rt");
+  return hasSafety(sema.options.mode) && !isRuntime;
 }
 
 void checkStack(const Block& block, Location where) {

@@ -67,6 +67,13 @@ const Reason* reasonAt(const Block& block, Location where);
 /// An error if analysis has nested so deeply that the stack is nearly gone.
 void checkStack(const Block& block, Location where);
 
+/// An error if generic code seems to make new instances without end. `what` names the kind of the next one,
+/// and `count` is how many of that kind there are.
+void checkInstantiation(const Block& block, std::string_view what, size_t count);
+
+/// Whether a file's code has safety checks until it says otherwise.
+bool isSafeByDefault(const Sema& sema, const File& file);
+
 /// Reports that a unit which is under way is needed, by itself or by one that it waits for.
 [[noreturn]] void failLoop(const Block& block, const Need& need);
 

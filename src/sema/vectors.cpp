@@ -37,8 +37,7 @@ constexpr std::array kReducers = {
 Operand asVector(Block& block, const Operand& operand, Type element) {
   const Type type = operand.type();
   if (!type.isArrayOrVector()) fail(block, operand.location, "expected vector or array, found '{}'", type);
-  if (type.length() > UINT32_MAX)
-    fail(block, operand.location, "array of length {} is too long for a vector", type.length());
+  checkLaneCount(block, type.length(), operand.location);
   return coerce(block, operand, block.pool.vectorType(static_cast<uint32_t>(type.length()), element));
 }
 

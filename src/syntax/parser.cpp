@@ -1,5 +1,7 @@
 #include "syntax/parser.h"
 
+#include "support/error_limit.h"
+
 #include "support/format.h"
 #include "support/text.h"
 
@@ -128,7 +130,9 @@ void Parser::expectSemicolon(std::string_view after) {
 }
 
 std::unique_ptr<Tree> parse(const SourceFile& source, Mode mode, std::vector<Diagnostic>& diagnostics) {
-  return Parser(source, mode, diagnostics).run();
+  std::unique_ptr<Tree> tree = Parser(source, mode, diagnostics).run();
+  limitErrors(diagnostics);
+  return tree;
 }
 
 }  // namespace kzig::syntax

@@ -48,6 +48,19 @@ test "the address of a result coerces as the result would" {
     });
 }
 
+test "an optional pointer in a vector is unwrapped in its own lane" {
+    if (support.is_gpu) return error.SkipZigTest;
+    try both(struct {
+        pub fn run() !void {
+            var bytes = [_]u8{ 1, 2 };
+            var lanes: @Vector(2, ?*u8) = .{ null, &bytes[0] };
+            try expect(lanes[1].?.* == 1);
+            lanes[1].? = &bytes[1];
+            try expect(lanes[0] == null and lanes[1].?.* == 2);
+        }
+    });
+}
+
 test "truncating to no bits is comptime-known" {
     const byte = rt(u8, 5);
     try expect(comptime @as(u0, @truncate(byte)) == 0);

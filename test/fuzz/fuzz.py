@@ -85,7 +85,7 @@ def fuzz(target: str, build: Path, seconds: int, flags: list[str]) -> int:
     subprocess.run(["cmake", "--build", build, "--target", f"fuzz_{target}"], check=True)
     corpus = build / "corpus" / target
     write_seeds(target, corpus)
-    command = [
+    command: list[str | Path] = [
         build / f"fuzz_{target}",
         corpus,
         f"-max_total_time={seconds}",

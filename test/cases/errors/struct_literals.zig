@@ -76,6 +76,10 @@ export fn unionInitOfUnknownField() void {
     _ = @unionInit(Shape, "oval", 1);
 }
 
+comptime {
+    _ = (?struct { x: u8 }){ .x = 1 };
+}
+
 // error
 //
 // :11:32: error: missing struct field: a
@@ -108,3 +112,4 @@ export fn unionInitOfUnknownField() void {
 // :1:15: note: struct declared here
 // :76:27: error: no field named 'oval' in union 'struct_literals.Shape'
 // :2:15: note: union declared here
+// :80:28: error: type '?struct_literals.comptime__struct_0' does not support struct initialization syntax

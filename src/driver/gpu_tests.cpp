@@ -15,7 +15,9 @@
 #include "driver/test_batches.h"
 #include "support/bug.h"
 #include "support/child_process.h"
+#include "support/crash.h"
 #include "support/format.h"
+#include "support/system_fault.h"
 
 namespace kzig::driver {
 namespace {
@@ -199,7 +201,7 @@ class TestSession {
     } catch (const UserError& error) {
       fmt::print(stderr, "error: {}\n", error.what());
     } catch (const std::exception& error) {
-      fmt::print(stderr, "error: {}\nnote: this is a bug in kzig, not in your code\n", error.what());
+      reportBug(error.what());
     }
   }
 
@@ -227,6 +229,7 @@ int compileAndRun(CompileFlags flags, Progress& progress) {
   const auto isWanted = [&](Artifact artifact) { return !paths[artifact].empty(); };
   if (!runs || std::ranges::any_of(kArtifacts, isWanted)) emitArtifacts(compilation, paths);
   if (!runs) return 0;
+  stopReportingCrashes();
   TestSession(compilation, *device, progress).runAll();
   return progress.summarize();
 }
@@ -246,7 +249,7 @@ int runGpuTests(CompileFlags flags) {
     const std::optional<ExitStatus> end = forkAndWait();
     if (!end) return compileAndRun(std::move(flags), progress);
     if (!progress.isInBatch()) {
-      if (end->signal != 0) throw UserError(fmt::format("the tests' process ended with {}", toText(*end)));
+      if (end->signal != 0) throw SystemFault(fmt::format("the tests' process ended with {}", toText(*end)));
       return end->code;
     }
     if (!progress.abandonBatch()) continue;

@@ -4,6 +4,7 @@
 #include <unistd.h>
 
 #include <array>
+#include <atomic>
 #include <csignal>
 #include <cstdio>
 
@@ -16,12 +17,22 @@ namespace {
 /// The handler cannot run on a stack that has overflowed.
 std::array<char, size_t{1} << 16> signalStack;
 
+constexpr std::array kCrashSignals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
+
+std::atomic<int> driverCalls = 0;
+
 void onCrash(int number) {
   // Wording the report allocates, which hangs if the crash came while the heap was locked.
   constexpr unsigned kPatienceInSeconds = 5;
   alarm(kPatienceInSeconds);
-  reportBug(fmt::format("kzig crashed with {}{}", toText(ExitStatus{.signal = number}),
-                        Activity::describeCurrent()));
+  const std::string cause = toText(ExitStatus{.signal = number});
+  if (driverCalls == 0) {
+    reportBug(fmt::format("kzig crashed with {}{}", cause, Activity::describeCurrent()));
+  } else {
+    constexpr std::string_view kAdvice =
+        "a kernel's stray access can do that; the simulator would report one";
+    std::fputs(fmt::format("error: the driver crashed with {}\nnote: {}\n", cause, kAdvice).c_str(), stderr);
+  }
   std::raise(number);
 }
 
@@ -38,8 +49,15 @@ void reportCrashesAsBugs() {
   struct sigaction action = {};
   action.sa_handler = onCrash;
   action.sa_flags = SA_ONSTACK | SA_RESETHAND;
-  for (const int number : {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT})
-    sigaction(number, &action, nullptr);
+  for (const int number : kCrashSignals) sigaction(number, &action, nullptr);
 }
+
+void stopReportingCrashes() {
+  for (const int number : kCrashSignals) std::signal(number, SIG_DFL);
+}
+
+InDriver::InDriver() { ++driverCalls; }
+
+InDriver::~InDriver() { --driverCalls; }
 
 }  // namespace kzig

@@ -12,5 +12,16 @@ void reportBug(std::string_view what);
 /// From now on, a signal such as `SIGSEGV` is reported as a bug, with the thread's `Activity`, before it ends
 /// the process as it would have.
 void reportCrashesAsBugs();
+/// For a process whose parent reports them.
+void stopReportingCrashes();
+
+/// While one lives, a crash in any thread is put down to a device's driver, or to the kernel that it runs.
+class InDriver {
+ public:
+  InDriver();
+  InDriver(const InDriver&) = delete;
+  InDriver& operator=(const InDriver&) = delete;
+  ~InDriver();
+};
 
 }  // namespace kzig

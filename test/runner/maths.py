@@ -75,6 +75,9 @@ class Format:
         fraction = round(abs(Fraction(number)) / Fraction(2) ** exponent * leading) - leading
         return self.pack(number < 0, exponent + self.bias, min(max(fraction, 0), leading - 1))
 
+    def is_subnormal(self, bits: int) -> bool:
+        return 0 < bits % (1 << (self.bits - 1)) < 1 << self.stored_bits
+
     def text(self, bits: int) -> str:
         sign = "-" * (bits >> (self.bits - 1))
         field = bits >> self.stored_bits & (2 * self.bias + 1)
@@ -128,8 +131,9 @@ class Reference:
     PRECISION = 192
     NEAREST = 0
 
-    def __init__(self, form: Format) -> None:
+    def __init__(self, form: Format, may_flush: bool) -> None:
         self.form = form
+        self.may_flush = may_flush
         self.mpfr = ctypes.CDLL("libmpfr.so.6")
         self.mpfr.mpfr_get_d.restype = ctypes.c_double
         self.x, self.y, self.exact, self.found = numbers = [ctypes.pointer(Number()) for _ in range(4)]
@@ -153,6 +157,8 @@ class Reference:
             return math.inf
         if mpfr.mpfr_inf_p(self.exact) or exact.exponent > form.bias + 1:
             return 0 if found.endswith("inf") else math.inf
+        if self.may_flush and mpfr.mpfr_zero_p(self.found) and exact.exponent < 2 - form.bias:
+            return 0
         if form.bits > 64 and name in ("sin", "cos", "tan") and self.x.contents.exponent > LARGE_ANGLE_BITS:
             last_place = exact.exponent - 53
         else:
@@ -184,11 +190,15 @@ def measure(command: list[str | Path], form: Format, samples: int, title: str) -
     ys = chance.sample(xs, len(xs)) + special * len(special)
     xs += [x for x in special for _ in special]
 
-    reference = Reference(form)
+    # Vulkan may take a subnormal f32 or f64 for zero, as an argument and as a result.
+    may_flush = "vulkan" in command and form.bits in (32, 64)
+    reference = Reference(form, may_flush)
     worst = dict.fromkeys(BOUNDS, (0.0, ""))
     for x, y, results in zip(xs, ys, launch(command, form, xs, ys), strict=True):
         texts = form.text(x), form.text(y)
         for name, result in zip(BOUNDS, map(form.text, results), strict=True):
+            if may_flush and (form.is_subnormal(x) or (name == "rem" and form.is_subnormal(y))):
+                continue
             if (error := reference.error(name, *texts, result)) > worst[name][0]:
                 worst[name] = (error, f"x = {texts[0]}, y = {texts[1]} gives {result}")
 

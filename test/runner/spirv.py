@@ -99,6 +99,11 @@ class Suite:
             "2 passed; 0 skipped; 1 failed.",
         ]:
             raise Failure(report)
+        (folder / "k.zig").write_text(f"export fn k() callconv(.kernel) void {{ {crash} }}\n")
+        shape = ["--groups", "1", "--group-size", "1"]
+        report = execute([self.kzig, "launch", "k.zig", "k", "--device", "vulkan", *shape], folder).stderr
+        if not report.startswith("error: the driver crashed with signal SEGV\n"):
+            raise Failure(report)
 
     def refuse_missing_feature(self, folder: Path) -> None:
         (folder / "t.zig").write_text("var x: f16 = 3;\ntest { x *= x; }\n")

@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "support/bug.h"
+#include "support/crash.h"
 
 namespace kzig::device::drivers {
 namespace {
@@ -60,6 +61,7 @@ Outcome DriverModule::run(Launch& launch) {
   }
   checkAtMost(parameters.bytes.size(), device_.limits.parameterBytes, "bytes of parameters");
 
+  const InDriver inDriver;
   Outcome outcome = dispatch(launch, parameters);
   for (auto& [argument, buffer] : copies) {
     if (argument.isWritable && !outcome.fault) buffer->read(argument.content.bytes);

@@ -2,6 +2,7 @@
 #include <spirv/unified1/OpenCL.std.h>
 
 #include <array>
+#include <bit>
 
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/writer/kernel.h"
@@ -43,6 +44,32 @@ Id floatOperation(Kernel& kernel, IrValue instruction, Op op) {
   return exactly(kernel, instruction, kernel.compute(op, kernel.typeOf(instruction), operands));
 }
 
+/// With waves of 16 lanes, lavapipe's compiler crashes on a 64-bit mask of which one half is all zeros or all
+/// ones. So it is not shown such a constant.
+Id veiled(Kernel& kernel, Id constant) {
+  return kernel.module.isVulkan
+             ? kernel.compute(Op::OpIAdd, kernel.module.intType(64), {constant, opaqueZero(kernel)})
+             : constant;
+}
+
+/// Whether a driver would see such a mask in the instruction, were this operand of it not veiled.
+bool makesHalfMask(IrValue instruction, unsigned index) {
+  IrValue operand = LLVMGetOperand(instruction, index);
+  if (LLVMIsAConstantInt(operand) == nullptr || bitsOf(LLVMTypeOf(operand)) <= 32) return false;
+  const uint64_t bits = LLVMConstIntGetZExtValue(operand);
+  const auto isUniform = [](uint32_t half) { return half == 0 || half == UINT32_MAX; };
+  const std::optional<LLVMOpcode> earlier = opcodeOf(LLVMGetOperand(instruction, 0));
+  switch (LLVMGetInstructionOpcode(instruction)) {
+    case LLVMAnd:
+    case LLVMOr:
+    case LLVMXor: return bits != UINT64_MAX && (isUniform(bits) || isUniform(bits >> 32U));
+    case LLVMURem: return std::has_single_bit(bits);
+    case LLVMShl: return earlier == LLVMLShr || earlier == LLVMAShr;
+    case LLVMLShr: return earlier == LLVMShl;
+    default: return false;
+  }
+}
+
 /// How an operation on integers treats the bits above their own.
 enum class Excess : uint8_t { stays_zero, spills, needs_sign };
 
@@ -53,8 +80,12 @@ Id integerOperation(Kernel& kernel, IrValue instruction, Op op, Excess excess, O
                           {kernel.operand(instruction, 0), kernel.operand(instruction, 1)});
   }
   const Id wide = widenedType(kernel, type);
-  const Id left = widened(kernel, LLVMGetOperand(instruction, 0), excess == Excess::needs_sign);
-  const Id right = widened(kernel, LLVMGetOperand(instruction, 1), excess == Excess::needs_sign);
+  const auto operand = [&](unsigned index) {
+    const Id value = widened(kernel, LLVMGetOperand(instruction, index), excess == Excess::needs_sign);
+    return makesHalfMask(instruction, index) ? veiled(kernel, value) : value;
+  };
+  const Id left = operand(0);
+  const Id right = operand(1);
   Id result = 0;
   if (op == Op::OpSRem && kernel.module.isVulkan) {
     // Vulkan leaves the remainder of a negative number undefined.
@@ -64,6 +95,20 @@ Id integerOperation(Kernel& kernel, IrValue instruction, Op op, Excess excess, O
     result = kernel.compute(op, wide, {left, right});
   }
   return excess == Excess::stays_zero && bitsOf(type) > 1 ? result : narrowed(kernel, result, type);
+}
+
+/// A mask within the low word needs only that word. That is plainer than a veil.
+Id bitwiseAnd(Kernel& kernel, IrValue instruction) {
+  const bool masksLowWord = bitsOf(LLVMTypeOf(instruction)) > 32 &&
+                            LLVMIsAConstantInt(LLVMGetOperand(instruction, 1)) != nullptr &&
+                            constantOperand(instruction, 1) <= UINT32_MAX;
+  if (!masksLowWord)
+    return integerOperation(kernel, instruction, Op::OpBitwiseAnd, Excess::stays_zero, Op::OpLogicalAnd);
+  const Id word = kernel.module.intType(32);
+  const Id low = kernel.compute(Op::OpUConvert, word, {kernel.operand(instruction, 0)});
+  const Id masked =
+      kernel.compute(Op::OpBitwiseAnd, word, {low, kernel.module.word(constantOperand(instruction, 1))});
+  return kernel.compute(Op::OpUConvert, kernel.typeOf(instruction), {masked});
 }
 
 Id compareIntegers(Kernel& kernel, LLVMIntPredicate predicate, IrValue left, IrValue right) {
@@ -238,7 +283,8 @@ Id widened(Kernel& kernel, IrValue value, bool isSigned) {
 Id narrowed(Kernel& kernel, Id wide, IrType type) {
   if (bitsOf(type) == registerBits(type)) return wide;
   const Id mask = wideNumber(kernel, type, (uint64_t{1} << bitsOf(type)) - 1);
-  const Id bits = kernel.compute(Op::OpBitwiseAnd, widenedType(kernel, type), {wide, mask});
+  const Id bits = kernel.compute(Op::OpBitwiseAnd, widenedType(kernel, type),
+                                 {wide, bitsOf(type) > 32 ? veiled(kernel, mask) : mask});
   return bitsOf(type) > 1
              ? bits
              : kernel.compute(Op::OpINotEqual, kernel.module.boolType(), {bits, kernel.module.word(0)});
@@ -270,7 +316,7 @@ Id writeArithmetic(Kernel& kernel, IrValue instruction) {
     case LLVMSDiv: return onIntegers(Op::OpSDiv, Excess::needs_sign);
     case LLVMSRem: return onIntegers(Op::OpSRem, Excess::needs_sign);
     case LLVMAShr: return onIntegers(Op::OpShiftRightArithmetic, Excess::needs_sign);
-    case LLVMAnd: return onIntegers(Op::OpBitwiseAnd, Excess::stays_zero, Op::OpLogicalAnd);
+    case LLVMAnd: return bitwiseAnd(kernel, instruction);
     case LLVMOr: return onIntegers(Op::OpBitwiseOr, Excess::stays_zero, Op::OpLogicalOr);
     case LLVMXor: return onIntegers(Op::OpBitwiseXor, Excess::stays_zero, Op::OpLogicalNotEqual);
     default: bug("an illegal instruction has reached the SPIR-V writer");

@@ -158,6 +158,16 @@ constexpr std::array kFeatures = std::to_array<Feature>({
 
 }  // namespace
 
+Id opaqueZero(Kernel& kernel) {
+  Declarations& module = kernel.module;
+  const Id word = module.intType(32);
+  const Id counts = readBuiltIn(kernel, BuiltIn::NumWorkgroups, module.vectorType(word, 3));
+  const Id count = kernel.compute(Op::OpCompositeExtract, word, {counts, 2});
+  const Id isEmpty = kernel.compute(Op::OpIEqual, module.boolType(), {count, module.word(0)});
+  const Id zero = kernel.compute(Op::OpSelect, word, {isEmpty, module.word(1), module.word(0)});
+  return kernel.compute(Op::OpUConvert, module.intType(64), {zero});
+}
+
 Id writeCall(Kernel& kernel, IrValue call) {
   for (const Feature& feature : kFeatures) {
     if (isCallOf(call, feature.name)) return feature.write(kernel, call);

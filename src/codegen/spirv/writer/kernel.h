@@ -70,6 +70,8 @@ void writeFence(Kernel& kernel, IrValue fence);
 void writeBarrier(Kernel& kernel);
 const ArrayVariable& arrayOf(Kernel& kernel, IrValue variable);
 
+/// On Vulkan, a 64-bit zero that a driver cannot know beforehand.
+Id opaqueZero(Kernel& kernel);
 Id writeCall(Kernel& kernel, IrValue call);
 
 }  // namespace kzig::codegen::spirv

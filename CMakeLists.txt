@@ -29,6 +29,10 @@ add_compile_options(
   -Wall -Wextra -Wshadow -Wswitch -Wimplicit-fallthrough -Werror -Wno-missing-field-initializers
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
   -ffunction-sections -fdata-sections -fno-pie)
+if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
+  # These depend on the optimiser, and misfire inside libstdc++'s strings and containers.
+  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow)
+endif()
 # A position-independent kzig would spend most of a small compilation relocating LLVM's tables.
 # The build id is part of the key of everything that kzig caches.
 add_link_options(-no-pie LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id)

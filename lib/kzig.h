@@ -1,14 +1,16 @@
 /* Support for the C that kzig writes with -ofmt=c. It needs C11 with the GNU extensions of gcc or clang, on a
- * 64-bit little-endian machine. It includes nothing, so that no name from the C library can meet a Zig one. */
+ * 64-bit little-endian machine. It includes nothing, so that no name from the C library can meet a Zig one.
+ */
 
 #ifndef KZIG_H
 #define KZIG_H
 
-_Static_assert(sizeof(long) == 8 && sizeof(void *) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
+_Static_assert(sizeof(long) == 8 && sizeof(void*) == 8 && __BYTE_ORDER__ == __ORDER_LITTLE_ENDIAN__,
                "this C was written for a 64-bit little-endian target");
 
-/* These warn of things that a correct Zig program may do: ignore a parameter or a store, copy an undefined value,
- * under-align a value, compare with a type's limit, or name a bad address on a path that a safety check cuts off. */
+/* These warn of things that a correct Zig program may do: ignore a parameter or a store, copy an undefined
+ * value, under-align a value, compare with a type's limit, or name a bad address on a path that a safety
+ * check cuts off. */
 #pragma GCC diagnostic ignored "-Wpragmas"
 #ifdef __clang__
 #pragma clang diagnostic ignored "-Wunknown-warning-option"
@@ -47,7 +49,7 @@ typedef short KZ_ALIAS i16;
 typedef int KZ_ALIAS i32;
 typedef long KZ_ALIAS i64;
 typedef __int128 KZ_ALIAS i128;
-typedef void *KZ_ALIAS ptr;
+typedef void* KZ_ALIAS ptr;
 /* 0 or 1. Unlike a _Bool, an undefined one may be copied. */
 typedef unsigned char boolean;
 
@@ -71,8 +73,8 @@ typedef unsigned char boolean;
 #define KZ_TAIL_CALLER __attribute__((optimize("O2")))
 #endif
 
-/* clang's sanitizer puts a function's type before its code. A naked function has no type to hold a call against,
- * and an aligned one would lose its alignment. */
+/* clang's sanitizer puts a function's type before its code. A naked function has no type to hold a call
+ * against, and an aligned one would lose its alignment. */
 #ifdef __clang__
 #define KZ_NO_PREFIX __attribute__((no_sanitize("function")))
 #else
@@ -103,28 +105,33 @@ KZ_INLINE ptr kz_opaque(ptr address) {
 /* ---- Memory */
 
 /* The T at an address that is less aligned than T. */
-#define KZ_UNALIGNED(T, address) (((struct KZ_PACKED KZ_ALIAS { T value; } *)(address))->value)
+#define KZ_UNALIGNED(T, address) (((struct KZ_PACKED KZ_ALIAS { T value; }*)(address))->value)
 
-#define KZ_BIT_CAST(To, From, value) (((union { From from; To to; }){.from = (value)}).to)
+#define KZ_BIT_CAST(To, From, value) \
+  (((union {                         \
+     From from;                      \
+     To to;                          \
+   }){.from = (value)})              \
+       .to)
 
-#define KZ_UNDEFINE(object) __builtin_memset((void *)&(object), 0xaa, sizeof(object))
+#define KZ_UNDEFINE(object) __builtin_memset((void*)&(object), 0xaa, sizeof(object))
 #define KZ_CLEAR(object) __builtin_memset(&(object), 0, sizeof(object))
 
 /* Unlike C's, these take any address when there is nothing to do. */
-KZ_INLINE void kz_memcpy(void *to, const void *from, u64 size) {
+KZ_INLINE void kz_memcpy(void* to, const void* from, u64 size) {
   if (size != 0) __builtin_memcpy(to, from, size);
 }
-KZ_INLINE void kz_memmove(void *to, const void *from, u64 size) {
+KZ_INLINE void kz_memmove(void* to, const void* from, u64 size) {
   if (size != 0) __builtin_memmove(to, from, size);
 }
-KZ_INLINE void kz_memset(void *to, u8 byte, u64 size) {
+KZ_INLINE void kz_memset(void* to, u8 byte, u64 size) {
   if (size != 0) __builtin_memset(to, byte, size);
 }
 
-KZ_INLINE void kz_volatile_move(volatile void *to, const volatile void *from, u64 size) {
+KZ_INLINE void kz_volatile_move(volatile void* to, const volatile void* from, u64 size) {
   for (u64 done = 0; done < size; ++done) {
     const u64 at = (u64)to <= (u64)from ? done : size - 1 - done;
-    ((volatile u8 *)to)[at] = ((const volatile u8 *)from)[at];
+    ((volatile u8*)to)[at] = ((const volatile u8*)from)[at];
   }
 }
 
@@ -132,33 +139,36 @@ KZ_INLINE void kz_volatile_move(volatile void *to, const volatile void *from, u6
 
 #define KZ_BIT(bytes, at) ((bytes)[(at) / 8] >> (at) % 8 & 1)
 
-KZ_INLINE void kz_set_bit(u8 *bytes, u64 at, unsigned bit) {
+KZ_INLINE void kz_set_bit(u8* bytes, u64 at, unsigned bit) {
   bytes[at / 8] = (u8)((bytes[at / 8] & ~(1u << at % 8)) | bit << at % 8);
 }
 
 /* Gives `to`. */
-KZ_INLINE void *kz_copy_bits(void *to, u64 to_bit, const void *from, u64 from_bit, u64 count) {
+KZ_INLINE void* kz_copy_bits(void* to, u64 to_bit, const void* from, u64 from_bit, u64 count) {
   u64 done = 0;
   if ((to_bit | from_bit) % 8 == 0) {
     done = count / 8 * 8;
-    kz_memcpy((u8 *)to + to_bit / 8, (const u8 *)from + from_bit / 8, count / 8);
+    kz_memcpy((u8*)to + to_bit / 8, (const u8*)from + from_bit / 8, count / 8);
   }
-  for (; done < count; ++done) kz_set_bit(to, to_bit + done, KZ_BIT((const u8 *)from, from_bit + done));
+  for (; done < count; ++done) kz_set_bit(to, to_bit + done, KZ_BIT((const u8*)from, from_bit + done));
   return to;
 }
 
 /* A lane of a vector whose lanes are narrower than their type, and are packed with no padding. */
-#define KZ_LANE(T, width, bytes, index) (*(T *)kz_copy_bits((u128[(sizeof(T) + 15) / 16]){0}, 0, bytes, (index) * (u64)(width), width))
-#define KZ_SET_LANE(T, width, bytes, index, value) kz_copy_bits(bytes, (index) * (u64)(width), (T[]){value}, 0, width)
+#define KZ_LANE(T, width, bytes, index) \
+  (*(T*)kz_copy_bits((u128[(sizeof(T) + 15) / 16]){0}, 0, bytes, (index) * (u64)(width), width))
+#define KZ_SET_LANE(T, width, bytes, index, value) \
+  kz_copy_bits(bytes, (index) * (u64)(width), (T[]){value}, 0, width)
 
-/* Copies `count` logical bits between two arrays, whose elements have `width` bits and lie `stride` bytes apart. */
-KZ_INLINE void kz_recast(void *to, u64 to_width, u64 to_stride, const void *from, u64 from_width, u64 from_stride,
-                         u64 count) {
+/* Copies `count` logical bits between two arrays, whose elements have `width` bits and lie `stride` bytes
+ * apart. */
+KZ_INLINE void kz_recast(void* to, u64 to_width, u64 to_stride, const void* from, u64 from_width,
+                         u64 from_stride, u64 count) {
   for (u64 done = 0; done < count;) {
     const u64 to_bit = done % to_width, from_bit = done % from_width;
     const u64 run = to_width - to_bit < from_width - from_bit ? to_width - to_bit : from_width - from_bit;
-    kz_copy_bits((u8 *)to + done / to_width * to_stride, to_bit, (const u8 *)from + done / from_width * from_stride,
-                 from_bit, run);
+    kz_copy_bits((u8*)to + done / to_width * to_stride, to_bit,
+                 (const u8*)from + done / from_width * from_stride, from_bit, run);
     done += run;
   }
 }
@@ -197,26 +207,28 @@ KZ_INLINE u128 kz_bit_reverse128(u128 a, u32 bits) {
 
 /* ---- Wider integers: `n` limbs of two's complement, lowest first. The first operand receives the result. */
 
-#define KZ_LIMBS(value) ((const u64 *)(const u128[]){(u128)(value)})
+#define KZ_LIMBS(value) ((const u64*)(const u128[]){(u128)(value)})
 #define KZ_LOW_128(limbs) kz_wide_window(limbs, 2, 0)
 
 /* What a limb above the last one would be. */
-KZ_INLINE u64 kz_wide_fill(const u64 *a, u32 n, boolean is_signed) { return is_signed ? -(a[n - 1] >> 63) : 0; }
+KZ_INLINE u64 kz_wide_fill(const u64* a, u32 n, boolean is_signed) {
+  return is_signed ? -(a[n - 1] >> 63) : 0;
+}
 
 /* Makes the bits from `bits` upwards repeat the sign, or be 0. */
-KZ_INLINE void kz_wide_wrap(u64 *a, u32 n, u32 bits, boolean is_signed) {
-  const u64 fill = is_signed ? -(u64)KZ_BIT((const u8 *)a, bits - 1) : 0;
+KZ_INLINE void kz_wide_wrap(u64* a, u32 n, u32 bits, boolean is_signed) {
+  const u64 fill = is_signed ? -(u64)KZ_BIT((const u8*)a, bits - 1) : 0;
   for (u32 i = bits / 64; i < n; ++i) {
     const u64 kept = i == bits / 64 ? (1ul << bits % 64) - 1 : 0;
     a[i] = (a[i] & kept) | (fill & ~kept);
   }
 }
 
-KZ_INLINE void kz_wide_resize(u64 *a, u32 n, const u64 *from, u32 from_n, boolean is_signed) {
+KZ_INLINE void kz_wide_resize(u64* a, u32 n, const u64* from, u32 from_n, boolean is_signed) {
   for (u32 i = 0; i < n; ++i) a[i] = i < from_n ? from[i] : kz_wide_fill(from, from_n, is_signed);
 }
 
-KZ_INLINE int kz_wide_compare(const u64 *a, const u64 *b, u32 n, boolean is_signed) {
+KZ_INLINE int kz_wide_compare(const u64* a, const u64* b, u32 n, boolean is_signed) {
   if (is_signed && a[n - 1] != b[n - 1]) return (i64)a[n - 1] < (i64)b[n - 1] ? -1 : 1;
   for (u32 i = n; i-- > 0;) {
     if (a[i] != b[i]) return a[i] < b[i] ? -1 : 1;
@@ -224,56 +236,57 @@ KZ_INLINE int kz_wide_compare(const u64 *a, const u64 *b, u32 n, boolean is_sign
   return 0;
 }
 
-KZ_INLINE void kz_wide_and(u64 *a, const u64 *b, u32 n) {
+KZ_INLINE void kz_wide_and(u64* a, const u64* b, u32 n) {
   for (u32 i = 0; i < n; ++i) a[i] &= b[i];
 }
-KZ_INLINE void kz_wide_or(u64 *a, const u64 *b, u32 n) {
+KZ_INLINE void kz_wide_or(u64* a, const u64* b, u32 n) {
   for (u32 i = 0; i < n; ++i) a[i] |= b[i];
 }
-KZ_INLINE void kz_wide_xor(u64 *a, const u64 *b, u32 n) {
+KZ_INLINE void kz_wide_xor(u64* a, const u64* b, u32 n) {
   for (u32 i = 0; i < n; ++i) a[i] ^= b[i];
 }
 
-KZ_INLINE void kz_wide_add(u64 *a, const u64 *b, u32 n) {
+KZ_INLINE void kz_wide_add(u64* a, const u64* b, u32 n) {
   u128 sum = 0;
   for (u32 i = 0; i < n; ++i) a[i] = (u64)(sum = (sum >> 64) + a[i] + b[i]);
 }
 
-KZ_INLINE void kz_wide_sub(u64 *a, const u64 *b, u32 n) {
+KZ_INLINE void kz_wide_sub(u64* a, const u64* b, u32 n) {
   u128 sum = (u128)1 << 64;
   for (u32 i = 0; i < n; ++i) a[i] = (u64)(sum = (sum >> 64) + a[i] + ~b[i]);
 }
 
-KZ_INLINE void kz_wide_negate(u64 *a, u32 n) {
+KZ_INLINE void kz_wide_negate(u64* a, u32 n) {
   u128 sum = (u128)1 << 64;
   for (u32 i = 0; i < n; ++i) a[i] = (u64)(sum = (sum >> 64) + ~a[i]);
 }
 
 /* Gives whether it was negative. */
-KZ_INLINE boolean kz_wide_abs(u64 *a, u32 n, boolean is_signed) {
+KZ_INLINE boolean kz_wide_abs(u64* a, u32 n, boolean is_signed) {
   if (kz_wide_fill(a, n, is_signed) == 0) return 0;
   kz_wide_negate(a, n);
   return 1;
 }
 
 /* From the top down, so that each limb of `a` is read before a partial product reaches it. */
-KZ_INLINE void kz_wide_mul(u64 *a, const u64 *b, u32 n) {
+KZ_INLINE void kz_wide_mul(u64* a, const u64* b, u32 n) {
   for (u32 i = n; i-- > 0;) {
     const u64 factor = a[i];
     u128 sum = 0;
     a[i] = 0;
-    for (u32 j = 0; factor != 0 && i + j < n; ++j) a[i + j] = (u64)(sum = (sum >> 64) + (u128)factor * b[j] + a[i + j]);
+    for (u32 j = 0; factor != 0 && i + j < n; ++j)
+      a[i + j] = (u64)(sum = (sum >> 64) + (u128)factor * b[j] + a[i + j]);
   }
 }
 
-KZ_INLINE void kz_wide_shl(u64 *a, u32 n, u32 amount) {
+KZ_INLINE void kz_wide_shl(u64* a, u32 n, u32 amount) {
   const u32 skip = amount / 64;
   for (u32 i = n; i-- > 0;) {
     a[i] = (u64)(KZ_U128(i >= skip ? a[i - skip] : 0, i > skip ? a[i - skip - 1] : 0) << amount % 64 >> 64);
   }
 }
 
-KZ_INLINE void kz_wide_shr(u64 *a, u32 n, u32 amount, boolean is_signed) {
+KZ_INLINE void kz_wide_shr(u64* a, u32 n, u32 amount, boolean is_signed) {
   const u64 fill = kz_wide_fill(a, n, is_signed);
   for (u32 i = 0, from = amount / 64; i < n; ++i, ++from) {
     a[i] = (u64)(KZ_U128(from + 1 < n ? a[from + 1] : fill, from < n ? a[from] : fill) >> amount % 64);
@@ -281,39 +294,39 @@ KZ_INLINE void kz_wide_shr(u64 *a, u32 n, u32 amount, boolean is_signed) {
 }
 
 /* The 128 bits from `start` upwards. */
-KZ_INLINE u128 kz_wide_window(const u64 *a, u32 n, u32 start) {
+KZ_INLINE u128 kz_wide_window(const u64* a, u32 n, u32 start) {
   u128 window = 0;
   kz_copy_bits(&window, 0, a, start, 64 * n - start < 128 ? 64 * n - start : 128);
   return window;
 }
 
 /* These five take an unsigned operand of `bits` bits. */
-KZ_INLINE u32 kz_wide_clz(const u64 *a, u32 n, u32 bits) {
+KZ_INLINE u32 kz_wide_clz(const u64* a, u32 n, u32 bits) {
   while (n > 0 && a[n - 1] == 0) --n;
   return n == 0 ? bits : bits + kz_clz64(a[n - 1], 64) - 64 * n;
 }
-KZ_INLINE u32 kz_wide_ctz(const u64 *a, u32 n, u32 bits) {
+KZ_INLINE u32 kz_wide_ctz(const u64* a, u32 n, u32 bits) {
   for (u32 i = 0; i < n; ++i) {
     if (a[i] != 0) return 64 * i + kz_ctz64(a[i], 64);
   }
   return bits;
 }
-KZ_INLINE u32 kz_wide_pop_count(const u64 *a, u32 n, u32 bits) {
+KZ_INLINE u32 kz_wide_pop_count(const u64* a, u32 n, u32 bits) {
   u32 count = 0;
   for (u32 i = 0; i < n; ++i) count += kz_pop_count64(a[i], 64);
   return count;
 }
-KZ_INLINE void kz_wide_byte_swap(u64 *a, const u64 *from, u32 n, u32 bits) {
+KZ_INLINE void kz_wide_byte_swap(u64* a, const u64* from, u32 n, u32 bits) {
   for (u32 i = 0; i < n; ++i) a[i] = kz_byte_swap64(from[n - 1 - i], 64);
   kz_wide_shr(a, n, 64 * n - bits, 0);
 }
-KZ_INLINE void kz_wide_bit_reverse(u64 *a, const u64 *from, u32 n, u32 bits) {
+KZ_INLINE void kz_wide_bit_reverse(u64* a, const u64* from, u32 n, u32 bits) {
   for (u32 i = 0; i < n; ++i) a[i] = kz_bit_reverse64(from[n - 1 - i], 64);
   kz_wide_shr(a, n, 64 * n - bits, 0);
 }
 
 /* Unsigned. Sets the bits of `quotient`, which starts as 0; leaves the remainder in `a`, and spoils `b`. */
-KZ_INLINE void kz_wide_divide_unsigned(u64 *quotient, u64 *a, u64 *b, u32 n) {
+KZ_INLINE void kz_wide_divide_unsigned(u64* quotient, u64* a, u64* b, u32 n) {
   const u32 a_zeros = kz_wide_clz(a, n, 64 * n), b_zeros = kz_wide_clz(b, n, 64 * n);
   if (b_zeros >= 64 * (n - 1)) {
     u64 rest = 0;
@@ -327,36 +340,37 @@ KZ_INLINE void kz_wide_divide_unsigned(u64 *quotient, u64 *a, u64 *b, u32 n) {
     for (u32 bit = b_zeros - a_zeros + 1; bit-- > 0; kz_wide_shr(b, n, 1, 0)) {
       if (kz_wide_compare(a, b, n, 0) < 0) continue;
       kz_wide_sub(a, b, n);
-      kz_set_bit((u8 *)quotient, bit, 1);
+      kz_set_bit((u8*)quotient, bit, 1);
     }
   }
 }
 
 /* The same, rounding towards zero. */
-KZ_INLINE void kz_wide_divide(u64 *quotient, u64 *a, u64 *b, u32 n, boolean is_signed) {
+KZ_INLINE void kz_wide_divide(u64* quotient, u64* a, u64* b, u32 n, boolean is_signed) {
   const boolean a_is_negative = kz_wide_abs(a, n, is_signed), b_is_negative = kz_wide_abs(b, n, is_signed);
   kz_wide_divide_unsigned(quotient, a, b, n);
   if (a_is_negative != b_is_negative) kz_wide_negate(quotient, n);
   if (a_is_negative) kz_wide_negate(a, n);
 }
 
-/* A wide integer, ready to be rounded once to any float: `head` times 2 to the `exponent`. The lowest bit of `head`
- * also stands for all those that were dropped. */
+/* A wide integer, ready to be rounded once to any float: `head` times 2 to the `exponent`. The lowest bit of
+ * `head` also stands for all those that were dropped. */
 typedef struct {
   u128 head;
   u32 exponent;
   boolean is_negative;
 } kz_scaled;
 
-KZ_INLINE kz_scaled kz_wide_scale(u64 *a, u32 n, boolean is_signed) {
+KZ_INLINE kz_scaled kz_wide_scale(u64* a, u32 n, boolean is_signed) {
   const boolean is_negative = kz_wide_abs(a, n, is_signed);
   const u32 length = 64 * n - kz_wide_clz(a, n, 64 * n);
   const u32 exponent = length > 128 ? length - 128 : 0;
-  return (kz_scaled){kz_wide_window(a, n, exponent) | (kz_wide_ctz(a, n, 64 * n) < exponent), exponent, is_negative};
+  return (kz_scaled){kz_wide_window(a, n, exponent) | (kz_wide_ctz(a, n, 64 * n) < exponent), exponent,
+                     is_negative};
 }
 
 /* The whole part of the binary128 float with this encoding. `a` starts as 0. */
-KZ_INLINE void kz_wide_from_float(u64 *a, u32 n, u128 encoding) {
+KZ_INLINE void kz_wide_from_float(u64* a, u32 n, u128 encoding) {
   const u128 leading_one = (u128)1 << 112, significand = (encoding & (leading_one - 1)) | leading_one;
   const i32 exponent = (i32)(encoding >> 112 & 0x7fff) - 16383 - 112;
   a[0] = (u64)significand;
@@ -446,11 +460,11 @@ KZ_IMPORT(trunc, f128) KZ_IMPORT(round, f128) KZ_IMPORT(fmod, f128, f128) KZ_IMP
 typedef long double KZ_ALIAS f128;
 #define KZ_LIBM_f128 KZ_LIBM_f32
 #endif
-KZ_FLOAT(f128, f128, l)
+                KZ_FLOAT(f128, f128, l)
 #define f128_mul_add KZ_LIBM_f128(fma, l)
 
 #ifdef __FLT16_MAX__
-typedef _Float16 KZ_ALIAS f16;
+                    typedef _Float16 KZ_ALIAS f16;
 KZ_FLOAT(f16, f32, f)
 KZ_INLINE f16 f16_negate(f16 a) { return KZ_BIT_CAST(f16, u16, KZ_BIT_CAST(u16, f16, a) ^ 0x8000); }
 /* Only binary128 holds every such sum exactly, so that it is rounded once. */

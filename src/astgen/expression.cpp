@@ -90,7 +90,9 @@ Ref lowerBranching(Context& cx, Node node, Want want) {
       if (cx.here.isComptime) {
         cx.errors.report(cx.tree.mainToken(node), "redundant comptime keyword in already comptime scope");
       }
-      return lowerAtComptime(cx, cx.tree.operand(node), want);
+      if (want.kind != Want::Kind::destructure) return lowerAtComptime(cx, cx.tree.operand(node), want);
+      // The stores to the targets are not part of the expression.
+      return deliver(cx, lowerAtComptime(cx, cx.tree.operand(node), {}), node, want);
     default: return lowerFallback(cx, node, want);
   }
 }

@@ -103,8 +103,8 @@ class Pool {
   Value function(Function& function);
 
   /// A field of a struct or packed type; an element of an array or vector, or its sentinel; the pointer or
-  /// length of a slice. A part of an undefined value is undefined, unless its type has only one value or it is
-  /// a comptime field or sentinel.
+  /// length of a slice. A part of an undefined value is undefined, unless its type has only one value or it
+  /// is a comptime field or sentinel.
   Value part(Value whole, uint64_t index);
 
   /// The value of a type of the class `one_value`. An undefined value of such a type is distinct from it.

@@ -25,6 +25,7 @@ uint32_t partAlignment(Type pointer, uint64_t index) {
   if (parent.isOptional()) return outer;
 
   const Part part = parent.part(index);
+  if (parent.isErrorUnion()) return alignmentAt(outer, part.offset);
   const bool isField = parent.isContainer() && index != Type::kTagPart;
   const uint32_t written = isField ? parent.fields()[index].alignment : 0;
   if (isField && parent.container().layout == ContainerLayout::extern_) {

@@ -127,12 +127,12 @@ void store(Block& block, const Operand& pointer, const Operand& value) {
   resolveLayout(block, type, where);
   const Operand stored = coerce(block, value, type);
 
+  if (type.typeClass() == TypeClass::one_value) return;
   if (const Value known = definedValue(block, pointer); known && isComptimeMutable(known)) {
     if (!stored.value()) fail(block, where, "cannot store runtime value in compile time variable");
     storeKnown(block, known, stored.value(), where);
     return;
   }
-  if (type.typeClass() == TypeClass::one_value) return;
   if (type.isComptimeOnly()) {
     Error(block, block.here(), "cannot store comptime-only type '{}' at runtime", type)
         .note(where, "operation is runtime due to this pointer")

@@ -20,7 +20,7 @@ void limit(std::vector<Message>& messages, std::string_view plural) {
 
 void limitErrors(std::vector<Diagnostic>& errors) {
   if (errors.size() > kMaxErrors) {
-    std::ranges::sort(errors, {}, [](const Diagnostic& error) {
+    std::ranges::stable_sort(errors, {}, [](const Diagnostic& error) {
       const SourceFile* file = error.where.file;
       return std::pair(file != nullptr ? std::string_view(file->path()) : "", error.where.caret);
     });

@@ -24,5 +24,7 @@ concept HasText = !std::is_arithmetic_v<T> && requires(const T& value) { std::st
 template <kzig::HasText T>
 struct fmt::formatter<T> {
   constexpr auto parse(format_parse_context& context) { return context.begin(); }
-  auto format(const T& value, format_context& context) const { return kzig::writeText(context, toText(value)); }
+  auto format(const T& value, format_context& context) const {
+    return kzig::writeText(context, toText(value));
+  }
 };

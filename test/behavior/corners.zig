@@ -31,6 +31,24 @@ test "the branches of a destructuring need no common type" {
     });
 }
 
+test "a comptime expression is destructured into run-time places" {
+    var a = rt(u8, 0);
+    var b = rt(u8, 0);
+    a, b = comptime .{ rt(u8, 1), 2 };
+    try expect(a == 1 and b == 2);
+}
+
+test "the payload of an error union keeps the alignment of the whole" {
+    var result: anyerror!u32 align(16) = 1;
+    try expect(@TypeOf(&(try result)) == *align(16) u32);
+}
+
+test "a type with one value is stored through any pointer" {
+    const nowhere: *u0 = undefined;
+    nowhere.* = 0;
+    try expect(nowhere.* == 0);
+}
+
 test "the address of a result coerces as the result would" {
     try both(struct {
         fn pair() struct { u8, u8 } {
@@ -49,7 +67,6 @@ test "the address of a result coerces as the result would" {
 }
 
 test "an optional pointer in a vector is unwrapped in its own lane" {
-    if (support.is_gpu) return error.SkipZigTest;
     try both(struct {
         pub fn run() !void {
             var bytes = [_]u8{ 1, 2 };
@@ -67,7 +84,6 @@ test "truncating to no bits is comptime-known" {
 }
 
 test "the running program reads the bytes of a pointer in a known extern union" {
-    if (support.is_gpu) return error.SkipZigTest;
     const target: u8 = 1;
     const word: extern union { pointer: *const u8, number: usize } = .{ .pointer = &target };
     try expect(word.number == @intFromPtr(word.pointer));

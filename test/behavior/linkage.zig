@@ -71,7 +71,7 @@ test "@extern views a symbol at another type" {
 }
 
 test "a weak @extern of a missing symbol is null" {
-    if (support.is_gpu or builtin.target.ofmt != .elf) return error.SkipZigTest; // It takes a dynamic linker.
+    if (support.is_gpu) return error.SkipZigTest; // It takes a linker.
     if (builtin.zig_backend == .stage2_x86_64) return error.SkipZigTest; // Its linker has no undefined weak symbols.
     try expect(rt(?*const u8, @extern(?*const u8, .{ .name = "behavior_missing", .linkage = .weak })) == null);
 }
@@ -81,7 +81,7 @@ test "an extern function has the C calling convention" {
 }
 
 test "variables and functions can be placed in named sections" {
-    if (support.is_gpu or builtin.target.ofmt != .elf) return error.SkipZigTest; // It takes a loader of sections.
+    if (support.is_gpu) return error.SkipZigTest; // It takes a loader of sections.
     const placed = struct {
         var n: u32 linksection(".data.behavior") = 4;
         fn get() linksection(".text.behavior") u32 {

@@ -75,7 +75,8 @@ test "recursion on a comptime parameter ends in distinct instances" {
 }
 
 test "a forced tail call does not grow the stack" {
-    if (!builtin.target.cpu.arch.isX86() or builtin.zig_backend != .stage2_llvm) return error.SkipZigTest;
+    // WebAssembly's tail calls are an optional feature.
+    if (support.is_gpu or comptime builtin.target.cpu.arch.isWasm()) return error.SkipZigTest;
     const ops = struct {
         fn count(left: u32, sum: u32) u32 {
             if (left == 0) return sum;

@@ -3,6 +3,7 @@
 import os
 import pty
 import re
+import shutil
 import signal
 import subprocess
 
@@ -156,6 +157,31 @@ def test_checks_report_lines_and_items(shell: Shell) -> None:
     reports("out[i] = 1;", r"group \(1, 0, 0\) is in a data race.*'out'.*group \(0, 0, 0\) wrote it here")
     reports("if (i != 2) gpu.barrier();", r"k.zig:5:.*barrier that only some.*item \(2, 0, 0\) has returned")
     reports("if (i != 2) _ = gpu.ballot(true);", r"k.zig:5:.*wave operation that only some.*item \(2, 0, 0\)")
+
+
+def test_parts_of_a_value_may_be_unwritten(shell: Shell) -> None:
+    for kind, write, read in (
+        ("?u32", "if (i == 1) s[i] = null else s[i] = 7;", "copy orelse 7"),
+        ("struct { a: u32, b: u32 }", "s[i].b = 7;", "copy.b"),
+        ("packed struct(u16) { a: u3, b: u13 }", "s[i] = .{ .a = @intCast(i), .b = 7 };", "copy.b"),
+        ("@Vector(2, u32)", "s[i][1] = 7;", "copy[1]"),
+    ):
+        top = f"var s: [4]{kind} addrspace(.shared) = undefined;"
+        body = f"gpu.barrier(); const copy = s[3 - i]; out[i] = {read};"
+        fails(shell, body, top, chip="sm_90", mode="safe", saying="read unwritten shared memory")
+        for chip, mode in (("sm_90", "safe"), ("gfx90a", "debug")):
+            assert results(shell, write + body, top, chip=chip, size=4, mode=mode) == [7] * 4
+        shutil.rmtree(shell.folder / "out")
+
+
+def test_float_extremes_ignore_nan_and_order_zeros(shell: Shell) -> None:
+    body = (
+        "const x: f32 = @floatFromInt(i); const nan: f32 = @bitCast(out[i] | 0x7fc00000);"
+        "const both = @max(nan, x) + @min(x, nan) + gpu.waveReduce(.Max, x);"
+        "out[i] = @as(u32, @intFromFloat(both)) + 100 * (@as(u32, @bitCast(@min(x, -x))) >> 31);"
+    )
+    for chip in CHIPS:
+        assert results(shell, body, chip=chip, size=4) == [103, 105, 107, 109]
 
 
 def test_checks_tell_variables_apart(shell: Shell) -> None:

@@ -13,7 +13,7 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
-from cpus import CPUS
+from cpus import CPUS, Cpu
 from harness import ROOT, Failure, execute, is_selected, parser, run_all
 from spirv_drivers import SpirvDrivers
 
@@ -45,6 +45,13 @@ def on_driver(name: str, driver: str) -> Column:
     return Column(name, ["--device", driver], MOST_SKIPPED_ON_GPU, driver=driver)
 
 
+def on_cpu(cpu: Cpu) -> Column:
+    """WebAssembly has no error return traces unless they are asked for."""
+    if not cpu.emulator:
+        return Column(cpu.name, cpu.test_flags(), MOST_SKIPPED_ON_CPU, ("fast", "debug"))
+    return Column(cpu.name, [*cpu.test_flags(), "-ferror-tracing"], MOST_SKIPPED_ON_CPU)
+
+
 def through_c(name: str, compiler: str) -> Column:
     return Column(name, [], MOST_SKIPPED_ON_CPU, c_compiler=f"{compiler} -Wall -Wextra -Werror")
 
@@ -58,10 +65,7 @@ COLUMNS = (
     on_simulator("sim-amdgcn-64", "amdgcn-amdhsa", "gfx90a"),
     through_c("c-gcc", "gcc"),
     through_c("c-clang-ubsan", "clang-22 -fsanitize=undefined -fsanitize-trap=undefined"),
-    *(
-        Column(cpu.name, cpu.test_flags(), MOST_SKIPPED_ON_CPU, ("debug",) if cpu.emulator else ("fast", "debug"))
-        for cpu in CPUS
-    ),
+    *map(on_cpu, CPUS),
 )
 
 

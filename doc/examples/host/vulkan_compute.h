@@ -30,8 +30,10 @@ typedef struct {
 // The first device, with the two features that pointers need.
 static Gpu openGpu(void) {
   Gpu gpu = {0};
-  const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO, .apiVersion = VK_API_VERSION_1_3};
-  const VkInstanceCreateInfo instanceInfo = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO, .pApplicationInfo = &application};
+  const VkApplicationInfo application = {VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                         .apiVersion = VK_API_VERSION_1_3};
+  const VkInstanceCreateInfo instanceInfo = {VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                                             .pApplicationInfo = &application};
   VkInstance instance;
   CHECK(vkCreateInstance(&instanceInfo, NULL, &instance));
   uint32_t count = 1;
@@ -44,15 +46,17 @@ static Gpu openGpu(void) {
   while (gpu.family + 1 < count && !(families[gpu.family].queueFlags & VK_QUEUE_COMPUTE_BIT)) ++gpu.family;
 
   const float priority = 1;
-  const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO, .queueFamilyIndex = gpu.family,
-                                         .queueCount = 1, .pQueuePriorities = &priority};
+  const VkDeviceQueueCreateInfo queue = {VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
+                                         .queueFamilyIndex = gpu.family, .queueCount = 1,
+                                         .pQueuePriorities = &priority};
   VkPhysicalDeviceVulkan13Features features13 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES,
                                                  .maintenance4 = VK_TRUE};
   const VkPhysicalDeviceVulkan12Features features12 = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES,
                                                        &features13, .bufferDeviceAddress = VK_TRUE};
   const VkPhysicalDeviceFeatures features = {.shaderInt64 = VK_TRUE};
-  const VkDeviceCreateInfo deviceInfo = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features12, .queueCreateInfoCount = 1,
-                                         .pQueueCreateInfos = &queue, .pEnabledFeatures = &features};
+  const VkDeviceCreateInfo deviceInfo = {VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO, &features12,
+                                         .queueCreateInfoCount = 1, .pQueueCreateInfos = &queue,
+                                         .pEnabledFeatures = &features};
   CHECK(vkCreateDevice(gpu.physical, &deviceInfo, NULL, &gpu.device));
   return gpu;
 }
@@ -61,7 +65,8 @@ static Gpu openGpu(void) {
 static Buffer makeBuffer(const Gpu* gpu, VkDeviceSize size) {
   Buffer buffer;
   const VkBufferCreateInfo info = {VK_STRUCTURE_TYPE_BUFFER_CREATE_INFO, .size = size,
-                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT | VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
+                                   .usage = VK_BUFFER_USAGE_STORAGE_BUFFER_BIT |
+                                            VK_BUFFER_USAGE_UNIFORM_BUFFER_BIT |
                                             VK_BUFFER_USAGE_SHADER_DEVICE_ADDRESS_BIT};
   CHECK(vkCreateBuffer(gpu->device, &info, NULL, &buffer.handle));
   VkMemoryRequirements needs;
@@ -69,9 +74,11 @@ static Buffer makeBuffer(const Gpu* gpu, VkDeviceSize size) {
   VkPhysicalDeviceMemoryProperties offers;
   vkGetPhysicalDeviceMemoryProperties(gpu->physical, &offers);
   // Vulkan promises that such a type exists.
-  const VkMemoryPropertyFlags wanted = VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
+  const VkMemoryPropertyFlags wanted =
+      VK_MEMORY_PROPERTY_HOST_VISIBLE_BIT | VK_MEMORY_PROPERTY_HOST_COHERENT_BIT;
   uint32_t type = 0;
-  while (!(needs.memoryTypeBits >> type & 1) || (offers.memoryTypes[type].propertyFlags & wanted) != wanted) ++type;
+  while (!(needs.memoryTypeBits >> type & 1) || (offers.memoryTypes[type].propertyFlags & wanted) != wanted)
+    ++type;
 
   const VkMemoryAllocateFlagsInfo flags = {VK_STRUCTURE_TYPE_MEMORY_ALLOCATE_FLAGS_INFO,
                                            .flags = VK_MEMORY_ALLOCATE_DEVICE_ADDRESS_BIT};
@@ -80,7 +87,8 @@ static Buffer makeBuffer(const Gpu* gpu, VkDeviceSize size) {
   CHECK(vkAllocateMemory(gpu->device, &allocation, NULL, &memory));
   CHECK(vkBindBufferMemory(gpu->device, buffer.handle, memory, 0));
   CHECK(vkMapMemory(gpu->device, memory, 0, VK_WHOLE_SIZE, 0, &buffer.bytes));
-  const VkBufferDeviceAddressInfo where = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO, .buffer = buffer.handle};
+  const VkBufferDeviceAddressInfo where = {VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                           .buffer = buffer.handle};
   buffer.address = vkGetBufferDeviceAddress(gpu->device, &where);
   return buffer;
 }
@@ -107,8 +115,10 @@ static VkPipeline makePipeline(const Gpu* gpu, const char* path, const char* nam
 }
 
 static VkCommandBuffer beginCommands(const Gpu* gpu) {
-  const VkCommandPoolCreateInfo poolInfo = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO, .queueFamilyIndex = gpu->family};
-  VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO, .commandBufferCount = 1};
+  const VkCommandPoolCreateInfo poolInfo = {VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
+                                            .queueFamilyIndex = gpu->family};
+  VkCommandBufferAllocateInfo info = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
+                                      .commandBufferCount = 1};
   CHECK(vkCreateCommandPool(gpu->device, &poolInfo, NULL, &info.commandPool));
   VkCommandBuffer commands;
   CHECK(vkAllocateCommandBuffers(gpu->device, &info, &commands));
@@ -121,12 +131,13 @@ static VkCommandBuffer beginCommands(const Gpu* gpu) {
 static void runCommands(const Gpu* gpu, VkCommandBuffer commands) {
   const VkMemoryBarrier barrier = {VK_STRUCTURE_TYPE_MEMORY_BARRIER, NULL, VK_ACCESS_SHADER_WRITE_BIT,
                                    VK_ACCESS_HOST_READ_BIT};
-  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier, 0,
-                       NULL, 0, NULL);
+  vkCmdPipelineBarrier(commands, VK_PIPELINE_STAGE_COMPUTE_SHADER_BIT, VK_PIPELINE_STAGE_HOST_BIT, 0, 1,
+                       &barrier, 0, NULL, 0, NULL);
   CHECK(vkEndCommandBuffer(commands));
   VkQueue queue;
   vkGetDeviceQueue(gpu->device, gpu->family, 0, &queue);
-  const VkSubmitInfo submission = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands};
+  const VkSubmitInfo submission = {VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1,
+                                   .pCommandBuffers = &commands};
   CHECK(vkQueueSubmit(queue, 1, &submission, VK_NULL_HANDLE));
   CHECK(vkQueueWaitIdle(queue));
 }

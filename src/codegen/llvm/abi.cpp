@@ -78,7 +78,7 @@ class Slot {
   }
 
   void describeLeaf(const Passing& passing) const {
-    const bool startsWithPointer = LLVMGetTypeKind(passing.pieces[0].type) == LLVMPointerTypeKind;
+    const bool startsWithPointer = isPointer(passing.pieces[0].type);
     if (passing.isNoalias && startsWithPointer && isHinted()) add("noalias");
   }
 

@@ -27,6 +27,7 @@ struct Place {
 };
 
 bool isVector(IrType type);
+inline bool isPointer(IrType type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
 /// The element of a vector; any other type itself.
 IrType laneType(IrType type);
 /// `lane`, or a vector of it if `shape` is a vector, of the same length.

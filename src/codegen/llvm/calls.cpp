@@ -15,8 +15,6 @@ using air::CallMode;
 using air::Inst;
 using Kind = Passing::Kind;
 
-bool isPointer(IrType type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
-
 IrValue leafToPiece(Builder& ir, const Leaf& leaf, IrValue value, IrType piece) {
   if (piece == leaf.inRegister) return value;
   return isPointer(piece) ? ir.cast(LLVMAddrSpaceCast, value, piece) : toMemoryType(ir, leaf, value);

@@ -4,6 +4,7 @@
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "codegen/llvm/cxx_api.h"
+#include "codegen/llvm/gpu/ptx_cycles.h"
 #include "support/bug.h"
 
 namespace kzig::codegen {
@@ -55,12 +56,13 @@ void Machine::optimize(LLVMModuleRef module) const {
 std::string Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const {
   LLVMContextRef context = LLVMGetModuleContext(module);
   if (platform_.target.isGpu()) skipQuadraticPasses(context);
+  const bool hasCycles = platform_.target.arch == Arch::nvptx64 && splitCyclicGlobals(module);
   LLVMMemoryBufferRef output = nullptr;
   char* error = nullptr;
   runGuarded(context, blame_,
              [&] { LLVMTargetMachineEmitToMemoryBuffer(machine_, module, kind, &error, &output); });
   if (error != nullptr) bug(takeMessage(error));
-  return takeBuffer(output);
+  return hasCycles ? rejoinDefinitions(takeBuffer(output)) : takeBuffer(output);
 }
 
 LLVMCodeGenFileType Machine::objectKind() const {

@@ -5,9 +5,6 @@
 namespace kzig::codegen {
 namespace {
 
-bool isUsers(const Unit& unit, syntax::Location location) {
-  return std::ranges::find(unit.program.userFiles, location.tree) != unit.program.userFiles.end();
-}
 
 IrValue addSite(Unit& unit, syntax::Location location) {
   unit.sites.push_back(location);
@@ -15,6 +12,10 @@ IrValue addSite(Unit& unit, syntax::Location location) {
 }
 
 }  // namespace
+
+bool isUsers(const Unit& unit, syntax::Location location) {
+  return std::ranges::find(unit.program.userFiles, location.tree) != unit.program.userFiles.end();
+}
 
 IrValue userSite(Frame& frame) {
   air::Origin origin = frame.origin;

@@ -7,6 +7,9 @@
 
 namespace kzig::codegen {
 
+/// Whether the location lies outside the libraries.
+bool isUsers(const Unit& unit, syntax::Location location);
+
 /// The `user_site` of the instruction being lowered.
 IrValue userSite(Frame& frame);
 

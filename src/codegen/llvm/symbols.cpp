@@ -5,6 +5,7 @@
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/debug_info.h"
 #include "codegen/llvm/gpu/test_hooks.h"
+#include "codegen/llvm/sites.h"
 #include "codegen/llvm/unit.h"
 #include "support/bug.h"
 #include "support/format.h"
@@ -129,7 +130,7 @@ void Symbols::giveLinkName(IrValue symbol, const LinkName& link, syntax::Locatio
 bool Symbols::isDroppable(const air::Export& entry) const {
   const std::optional<TestBatch>& batch = unit_.options.testBatch;
   return batch && batch->dropsUnusedExports &&
-         std::ranges::count(unit_.program.userFiles, entry.location.tree) != 0;
+         isUsers(unit_, entry.location);
 }
 
 void Symbols::declareExports() {

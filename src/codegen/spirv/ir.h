@@ -1,36 +1,18 @@
 #pragma once
 
-/// Ways to walk and edit LLVM IR that the SPIR-V passes share. Lists are copies, so a loop over one may edit.
+/// Ways to read and edit LLVM IR that the SPIR-V passes share.
 
 #include <llvm-c/TargetMachine.h>
 
-#include <optional>
 #include <string_view>
 #include <vector>
 
-#include "codegen/llvm/builder.h"
+#include "codegen/llvm/walk.h"
 
 namespace kzig::codegen::spirv {
 
-/// Those with a body.
-std::vector<IrValue> functionsOf(LLVMModuleRef module);
 std::vector<IrValue> kernelsOf(LLVMModuleRef module);
-std::vector<IrValue> globalsOf(LLVMModuleRef module);
-std::vector<IrValue> parametersOf(IrValue function);
-std::vector<IrBlock> blocksOf(IrValue function);
-/// The blocks that can be reached, each after all that dominate it.
-std::vector<IrBlock> reversePostorder(IrValue function);
-std::vector<IrBlock> successorsOf(IrBlock block);
-std::vector<IrValue> instructionsOf(IrBlock block);
-std::vector<IrValue> instructionsOf(IrValue function);
-/// For a call, the callee comes last.
-std::vector<IrValue> operandsOf(IrValue user);
-/// A user appears once for each use.
-std::vector<IrValue> usersOf(IrValue value);
 
-/// Of an instruction or a constant expression; nothing for other values.
-std::optional<LLVMOpcode> opcodeOf(IrValue value);
-bool isPointer(IrType type);
 bool isInteger(IrType type);
 /// The bits of an integer, a float or a pointer.
 unsigned bitsOf(IrType type);
@@ -53,7 +35,6 @@ IrValue addBytes(Builder& ir, IrValue pointer, IrValue bytes);
 /// An `alloca` in the function's first block.
 IrValue addSlot(IrValue function, IrType type);
 IrValue readSlot(Builder& ir, IrValue slot);
-void replaceAndErase(IrValue instruction, IrValue replacement);
 /// Changes no phi.
 void redirect(IrValue terminator, IrBlock from, IrBlock to);
 /// Moves what precedes `instruction` into a new block, which takes over the edges into the old one and has no

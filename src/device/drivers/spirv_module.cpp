@@ -8,6 +8,7 @@
 
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/module.h"
+#include "codegen/llvm/walk.h"
 #include "codegen/spirv/legal.h"
 #include "support/bug.h"
 
@@ -23,8 +24,7 @@ std::vector<LLVMValueRef> globalsUsedBy(LLVMModuleRef module, const std::string&
                                         bool (*isChosen)(unsigned)) {
   LLVMValueRef function = LLVMGetNamedFunctionWithLength(module, kernel.data(), kernel.size());
   std::vector<LLVMValueRef> used;
-  for (LLVMValueRef global = LLVMGetFirstGlobal(module); global != nullptr;
-       global = LLVMGetNextGlobal(global)) {
+  for (LLVMValueRef global : codegen::globalsOf(module)) {
     if (isChosen(spaceOf(global)) && codegen::reachersOf(global).contains(function)) used.push_back(global);
   }
   return used;

@@ -225,8 +225,8 @@ IrValue fraction(const Call& call) {
 /// With a NaN among the three, the result is the least of the others.
 IrValue median(const Call& call) {
   Builder& ir = call.ir;
-  const auto min = [&](IrValue x, IrValue y) { return ir.overloaded("llvm.minimumnum", {x, y}); };
-  const auto max = [&](IrValue x, IrValue y) { return ir.overloaded("llvm.maximumnum", {x, y}); };
+  const auto min = [&](IrValue x, IrValue y) { return ir.overloaded("llvm.minnum", {x, y}); };
+  const auto max = [&](IrValue x, IrValue y) { return ir.overloaded("llvm.maxnum", {x, y}); };
   const auto isUnordered = [&](IrValue x, IrValue y) {
     return LLVMBuildFCmp(ir.get(), LLVMRealUNO, x, y, "");
   };

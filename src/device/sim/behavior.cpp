@@ -7,13 +7,20 @@ namespace {
 /// LLVM's number for the scope that takes in every thread of the host.
 constexpr unsigned kSystemScope = 1;
 
-/// The intrinsic that says what both GPUs do, where `name` leaves it to the target; else nothing.
-std::string_view exactIntrinsicFor(std::string_view name) {
-  if (name.starts_with("llvm.fmuladd.")) return "llvm.fma";
-  // These two put -0 below +0.
-  if (name.starts_with("llvm.minnum.")) return "llvm.minimumnum";
-  if (name.starts_with("llvm.maxnum.")) return "llvm.maximumnum";
-  return {};
+/// What both GPUs give, where the intrinsic leaves that to the target; else null.
+IrValue exactResultOf(codegen::Builder& ir, IrValue call) {
+  const std::string_view name = intrinsicNameOf(call);
+  if (name.starts_with("llvm.fmuladd."))
+    return ir.call(ir.declareIntrinsic("llvm.fma", {LLVMTypeOf(call)}), argumentsOf(call));
+  const bool isMax = name.starts_with("llvm.maxnum.");
+  if (!isMax && !name.starts_with("llvm.minnum.")) return nullptr;
+
+  // -0 is below +0. LLVM's `maximumnum` says just that, but its code for AVX-512 lets a NaN through.
+  IrValue a = LLVMGetOperand(call, 0);
+  IrValue b = LLVMGetOperand(call, 1);
+  IrValue ignoringNan = ir.overloaded(isMax ? "llvm.maxnum" : "llvm.minnum", {a, b});
+  IrValue orderingZeros = ir.overloaded(isMax ? "llvm.maximum" : "llvm.minimum", {a, b});
+  return ir.select(LLVMBuildFCmp(ir.get(), LLVMRealOEQ, a, b, ""), orderingZeros, ignoringNan);
 }
 
 bool readsWhatOthersWrite(IrValue instruction) {
@@ -29,16 +36,13 @@ void pinFloatResults(Rewriter& rewriter) {
   for (IrValue instruction : rewriter.instructions()) {
     if (LLVMCanValueUseFastMathFlags(instruction) == 0) continue;
     rewriter.moveTo(instruction);
-    const std::string_view intrinsic = intrinsicNameOf(instruction);
-    const std::string_view exact = exactIntrinsicFor(intrinsic);
-    if (!exact.empty()) {
-      rewriter.replaceWith(
-          ir.call(ir.declareIntrinsic(exact, {LLVMTypeOf(instruction)}), argumentsOf(instruction)));
+    if (IrValue exact = exactResultOf(ir, instruction)) {
+      rewriter.replaceWith(exact);
       continue;
     }
     // The flags would let the host fuse and approximate as it can. The C API cannot clear them.
     if (LLVMGetFastMathFlags(instruction) == LLVMFastMathNone) continue;
-    if (!intrinsic.empty()) {
+    if (!intrinsicNameOf(instruction).empty()) {
       rewriter.replaceWith(ir.call(LLVMGetCalledValue(instruction), argumentsOf(instruction)));
     } else if (LLVMIsABinaryOperator(instruction) != nullptr) {
       const std::vector<IrValue> operands = operandsOf(instruction);

@@ -1,6 +1,12 @@
 // Before the optimiser runs, each access and fence gets a call that announces it. The optimiser keeps those
 // calls as they are, whatever it does to the accesses, and afterwards they become calls of the checker.
 
+#include <llvm-c/DebugInfo.h>
+
+#include <algorithm>
+#include <unordered_set>
+#include <utility>
+
 #include "device/sim/checker.h"
 #include "device/sim/passes.h"
 #include "device/sim/services.h"
@@ -41,6 +47,35 @@ bool needsNoCheck(IrValue pointer) {
          (LLVMIsAGlobalVariable(pointer) != nullptr && LLVMIsGlobalConstant(pointer) != 0);
 }
 
+/// Takes constant numbers of bytes off a pointer.
+std::pair<IrValue, int64_t> objectAndOffsetOf(IrValue pointer) {
+  const bool isStep =
+      LLVMIsAGetElementPtrInst(pointer) != nullptr ||
+      (LLVMIsAConstantExpr(pointer) != nullptr && LLVMGetConstOpcode(pointer) == LLVMGetElementPtr);
+  if (!isStep ||
+      LLVMGetGEPSourceElementType(pointer) != LLVMInt8TypeInContext(LLVMGetValueContext(pointer)) ||
+      LLVMIsAConstantInt(LLVMGetOperand(pointer, 1)) == nullptr) {
+    return {pointer, 0};
+  }
+  const auto [object, offset] = objectAndOffsetOf(LLVMGetOperand(pointer, 0));
+  return {object, offset + LLVMConstIntGetSExtValue(LLVMGetOperand(pointer, 1))};
+}
+
+/// The instruction that alone uses `value`, if it is of this kind.
+IrValue soleUser(IrValue value, LLVMOpcode opcode) {
+  LLVMUseRef use = value != nullptr ? LLVMGetFirstUse(value) : nullptr;
+  if (use == nullptr || LLVMGetNextUse(use) != nullptr) return nullptr;
+  return LLVMGetInstructionOpcode(LLVMGetUser(use)) == opcode ? LLVMGetUser(use) : nullptr;
+}
+
+/// Whether the load only serves to write a packed field or a vector's lane. The store is checked for both.
+bool keepsOtherBits(IrValue load) {
+  IrValue merged = soleUser(soleUser(load, LLVMAnd), LLVMOr);
+  if (merged == nullptr && codegen::isVector(LLVMTypeOf(load))) merged = soleUser(load, LLVMInsertElement);
+  IrValue store = soleUser(merged, LLVMStore);
+  return store != nullptr && LLVMGetOperand(store, 1) == LLVMGetOperand(load, 0);
+}
+
 /// amdgcn's barrier has a fence on each side, which orders no more than the barrier does.
 bool isPartOfBarrier(IrValue fence) {
   const auto isBarrier = [](IrValue other) {
@@ -68,7 +103,10 @@ class Announcer {
       announce(pointer, size, effects | atomicEffects(instruction));
     };
     switch (LLVMGetInstructionOpcode(instruction)) {
-      case LLVMLoad: return announceValue(operand(0), instruction, reads);
+      case LLVMLoad:
+        if (atomicEffects(instruction) != 0) return announceValue(operand(0), instruction, reads);
+        if (laterParts_.contains(instruction) || keepsOtherBits(instruction)) return;
+        return announce(operand(0), ir_.i64(sizeOfValueFrom(instruction)), reads);
       case LLVMStore: return announceValue(operand(1), operand(0), writes);
       case LLVMAtomicRMW:
       case LLVMAtomicCmpXchg: return announceValue(operand(0), operand(1), reads | writes);
@@ -84,6 +122,25 @@ class Announcer {
   }
 
  private:
+  /// A struct or an optional is loaded part by part, and some parts may rightly be unwritten. So the loads of
+  /// one expression from one object count as one access, which starts with `first`.
+  uint64_t sizeOfValueFrom(IrValue first) {
+    const auto sizeOf = [&](IrValue load) {
+      return LLVMStoreSizeOfType(rewriter_.gpuLayout, LLVMTypeOf(load));
+    };
+    const auto [object, start] = objectAndOffsetOf(LLVMGetOperand(first, 0));
+    uint64_t size = sizeOf(first);
+    for (IrValue next = LLVMGetNextInstruction(first);; next = LLVMGetNextInstruction(next)) {
+      if (LLVMInstructionGetDebugLoc(next) != LLVMInstructionGetDebugLoc(first)) return size;
+      if (LLVMIsAGetElementPtrInst(next) != nullptr || LLVMIsACastInst(next) != nullptr) continue;
+      if (LLVMIsALoadInst(next) == nullptr || atomicEffects(next) != 0) return size;
+      const auto [nextObject, offset] = objectAndOffsetOf(LLVMGetOperand(next, 0));
+      if (nextObject != object || offset < start) return size;
+      size = std::max<uint64_t>(size, offset - start + sizeOf(next));
+      laterParts_.insert(next);
+    }
+  }
+
   void announce(IrValue pointer, IrValue size, uint8_t effects) {
     if (needsNoCheck(pointer)) return;
     if (codegen::addressSpaceOf(pointer) == kSharedSpace) effects |= in_shared_space;
@@ -99,6 +156,7 @@ class Announcer {
   codegen::Builder& ir_;
   IrType word_ = ir_.intType(64);
   IrValue announce_ = nullptr;
+  std::unordered_set<IrValue> laterParts_;
 };
 
 }  // namespace

@@ -10,11 +10,6 @@
 namespace kzig::device::sim {
 namespace {
 
-template <typename Next>
-void appendChain(std::vector<IrValue>& values, IrValue first, Next next) {
-  for (IrValue value = first; value != nullptr; value = next(value)) values.push_back(value);
-}
-
 SourcePlace placeIn(LLVMMetadataRef scope, uint32_t line, uint32_t column) {
   const auto text = [&](auto get) {
     unsigned length = 0;
@@ -47,35 +42,6 @@ SourcePlace placeOf(IrValue instruction) {
 
 Rewriter::Rewriter(LLVMModuleRef module, const Target& gpu)
     : ir(module), target(gpu), gpuLayout(LLVMGetModuleDataLayout(module)) {}
-
-std::vector<IrValue> Rewriter::functions() const {
-  std::vector<IrValue> result;
-  appendChain(result, LLVMGetFirstFunction(ir.module()), LLVMGetNextFunction);
-  return result;
-}
-
-std::vector<IrValue> Rewriter::globals() const {
-  std::vector<IrValue> result;
-  appendChain(result, LLVMGetFirstGlobal(ir.module()), LLVMGetNextGlobal);
-  return result;
-}
-
-std::vector<IrValue> Rewriter::aliases() const {
-  std::vector<IrValue> result;
-  appendChain(result, LLVMGetFirstGlobalAlias(ir.module()), LLVMGetNextGlobalAlias);
-  return result;
-}
-
-std::vector<IrValue> Rewriter::instructions() const {
-  std::vector<IrValue> result;
-  for (IrValue function : functions()) {
-    for (IrBlock block = LLVMGetFirstBasicBlock(function); block != nullptr;
-         block = LLVMGetNextBasicBlock(block)) {
-      appendChain(result, LLVMGetFirstInstruction(block), LLVMGetNextInstruction);
-    }
-  }
-  return result;
-}
 
 std::optional<uint64_t> Rewriter::windowOf(IrType type) const {
   if (!isPointer(codegen::laneType(type))) return std::nullopt;
@@ -159,12 +125,6 @@ IrValue Rewriter::fromWord(IrValue word, IrType type) {
   return ir.cast(LLVMBitCast, ir.resize(word, ir.intType(LLVMSizeOfTypeInBits(gpuLayout, type))), type);
 }
 
-std::vector<IrValue> operandsOf(IrValue user) {
-  std::vector<IrValue> operands(LLVMGetNumOperands(user));
-  for (size_t index = 0; index < operands.size(); ++index) operands[index] = LLVMGetOperand(user, index);
-  return operands;
-}
-
 std::vector<IrValue> argumentsOf(IrValue call) {
   std::vector<IrValue> arguments = operandsOf(call);
   arguments.resize(LLVMGetNumArgOperands(call));
@@ -179,7 +139,5 @@ std::string_view intrinsicNameOf(IrValue instruction) {
 unsigned attributeKind(std::string_view name) {
   return LLVMGetEnumAttributeKindForName(name.data(), name.size());
 }
-
-bool isPointer(IrType type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
 
 }  // namespace kzig::device::sim

@@ -10,7 +10,7 @@
 #include <unordered_map>
 #include <vector>
 
-#include "codegen/llvm/builder.h"
+#include "codegen/llvm/walk.h"
 #include "device/device.h"
 #include "device/sim/machine.h"
 #include "device/sim/variables.h"
@@ -20,6 +20,8 @@ namespace kzig::device::sim {
 using codegen::IrBlock;
 using codegen::IrType;
 using codegen::IrValue;
+using codegen::isPointer;
+using codegen::operandsOf;
 
 /// LLVM's numbers for address spaces, which nvptx and amdgcn share.
 inline constexpr unsigned kGlobalSpace = 1;
@@ -41,10 +43,10 @@ class Rewriter {
 
   // ---- Reading. These lists stay as they are while the module changes.
 
-  std::vector<IrValue> functions() const;
-  std::vector<IrValue> globals() const;
-  std::vector<IrValue> aliases() const;
-  std::vector<IrValue> instructions() const;
+  std::vector<IrValue> functions() const { return codegen::allFunctionsOf(ir.module()); }
+  std::vector<IrValue> globals() const { return codegen::globalsOf(ir.module()); }
+  std::vector<IrValue> aliases() const { return codegen::aliasesOf(ir.module()); }
+  std::vector<IrValue> instructions() const { return codegen::instructionsOf(ir.module()); }
 
   /// Where the memory that a pointer of this type, or each lane of it, is an offset into lies in the region.
   /// None for a pointer that is a host address, and for any other type.
@@ -86,11 +88,9 @@ class Rewriter {
   std::unordered_map<IrValue, IrValue> regions_;
 };
 
-std::vector<IrValue> operandsOf(IrValue user);
 std::vector<IrValue> argumentsOf(IrValue call);
 /// Empty if the instruction is not a call of an intrinsic.
 std::string_view intrinsicNameOf(IrValue instruction);
 unsigned attributeKind(std::string_view name);
-bool isPointer(IrType type);
 
 }  // namespace kzig::device::sim

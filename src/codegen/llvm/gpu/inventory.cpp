@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <vector>
 
-#include "codegen/llvm/builder.h"
+#include "codegen/llvm/walk.h"
 #include "support/bug.h"
 
 namespace kzig::codegen {
@@ -33,13 +33,9 @@ bool writeConstant(LLVMTargetDataRef layout, IrValue constant, uint64_t offset, 
 }  // namespace
 
 std::vector<IrValue> symbolsOf(LLVMModuleRef module) {
-  std::vector<IrValue> symbols;
-  const auto addAll = [&](IrValue first, IrValue (*next)(IrValue)) {
-    for (IrValue symbol = first; symbol != nullptr; symbol = next(symbol)) symbols.push_back(symbol);
-  };
-  addAll(LLVMGetFirstGlobal(module), LLVMGetNextGlobal);
-  addAll(LLVMGetFirstFunction(module), LLVMGetNextFunction);
-  addAll(LLVMGetFirstGlobalAlias(module), LLVMGetNextGlobalAlias);
+  std::vector<IrValue> symbols = globalsOf(module);
+  std::ranges::copy(allFunctionsOf(module), std::back_inserter(symbols));
+  std::ranges::copy(aliasesOf(module), std::back_inserter(symbols));
   return symbols;
 }
 
@@ -54,8 +50,7 @@ std::unordered_set<IrValue> reachersOf(IrValue symbol) {
   while (!pending.empty()) {
     IrValue used = pending.back();
     pending.pop_back();
-    for (LLVMUseRef use = LLVMGetFirstUse(used); use != nullptr; use = LLVMGetNextUse(use)) {
-      IrValue user = LLVMGetUser(use);
+    for (IrValue user : usersOf(used)) {
       if (LLVMIsAInstruction(user) != nullptr) user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
       if (found.insert(user).second) pending.push_back(user);
     }
@@ -66,7 +61,7 @@ std::unordered_set<IrValue> reachersOf(IrValue symbol) {
 SharedMemoryUse sharedMemoryOf(LLVMModuleRef module, std::string_view kernel) {
   IrValue function = LLVMGetNamedFunctionWithLength(module, kernel.data(), kernel.size());
   SharedMemoryUse use;
-  for (IrValue global = LLVMGetFirstGlobal(module); global != nullptr; global = LLVMGetNextGlobal(global)) {
+  for (IrValue global : globalsOf(module)) {
     if (addressSpaceOf(global) != kSharedSpace || !reachersOf(global).contains(function)) continue;
     if (LLVMIsDeclaration(global) != 0) {
       use.isDynamic = true;

@@ -5,6 +5,8 @@
 #include <unordered_map>
 #include <vector>
 
+#include "codegen/llvm/walk.h"
+
 namespace kzig::codegen {
 namespace {
 
@@ -63,8 +65,7 @@ void markAsPanicRecorder(const Builder& ir, IrValue function) {
 bool mergePanicCalls(LLVMModuleRef module) {
   const Builder ir(module);
   bool hasRecorder = false;
-  for (IrValue function = LLVMGetFirstFunction(module); function != nullptr;
-       function = LLVMGetNextFunction(function)) {
+  for (IrValue function : allFunctionsOf(module)) {
     if (!isRecorder(function)) continue;
     hasRecorder = true;
     for (const auto& [caller, calls] : finalCallsOf(function)) mergeFinalCalls(caller, function, calls);

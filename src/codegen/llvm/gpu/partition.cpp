@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "codegen/llvm/builder.h"
 #include "codegen/llvm/gpu/inventory.h"
+#include "codegen/llvm/walk.h"
 
 namespace kzig::codegen {
 namespace {
@@ -34,12 +34,7 @@ class References {
       addOperand(LLVMGetOperand(symbol, 0));
       return;
     }
-    for (IrBlock block = LLVMGetFirstBasicBlock(symbol); block != nullptr;
-         block = LLVMGetNextBasicBlock(block)) {
-      for (IrValue inst = LLVMGetFirstInstruction(block); inst != nullptr;
-           inst = LLVMGetNextInstruction(inst))
-        addInstruction(inst);
-    }
+    for (IrValue instruction : instructionsOf(symbol)) addInstruction(instruction);
   }
 
   std::vector<IrValue> symbols;

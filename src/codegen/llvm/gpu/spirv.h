@@ -19,7 +19,8 @@ Lowered lowerSpirvAssembly(Frame& frame, const air::Inst& inst);
 
 // ---- These need the whole module.
 
-/// Fails, and shows the cycle, if a kernel reaches a function that can call itself directly.
+/// Fails, and shows the cycle, if a kernel reaches a function that can call itself directly. A library's
+/// tail calls of itself become loops first.
 void checkRecursion(Unit& unit);
 /// Checks that Vulkan's push constants can hold the parameters of each kernel.
 void checkPushConstants(Unit& unit);

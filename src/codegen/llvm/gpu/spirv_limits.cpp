@@ -6,7 +6,9 @@
 
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/spirv.h"
+#include "codegen/llvm/sites.h"
 #include "codegen/spirv/calls/calls.h"
+#include "codegen/spirv/ir.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -33,6 +35,14 @@ std::optional<syntax::Location> findCall(const air::Body& body, const Function& 
   return std::nullopt;
 }
 
+/// A user cannot rewrite a library's function, and some end in a call of themselves, as `std.math.pow` does.
+void turnLibraryTailCallsIntoLoops(const Unit& unit) {
+  for (const auto& [function, symbol] : unit.symbols.functions()) {
+    if (isUsers(unit, function->location) || spirv::callsOf(symbol, symbol).empty()) continue;
+    spirv::runPasses(symbol, nullptr, "sroa,simplifycfg,tailcallelim");
+  }
+}
+
 uint64_t parameterBytes(Unit& unit, const Function& kernel) {
   uint64_t size = 0;
   for (const Passing& passing : abiOf(unit, kernel.type.signature()).parameters) {
@@ -56,6 +66,7 @@ void refusePushVariables(const Unit& unit, const Function& kernel, IrValue funct
 }  // namespace
 
 void checkRecursion(Unit& unit) {
+  turnLibraryTailCallsIntoLoops(unit);
   const std::vector<IrValue> cycle = spirv::CallGraph(unit.ir.module()).cycle;
   if (cycle.empty()) return;
   std::unordered_map<IrValue, const Function*> sources;

@@ -103,7 +103,7 @@ IrValue addCopy(Builder& ir, IrValue function, const Global& global, IrValue sym
 void moveToStack(Builder& ir, const Global& global, IrValue symbol) {
   expandConstantUses(symbol);
   std::unordered_map<IrValue, IrValue> copies;
-  for (IrValue user : spirv::usersOf(symbol)) {
+  for (IrValue user : usersOf(symbol)) {
     if (LLVMIsAInstruction(user) == nullptr) {
       failAt(global.location,
              "each item has its own copy of this variable, so no constant can hold its address");

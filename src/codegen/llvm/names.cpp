@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "codegen/llvm/abi.h"
 #include "codegen/llvm/constants.h"
 #include "codegen/llvm/instructions.h"
 #include "support/format.h"
@@ -37,13 +38,14 @@ bool countsFromZero(Type type) {
 /// A function from a value of the enum to the index of its field.
 IrValue makeTagIndexer(Unit& unit, Type type) {
   Builder ir(unit.ir.module());
-  IrType tagType = unit.shapes.scalarType(type);
+  IrType passed = passInternally(unit, type).pieces[0].type;
   IrValue function = unit.symbols.addHelper(fmt::format("{}.fieldIndex", type),
-                                            LLVMFunctionType(ir.intType(32), &tagType, 1, 0));
+                                            LLVMFunctionType(ir.intType(32), &passed, 1, 0));
   ir.startFunction(function);
   const std::span<const Field> fields = type.fields();
   IrBlock first = ir.newBlock("field");
-  IrValue choice = LLVMBuildSwitch(ir.get(), LLVMGetParam(function, 0), first, fields.size());
+  IrValue tag = ir.resize(LLVMGetParam(function, 0), unit.shapes.scalarType(type));
+  IrValue choice = LLVMBuildSwitch(ir.get(), tag, first, fields.size());
   for (uint32_t index = 0; index < fields.size(); ++index) {
     ir.start(index == 0 ? first : ir.newBlock("field"));
     if (index != 0) LLVMAddCase(choice, scalarConstant(unit, fields[index].value), ir.currentBlock());
@@ -61,7 +63,10 @@ Lowered lowerTagName(Frame& frame, const Inst& inst) {
   if (isNew && !countsFromZero(type)) indexer->second = makeTagIndexer(unit, type);
 
   IrValue index = scalarOf(frame, inst.operands[0]);
-  if (indexer->second != nullptr) index = frame.ir.call(indexer->second, {&index, 1});
+  if (indexer->second != nullptr) {
+    IrValue tag = frame.ir.resize(index, LLVMTypeOf(LLVMGetParam(indexer->second, 0)));
+    index = frame.ir.call(indexer->second, {&tag, 1});
+  }
   return lookUpName(frame, type, index, [&] {
     std::vector<Name> names;
     for (const Field& field : type.fields()) names.push_back(field.name);

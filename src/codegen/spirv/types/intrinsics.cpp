@@ -73,10 +73,10 @@ std::array<IrValue, 2> checked(const Call& call, LLVMOpcode opcode, bool isSigne
 
 template <LLVMOpcode kOpcode, bool kIsSigned>
 IrValue withOverflow(const Call& call) {
-  std::array<IrValue, 2> members = checked(call, kOpcode, kIsSigned);
-  // A constant would become part of a constant struct, in which the optimiser does not look for it.
-  if (LLVMIsConstant(members[0]) != 0) members[0] = LLVMBuildFreeze(call.ir.get(), members[0], "");
-  return call.ir.tuple(members);
+  const std::array<IrValue, 2> members = checked(call, kOpcode, kIsSigned);
+  for (IrValue user : usersOf(call.instruction))
+    LLVMReplaceAllUsesWith(user, members.at(*LLVMGetIndices(user)));
+  return LLVMGetPoison(LLVMTypeOf(call.instruction));
 }
 
 /// The signed integer that is furthest from zero on the side of `like`.

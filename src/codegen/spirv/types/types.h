@@ -19,8 +19,8 @@ void splitComposites(IrValue function);
 /// `memcpy`, `memmove` and `memset` become loads and stores.
 void expandBulkMemory(IrValue function);
 
-/// Replaces the intrinsics that `legal.h` does not list, or throws `Unsupported`. A result that is a struct
-/// is made by `insertvalue`, for the optimiser to fold.
+/// Replaces the intrinsics that `legal.h` does not list, or throws `Unsupported`. The `extractvalue`s of
+/// their results are left unused.
 void expandIntrinsics(IrValue function);
 
 /// Divisions of more than a word, and very long multiplications, become loops. Their variables are `alloca`s.

@@ -105,7 +105,9 @@ def compile_tests(kzig: Path, root: Path, target: str, chip: str, mode: str) -> 
         if not chip.startswith("sm_"):
             return
         if ptxas := shutil.which("ptxas"):
-            execute([ptxas, "-O0", f"-arch={chip}", "module", "-o", "module.cubin"], Path(name)).expect_status(0)
+            # One function at a time: as a whole, the suite's 8,000 would take ptxas more than ten minutes.
+            assemble = [ptxas, "--compile-only", "-O0", f"-arch={chip}", "module", "-o", "module.cubin"]
+            execute(assemble, Path(name)).expect_status(0)
         else:
             print("ptxas is not installed, so no PTX is assembled")
 

@@ -5,7 +5,6 @@
 namespace kzig::codegen {
 namespace {
 
-
 IrValue addSite(Unit& unit, syntax::Location location) {
   unit.sites.push_back(location);
   return unit.ir.i32(unit.sites.size() - 1);

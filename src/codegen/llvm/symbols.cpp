@@ -129,8 +129,7 @@ void Symbols::giveLinkName(IrValue symbol, const LinkName& link, syntax::Locatio
 
 bool Symbols::isDroppable(const air::Export& entry) const {
   const std::optional<TestBatch>& batch = unit_.options.testBatch;
-  return batch && batch->dropsUnusedExports &&
-         isUsers(unit_, entry.location);
+  return batch && batch->dropsUnusedExports && isUsers(unit_, entry.location);
 }
 
 void Symbols::declareExports() {

@@ -2,6 +2,9 @@
 
 const shared = @import("runtime/testing.zig");
 
+/// `std.testing.FailingAllocator` would otherwise try to walk the stack.
+pub const std_options: @import("std").Options = .{ .allow_stack_tracing = false };
+
 export fn kzig_test() callconv(.kernel) void {
     const code = shared.kzig_call_test(shared.state.index);
     if (code == 0) return;

@@ -18,6 +18,9 @@ const State = extern struct {
     outcome: Outcome = .passed,
     groups: [3]u32 = @splat(0),
     group_size: [3]u32 = @splat(0),
+    /// Of test_heap.zig.
+    heap_top: u32 = 0,
+    live_blocks: u32 = 0,
 };
 
 pub var state: State addrspace(.global) = .{};

@@ -35,6 +35,8 @@ struct TestState {
   uint32_t outcome = 0;
   device::Triple groups = {};
   device::Triple groupSize = {};
+  uint32_t heapTop = 0;
+  uint32_t liveBlocks = 0;
 
   std::span<char> bytes() { return {reinterpret_cast<char*>(this), sizeof *this}; }
   bool came(Outcome wanted) const { return outcome == static_cast<uint32_t>(wanted); }
@@ -114,7 +116,12 @@ class Batch {
   /// Ends the line of a test that has run, and says why if it failed.
   void conclude(Progress& progress, const TestState& state, const LoadedKernel::Run& run) const {
     const Outcome ifSound = state.came(Outcome::skipped) ? Outcome::skipped : Outcome::passed;
-    progress.endLine(run.hasFailed() ? Outcome::failed : ifSound);
+    const bool leaks = !run.hasFailed() && state.liveBlocks != 0;
+    progress.endLine(run.hasFailed() || leaks ? Outcome::failed : ifSound);
+    if (leaks) {
+      fmt::print(stderr, "error: the test leaked memory; blocks of std.testing.allocator not freed: {}\n",
+                 state.liveBlocks);
+    }
     try {
       kernel_.report(run);
     } catch (const ErrorsReported&) {  // NOLINT(bugprone-empty-catch): the other tests still run.

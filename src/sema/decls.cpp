@@ -10,6 +10,7 @@
 #include "sema/handlers.h"
 #include "sema/lang.h"
 #include "sema/memory.h"
+#include "sema/replacements.h"
 #include "sema/resolve.h"
 #include "sema/types.h"
 #include "sema/unit.h"
@@ -96,10 +97,8 @@ void resolveDeclType(Block& user, Decl& decl, Location where) {
 Value evaluateInitialValue(Block& block, Decl& decl) {
   const zir::Decl& source = *decl.zir;
   const Location where = block.at(source.value.node);
-  Value value = replacementFor(block, decl);
-  if (!value)
-    value =
-        evaluateComptime(block, source.value, source.type ? decl.type : block.pool.unknownType, kWhyComptime);
+  const Value value =
+      evaluateComptime(block, source.value, source.type ? decl.type : block.pool.unknownType, kWhyComptime);
   refuseComptimeVariable(block, value, "global variable", source.name.text(), where);
   if (isVariable(source)) checkVariableType(block, value.type(), false, locationOf(decl).at(Piece::type));
   return value;
@@ -108,7 +107,9 @@ Value evaluateInitialValue(Block& block, Decl& decl) {
 void evaluateDecl(Block& block, Decl& decl) {
   const zir::Decl& source = *decl.zir;
   if (source.type) resolveDeclType(block, decl, locationOf(decl));
-  if (isCode(source)) {
+  if (const Value replacement = replacementFor(block, decl)) {
+    decl.value = replacement;
+  } else if (isCode(source)) {
     evaluateModifiers(block, decl);
     decl.value = declareFunction(block, decl);
   } else if (!source.isExtern) {

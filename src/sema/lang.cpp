@@ -43,14 +43,6 @@ uint32_t fieldIndex(const Block& block, Type type, std::string_view name) {
   fail(block, block.here(), "the library's '{}' has no field '{}'", type, name);
 }
 
-/// Whether a GPU program keeps the panic handlers of lib/.
-bool usesGpuPanic(Block& block) {
-  if (!block.pool.target.isGpu()) return false;
-  const Decl* own =
-      findDecl(block, moduleType(block, *block.sema.options.root, block.here()), block.pool.name("panic"));
-  return own == nullptr || !isPublic(*own);
-}
-
 /// What the tags of a target's own conventions start with, and the tag of its C convention.
 struct ConventionNames {
   std::string_view prefix;
@@ -100,16 +92,6 @@ Type langType(Block& block, std::string_view path) {
 Value runtimeDecl(Block& block, std::string_view path) {
   return lookUp(block, block.sema.runtimeDecls, path,
                 [&] { return moduleType(block, *block.sema.options.runtime, block.here()); });
-}
-
-Value panicNamespace(Block& block) {
-  return usesGpuPanic(block) ? runtimeDecl(block, "panic") : langDecl(block, "panic");
-}
-
-Value replacementFor(Block& block, const Decl& decl) {
-  const File& file = *decl.scope->file;
-  const bool isLangPanic = file.module == block.sema.options.standard && decl.name == "lang.panic";
-  return isLangPanic && usesGpuPanic(block) ? runtimeDecl(block, "panic") : Value();
 }
 
 uint32_t evaluateLangEnum(Block& block, const zir::Body& body, std::string_view path,

@@ -18,9 +18,6 @@ Type langType(Block& block, std::string_view path);
 /// The value of a declaration in lib/runtime.zig, by a path of the same kind.
 Value runtimeDecl(Block& block, std::string_view path);
 
-/// The namespace of panic handlers: `std.lang.panic`, whose default on a GPU comes from lib/.
-Value panicNamespace(Block& block);
-
 /// The target's C convention.
 const CallingConvention& cConvention(Block& block);
 

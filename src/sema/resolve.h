@@ -16,8 +16,6 @@ void resolveDeclValue(Block& block, Decl& decl, Location where);
 /// The declaration's type is resolved already. Its value will be, at some point.
 Value addressOfDecl(Block& block, Decl& decl, Location where);
 void runComptimeBlock(Sema& sema, Decl& decl, const Reason* reason);
-/// What a declaration of std is on this target, if that is not what its source says; otherwise no value.
-Value replacementFor(Block& block, const Decl& decl);
 /// For a declaration that is marked `export`.
 void exportDecl(Block& block, Decl& decl);
 

@@ -13,6 +13,7 @@
 #include "sema/join.h"
 #include "sema/lang.h"
 #include "sema/memory.h"
+#include "sema/replacements.h"
 #include "sema/unit.h"
 
 namespace kzig::sema {

@@ -113,6 +113,14 @@ def test_prints_come_in_order_and_before_a_panic(shell: Shell) -> None:
     assert outcome.stdout == "group 0\n"
 
 
+def test_std_prints_and_logs(shell: Shell) -> None:
+    body = 'std.debug.print("{d}\\n", .{n}); std.log.err("{x}", .{n}); std.log.scoped(.fft).debug("late", .{});'
+    shell.write("k.zig", f'const std = @import("std"); export fn k(n: u32) callconv(.kernel) void {{ {body} }}')
+    command = ("launch", "k.zig", "k", "--groups", "1", "--group-size", "1", "n=255")
+    assert shell.kzig(*command).stdout == "255\nerror: ff\ndebug(fft): late\n"
+    assert shell.kzig(*command, "-O", "fast").stdout == "255\nerror: ff\n"
+
+
 def test_a_full_log_counts_what_it_drops(shell: Shell) -> None:
     body = 'gpu.print("{s}\\n", .{text});'
     shell.write(

@@ -56,6 +56,47 @@ def test_reports_name_the_test_item_and_line(shell: Shell) -> None:
             ], outcome.stderr
 
 
+ALLOCATING = """\
+const std = @import("std");
+const gpu = @import("gpu");
+const allocator = std.testing.allocator;
+test "each item grows a list" {
+    try gpu.testing.shape(2, 40);
+    var list: std.ArrayList(u64) = .empty;
+    defer list.deinit(allocator);
+    for (0..50) |n| try list.append(allocator, n + gpu.globalId(0));
+    gpu.barrier();
+    for (list.items, 0..) |item, n| try std.testing.expectEqual(n + gpu.globalId(0), item);
+}
+test "leaks" { for (0..2) |_| _ = try allocator.alloc(u8, 500_000); }
+test "the next has all the memory" {
+    for (0..3) |_| allocator.free(try allocator.alloc(u8, 1 << 20));
+    try std.testing.expectError(error.OutOfMemory, allocator.alloc(u8, (1 << 20) + 1));
+    try std.testing.expectError(error.OutOfMemory, std.testing.failing_allocator.create(u8));
+}
+test "aligns" {
+    const first = try allocator.create(u8);
+    defer allocator.destroy(first);
+    const page = try allocator.alignedAlloc(u8, .fromByteUnits(4096), 1);
+    defer allocator.free(page);
+    try std.testing.expectFmt("0", "{d}", .{@intFromPtr(page.ptr) % 4096});
+}
+"""
+
+
+def test_the_testing_allocator(shell: Shell) -> None:
+    shell.write("t.zig", ALLOCATING)
+    for target in (*TARGETS, ("-target", "spirv64-vulkan")):
+        assert shell.kzig("test", "t.zig", *target, status=1).stderr.splitlines() == [
+            "1/4 t.test.each item grows a list...OK",
+            "2/4 t.test.leaks...FAIL",
+            "error: the test leaked memory; blocks of std.testing.allocator not freed: 2",
+            "3/4 t.test.the next has all the memory...OK",
+            "4/4 t.test.aligns...OK",
+            "3 passed; 0 skipped; 1 failed.",
+        ]
+
+
 def test_filters_and_devices(shell: Shell) -> None:
     shell.write("t.zig", TESTS)
     assert shell.kzig("test", "t.zig", "--device", "sim", "--test-filter", "last").stderr.endswith(

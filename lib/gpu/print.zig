@@ -10,6 +10,8 @@ const literal = status.@"kzig.literal";
 
 /// How many pointers are followed within one value.
 const max_depth = 3;
+/// The most bytes that the GPU itself formats for one value.
+const max_formatted = 256;
 
 /// Like `std.debug.print`, but the host does the formatting, once the launch has ended. One call's text stays in
 /// one piece. What does not fit the host's buffer is dropped, and counted.
@@ -95,6 +97,22 @@ inline fn isDefault(comptime specifier: []const u8) bool {
     return comptime specifier.len == 0 or std.mem.eql(u8, specifier, "any");
 }
 
+/// Whether the host lacks the specifier. It cannot run a type's own `format`, and the others are seldom used.
+inline fn isFormattedOnGpu(comptime specifier: []const u8) bool {
+    inline for (.{ "f", "B", "Bi", "b64", "q", "qf" }) |known| {
+        if (comptime std.mem.eql(u8, specifier, known)) return true;
+    }
+    return false;
+}
+
+fn writeFormatted(message: *Message, comptime options: []const u8, value: anytype) void {
+    var buffer: [max_formatted]u8 = undefined;
+    var writer: std.Io.Writer = .fixed(&buffer);
+    const is_whole = if (writer.print("{" ++ options ++ "}", .{value})) true else |_| false;
+    writeText(message, "", "", writer.buffered());
+    if (!is_whole) message.word(literal("..."));
+}
+
 fn refuse(comptime specifier: []const u8, comptime T: type) noreturn {
     @compileError("gpu.print cannot show type '" ++ @typeName(T) ++ "' as '{" ++ specifier ++ "}'");
 }
@@ -112,6 +130,7 @@ fn writeValue(
     value: anytype,
     comptime depth: u32,
 ) void {
+    if (isFormattedOnGpu(specifier)) return writeFormatted(message, specifier ++ layout, value);
     const T = @TypeOf(value);
     switch (@typeInfo(T)) {
         .comptime_int => {

@@ -6,7 +6,7 @@ const state = &@import("testing.zig").state;
 const Alignment = std.mem.Alignment;
 
 pub const allocator: std.mem.Allocator = .{
-    .ptr = undefined,
+    .ptr = &heap,
     .vtable = &.{ .alloc = alloc, .resize = resize, .remap = remap, .free = free },
 };
 

@@ -121,6 +121,14 @@ def test_std_prints_and_logs(shell: Shell) -> None:
     assert shell.kzig(*command, "-O", "fast").stdout == "255\nerror: ff\n"
 
 
+def test_long_formatted_text_is_cut_short(shell: Shell) -> None:
+    shell.write(
+        "k.zig", 'export fn k(text: []const u8) callconv(.kernel) void { @import("gpu").print("{b64}|", .{text}); }'
+    )
+    outcome = shell.kzig("launch", "k.zig", "k", "--groups", "1", "--group-size", "1", "text=zeros:300")
+    assert outcome.stdout == "A" * 256 + "...|"
+
+
 def test_a_full_log_counts_what_it_drops(shell: Shell) -> None:
     body = 'gpu.print("{s}\\n", .{text});'
     shell.write(

@@ -97,6 +97,16 @@ def test_the_testing_allocator(shell: Shell) -> None:
         ]
 
 
+def test_a_fuzz_test_gets_its_corpus(shell: Shell) -> None:
+    shell.write(
+        "t.zig",
+        'const std = @import("std");\n'
+        'fn show(_: void, smith: *std.testing.Smith) !void { std.debug.print("[{s}]", .{smith.in.?}); }\n'
+        'test { try std.testing.fuzz({}, show, .{ .corpus = &.{ "a", "bc" } }); }',
+    )
+    assert shell.kzig("test", "t.zig", *TARGETS[0]).stdout == "[a][bc][]"
+
+
 def test_filters_and_devices(shell: Shell) -> None:
     shell.write("t.zig", TESTS)
     assert shell.kzig("test", "t.zig", "--device", "sim", "--test-filter", "last").stderr.endswith(

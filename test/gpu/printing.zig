@@ -6,6 +6,13 @@ const gpu = @import("gpu");
 const Colour = enum(u8) { red, green, _ };
 const Shape = union(enum) { dot, circle: f32 };
 const Point = struct { x: i32, y: ?u8, colour: Colour };
+const Ratio = struct {
+    of: u32,
+
+    pub fn format(ratio: Ratio, writer: *std.Io.Writer) !void {
+        try writer.print("1:{d}", .{ratio.of});
+    }
+};
 
 fn report(comptime print: anytype, one: u32) void {
     const n: i32 = @intCast(one * 255);
@@ -29,6 +36,7 @@ fn report(comptime print: anytype, one: u32) void {
     const point: Point = .{ .x = -n, .y = null, .colour = green };
     print("{any} {any} {any} {t}\n", .{ point, &point, Shape{ .circle = x }, @as(Shape, .dot) });
     print("{any} {any} {d} {any} {}\n", .{ [_]u32{ one, 2 }, text[0 .. one - 1], @Vector(2, f32){ x, 0.5 }, .{ one, true }, u8 });
+    print("{f} {?f} {B:.1} {Bi} {b64} {q}\n", .{ Ratio{ .of = one }, @as(?Ratio, .{ .of = 7 }), one * 1500, one << 20, text, text });
 }
 
 fn run(seed: u32) callconv(.kernel) void {

@@ -121,6 +121,19 @@ class AssemblyCall {
     return isScalar(type) ? frame_.unit.shapes.scalarType(type) : ir_.intType(8 * type.size());
   }
 
+  IrType widened(IrType type) const {
+    const uint32_t least = frame_.unit.platform.traits.narrowestOperandBits;
+    const bool isNarrow = LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) < least;
+    return isNarrow ? ir_.intType(least) : type;
+  }
+
+  void addRegisterInput(std::string constraint, IrValue value, Type type) {
+    IrType wide = widened(LLVMTypeOf(value));
+    constraints_.push_back(std::move(constraint));
+    arguments_.push_back(
+        {wide == LLVMTypeOf(value) ? value : ir_.resize(value, wide, type.isInt() && type.isSigned())});
+  }
+
   void addMemoryOperand(std::string constraint, const Place& place, Type type) {
     constraints_.push_back(std::move(constraint));
     arguments_.push_back({place.pointer, registerTypeOf(type)});
@@ -141,7 +154,7 @@ class AssemblyCall {
       addMemoryOperand((letters.starts_with('*') ? "=" : "=*") + letters, output.place, type);
     } else {
       constraints_.push_back("=" + letters);
-      resultTypes_.push_back(registerType);
+      resultTypes_.push_back(widened(registerType));
     }
     outputs_.push_back(output);
   }
@@ -154,8 +167,7 @@ class AssemblyCall {
     if (!isScalar(type) && type.hasRuntimeBits() && allowsMemory(constraint)) {
       return addMemoryOperand("*m", memoryOf(frame_, operand), type);
     }
-    constraints_.push_back(translateConstraint(constraint));
-    arguments_.push_back({inputValue(operand)});
+    addRegisterInput(translateConstraint(constraint), inputValue(operand), type);
   }
 
   IrValue inputValue(air::Ref operand) {
@@ -171,9 +183,9 @@ class AssemblyCall {
   void addTiedInput(size_t number) {
     const Output& output = outputs_[number];
     if (output.isInMemory) return addMemoryOperand("*m", output.place, output.type);
-    constraints_.push_back(std::to_string(number));
-    arguments_.push_back({isScalar(output.type) ? read(frame_, output.place, output.type).leaves[0]
-                                                : ir_.load(registerTypeOf(output.type), output.place)});
+    IrValue value = isScalar(output.type) ? read(frame_, output.place, output.type).leaves[0]
+                                          : ir_.load(registerTypeOf(output.type), output.place);
+    addRegisterInput(std::to_string(number), value, output.type);
   }
 
   IrValue emitCall() {
@@ -208,12 +220,20 @@ class AssemblyCall {
     const IrValue* next = registers.data();
     Lowered result;
     for (const Output& output : outputs_) {
-      if (output.place.pointer == nullptr) {
-        result = *next++;
-        continue;
+      if (!output.isInMemory) {
+        IrType type = registerTypeOf(output.type);
+        IrValue value = LLVMTypeOf(*next) == type ? *next : ir_.resize(*next, type);
+        ++next;
+        if (output.place.pointer == nullptr) {
+          result = value;
+          continue;
+        }
+        if (isScalar(output.type)) {
+          write(frame_, output.place, value, output.type);
+        } else {
+          ir_.store(value, output.place);
+        }
       }
-      if (!output.isInMemory && isScalar(output.type)) write(frame_, output.place, *next++, output.type);
-      if (!output.isInMemory && !isScalar(output.type)) ir_.store(*next++, output.place);
       if (output.isResult) result = read(frame_, output.place, output.type);
     }
     return result;

@@ -38,6 +38,8 @@ struct PlatformTraits {
   std::string_view intrinsicPrefix;
   /// Constraints that all inline assembly gets.
   std::string_view implicitClobbers = {};
+  /// Inline assembly has no register for an integer of fewer bits.
+  uint32_t narrowestOperandBits = 1;
   LLVMDWARFEmissionKind debugDetail = LLVMDWARFEmissionFull;
 };
 

@@ -17,6 +17,7 @@ constexpr PlatformTraits kTraits = {
     .constantHome = AddressSpace::constant,
     .aliasesFunctions = false,
     .intrinsicPrefix = "llvm.amdgcn.",
+    .narrowestOperandBits = 16,
     .debugDetail = LLVMDWARFEmissionLineTablesOnly,
 };
 

@@ -150,6 +150,17 @@ def runs_panics_and_prints(driver: str, shell: Shell) -> None:
     assert f"kernels.zig:25:8: {PANIC}index out of bounds: index 11, len 11" in outcome.stderr, outcome
 
 
+def runs_a_lone_item_once(driver: str, shell: Shell) -> None:
+    shell.write(
+        "t.zig",
+        "var runs: u8 = 0;\n"
+        "test { var a: [3]struct { u8, ?u32 } = undefined;"
+        " @memset(&a, .{ 1, null }); if (a[2][1] != null) return error.A; }\n"
+        "test { runs += 1; if (runs != 1) return error.RanTwice; }",
+    )
+    shell.kzig("test", "t.zig", "--device", driver)
+
+
 def names_a_missing_driver(driver: str, shell: Shell) -> None:
     hidden = [f"{name}={shell.folder}" for name in ("VK_ICD_FILENAMES", "VK_DRIVER_FILES", "OCL_ICD_VENDORS")]
     outcome = shell.run("env", *hidden, shell.program, *REPORT, "--device", driver, status=1)
@@ -205,7 +216,13 @@ def header_tests(hip_headers: Path) -> dict[str, Test]:
 def real_driver_tests(kzig: Path) -> dict[str, Test]:
     tests: dict[str, Test] = {}
     for driver in filter(SpirvDrivers(kzig).has, ("vulkan", "opencl")):
-        for test in (runs_parameters, runs_globals_and_dynamic_shared, runs_panics_and_prints, names_a_missing_driver):
+        for test in (
+            runs_parameters,
+            runs_globals_and_dynamic_shared,
+            runs_panics_and_prints,
+            runs_a_lone_item_once,
+            names_a_missing_driver,
+        ):
             tests[f"{driver} {test.__name__}"] = partial(test, driver)
         if driver == "vulkan":
             tests["vulkan counts_all_shared_memory"] = counts_all_shared_memory

@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cstdlib>
 #include <cstring>
 
 #include "device/drivers/library.h"
@@ -248,6 +249,8 @@ class OpenClModule final : public SpirvModule {
     if (std::ranges::count(binary().dynamicSharedKernels, launch.kernel) != 0) {
       passDynamicShared(kernel.get(), parameters.slots.size(), launch.dynamicShared);
     }
+    // When PoCL 7.1 compiles a kernel for groups that are one item wide, it can run a branch twice.
+    if (launch.grid.groupSize[0] == 1) setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     copyGlobals(spirv::kWriteGlobalsKernel);
     const double seconds = execute(kernel.get(), launch.grid);
     copyGlobals(spirv::kReadGlobalsKernel);

@@ -1,11 +1,13 @@
 #pragma once
 
-/// Tells AddressSanitizer when a thread moves to another stack. In other builds this does nothing.
+/// Tells AddressSanitizer what it cannot see of large and switched stacks. In other builds this does nothing.
 
 #include <cstddef>
 
 #ifdef __SANITIZE_ADDRESS__
 #include <sanitizer/common_interface_defs.h>
+// What the compiler's own instrumentation calls. The public function is off with `allow_user_poisoning=0`.
+extern "C" void __asan_unpoison_stack_memory(const void* bottom, size_t size);
 #endif
 
 namespace kzig {
@@ -29,10 +31,14 @@ inline StackBounds confirmSwitch() {
   return left;
 }
 
+/// Before an exception unwinds more than the 64 MiB of frames that the sanitizer clears by itself.
+inline void forgetFrames(StackBounds stack) { __asan_unpoison_stack_memory(stack.bottom, stack.size); }
+
 #else
 
 inline void announceSwitchTo(StackBounds /*stack*/) {}
 inline StackBounds confirmSwitch() { return {}; }
+inline void forgetFrames(StackBounds /*stack*/) {}
 
 #endif
 

@@ -17,6 +17,8 @@ constexpr size_t kReserve = size_t{8} << 20;
 
 thread_local constinit uintptr_t lowWaterMark = 0;
 
+void prepareToUnwind() { forgetFrames({reinterpret_cast<const void*>(lowWaterMark - kReserve), kStackSize}); }
+
 void run(void (*function)(void*), void* argument) {
   namespace context = boost::context;
   std::exception_ptr failure;

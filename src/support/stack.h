@@ -9,6 +9,7 @@ namespace stack_detail {
 extern thread_local constinit uintptr_t lowWaterMark;
 
 void run(void (*function)(void*), void* argument);
+void prepareToUnwind();
 }  // namespace stack_detail
 
 /// Calls `work()` on this thread, on a stack of 512 MiB that is committed only as it is used. Exceptions pass
@@ -21,7 +22,9 @@ void runOnLargeStack(Work work) {
 /// Whether recursion that the input controls must stop and report an error. Enough stack is left to do so.
 /// Always false outside `runOnLargeStack`.
 inline bool stackIsLow() {
-  return reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) < stack_detail::lowWaterMark;
+  if (reinterpret_cast<uintptr_t>(__builtin_frame_address(0)) >= stack_detail::lowWaterMark) return false;
+  stack_detail::prepareToUnwind();
+  return true;
 }
 
 }  // namespace kzig

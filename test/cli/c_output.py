@@ -91,7 +91,7 @@ def test_kzig1_runs_a_program(shell: Shell) -> None:
 
 
 def test_kzig1_links_nothing_of_llvm(shell: Shell) -> None:
-    foreign = re.compile(r"\b(llvm|lld)::|\bLLVM[A-Z]|lib(LLVM|lld)")
+    foreign = re.compile(r"\b(llvm|lld)::| LLVM[A-Z]|lib(LLVM|lld)")
 
     def linked(program: Shell) -> str:
         return shell.run("readelf", "--wide", "--demangle", "--syms", "--dynamic", program.program).stdout

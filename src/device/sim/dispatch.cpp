@@ -66,22 +66,29 @@ struct Worker {
   std::optional<Failure> failure = {};
   std::exception_ptr error = {};
 
-  /// Groups are taken in order, so every one before a failed group has at least started.
   void run(Dispatch& dispatch) {
     const stack_t stack = {.ss_sp = signalStack.data(), .ss_flags = 0, .ss_size = signalStack.size()};
-    sigaltstack(&stack, nullptr);
+    stack_t previous = {};
+    sigaltstack(&stack, &previous);
     try {
-      Group group(dispatch);
-      while (!failure && !dispatch.isCancelled) {
-        const uint64_t index = dispatch.startedGroups++;
-        if (index >= volume(dispatch.grid.groups)) return;
-        failure = group.run(positionOf(index, dispatch.grid.groups));
-        if (failure) failedGroup = index;
-      }
+      runGroups(dispatch);
     } catch (...) {
       error = std::current_exception();
     }
-    dispatch.isCancelled = true;
+    if (failure || error) dispatch.isCancelled = true;
+    // Whoever set that one, such as a sanitizer, frees what it finds when the thread ends.
+    sigaltstack(&previous, nullptr);
+  }
+
+  /// Groups are taken in order, so every one before a failed group has at least started.
+  void runGroups(Dispatch& dispatch) {
+    Group group(dispatch);
+    while (!failure && !dispatch.isCancelled) {
+      const uint64_t index = dispatch.startedGroups++;
+      if (index >= volume(dispatch.grid.groups)) return;
+      failure = group.run(positionOf(index, dispatch.grid.groups));
+      if (failure) failedGroup = index;
+    }
   }
 };
 

@@ -83,6 +83,7 @@ def completed(shell: Shell, start: str, setup: str) -> None:
     (shell.folder / "bin/kzig").chmod(0o755)
     typed = f"{setup}\n" + "".join(f"kzig {line}\n" for line in lines) + "exit\n"
     settings = [f"PATH={shell.folder}/bin:{os.environ['PATH']}", f"HOME={shell.folder}", "TERM=xterm"]
+    settings.append(f"ASAN_OPTIONS={os.environ.get('ASAN_OPTIONS', '')}")
     shell.run("env", "-i", *settings, "script", "--quiet", "--command", start, "/dev/null", stdin=typed)
     assert shell.read("ran").decode().splitlines() == list(lines.values()), shell.read("ran")
 

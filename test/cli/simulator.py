@@ -213,8 +213,10 @@ def test_the_wave_size_of_spirv_can_be_chosen(shell: Shell) -> None:
 def test_a_long_run_shows_progress_and_can_be_interrupted(shell: Shell) -> None:
     endless = "while (@atomicLoad(u32, &out[0], .monotonic) == 0) {}"
     ours, theirs = pty.openpty()
+    launch = command(shell, endless, "", "sm_90", "safe", 1, groups=5)
+    # A shell that runs the tests in the background has them ignore Ctrl-C.
     with subprocess.Popen(
-        [shell.program, *command(shell, endless, "", "sm_90", "safe", 1, groups=5)], cwd=shell.folder, stderr=theirs
+        ["env", "--default-signal=INT", shell.program, *launch], cwd=shell.folder, stderr=theirs
     ) as kzig:
         os.close(theirs)
         shown = os.read(ours, 1000)

@@ -26,7 +26,8 @@ def test_missing_folders_of_kzig(shell: Shell) -> None:
     shutil.copy(shell.program.with_name("kzig1"), shell.folder)
     alone = Shell(shell.folder / "kzig1", shell.folder)
     alone.says(f"unable to find kzig's libraries: there is no lib/kzig in or above '{shell.folder}'", "env")
-    shell.says("unable to find a cache folder: HOME is not set; pass --global-cache-dir", "env", under=["env", "-i"])
+    homeless = ["env", "--unset=HOME", "--unset=XDG_CACHE_HOME", "--unset=KZIG_GLOBAL_CACHE_DIR"]
+    shell.says("unable to find a cache folder: HOME is not set; pass --global-cache-dir", "env", under=homeless)
 
 
 def test_wrong_commands(shell: Shell) -> None:

@@ -255,6 +255,33 @@ TEST_CASE("structs and wide integers cross the edges of loops and switches") {
       store {i128, [2 x i16]} %t, ptr %out, align 8)");
 }
 
+TEST_CASE("the default of a wide switch may turn out impossible after inlining") {
+  const std::string masked = R"(
+      define i128 @masked(i128 %x, i128 %mask) {
+        %bits = and i128 %x, %mask
+        ret i128 %bits
+      }
+      @keep = global ptr @masked)";
+  checkLowering(R"(
+      %x = load i128, ptr %a, align 8
+      %bit = call i128 @masked(i128 %x, i128 1)
+      switch i128 %bit, label %never [i128 0, label %done
+                                      i128 1, label %odd]
+    never:
+      %isSmall = icmp ult i128 %x, 100
+      br i1 %isSmall, label %beyond, label %odd
+    beyond:
+      %lost = load volatile i128, ptr %b, align 8
+      br label %done
+    odd:
+      %found = load i128, ptr %c, align 8
+      br label %done
+    done:
+      %y = phi i128 [7, %entry], [%lost, %beyond], [%found, %odd]
+      store i128 %y, ptr %out, align 8)",
+                masked);
+}
+
 TEST_CASE("an access of an odd width touches only its own bytes") {
   const unsigned bits = GENERATE(24, 40, 56, 72, 120);
   checkLowering(fmt::format("%x = load i{0}, ptr %a, align 8 \n store i{0} %x, ptr %out, align 8", bits));

@@ -29,7 +29,10 @@ void legalizeTypes(LLVMModuleRef module, LLVMTargetMachineRef machine) {
   const auto hasWideSwitch = [](IrValue kernel) {
     return std::ranges::any_of(instructionsOf(kernel), isWideSwitch);
   };
-  if (std::ranges::any_of(kernels, hasWideSwitch)) runPasses(module, machine, "function(lower-switch)");
+  if (std::ranges::any_of(kernels, hasWideSwitch)) {
+    // Cases that cover every possible value leave the default unreachable, and a splitter skips such blocks.
+    runPasses(module, machine, "function(lower-switch,unreachableblockelim)");
+  }
   for (IrValue kernel : kernels) {
     splitWideIntegers(kernel);
     splitOddAccesses(kernel);

@@ -1,5 +1,6 @@
 //! Vector operators and element access.
 
+const std = @import("std");
 const support = @import("support.zig");
 const both = support.both;
 const expect = support.expect;
@@ -261,6 +262,41 @@ test "a vector of one lane is not a scalar" {
             const v = rt(@Vector(1, u8), .{7});
             try expect(@TypeOf(v + v) == @Vector(1, u8));
             try expect(@reduce(.Add, v + v) == 14);
+        }
+    });
+}
+
+test "a single narrow lane keeps its width when the result is used after a branch" {
+    try both(struct {
+        /// The call is made after the branch of a `try`, and its first argument before.
+        fn check(actual: anytype, _: void, comptime expected: comptime_int) !void {
+            try expectItems(actual, .{expected});
+        }
+
+        pub fn run() !void {
+            inline for (.{ i3, i8, i24, i33 }) |T| {
+                const Lane = @Vector(1, T);
+                const greatest = std.math.maxInt(T);
+                var two = rt(Lane, .{2});
+                var minus_two = rt(Lane, .{-2});
+                _ = .{ &two, &minus_two };
+                try check(two +| Lane{greatest}, try expect(true), greatest);
+                try check(minus_two -| Lane{greatest}, try expect(true), -greatest - 1);
+                try check(@min(minus_two, Lane{1}), try expect(true), -2);
+                try check(@divTrunc(minus_two, Lane{2}), try expect(true), -1);
+                try check(minus_two >> .{1}, try expect(true), -1);
+            }
+        }
+    });
+}
+
+test "a product of lanes wider than 32 bits depends on their upper bits" {
+    try both(struct {
+        pub fn run() !void {
+            const a = rt(@Vector(3, u33), .{ 1 << 32, 1 << 32 | 1, 5 });
+            const b = rt(@Vector(3, u33), .{ 3, 3, 1 << 32 });
+            try expectItems(a *% b, .{ 1 << 32, 1 << 32 | 3, 1 << 32 });
+            try expectItems(@mulWithOverflow(a, b)[0], .{ 1 << 32, 1 << 32 | 3, 1 << 32 });
         }
     });
 }

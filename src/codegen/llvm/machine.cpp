@@ -5,6 +5,7 @@
 
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/gpu/ptx_cycles.h"
+#include "codegen/llvm/vector_faults.h"
 #include "support/bug.h"
 
 namespace kzig::codegen {
@@ -56,6 +57,7 @@ void Machine::optimize(LLVMModuleRef module) const {
 std::string Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const {
   LLVMContextRef context = LLVMGetModuleContext(module);
   if (platform_.target.isGpu()) skipQuadraticPasses(context);
+  avoidVectorFaults(module, platform_.target.arch);
   const bool hasCycles = platform_.target.arch == Arch::nvptx64 && splitCyclicGlobals(module);
   LLVMMemoryBufferRef output = nullptr;
   char* error = nullptr;

@@ -1,7 +1,5 @@
 #include "codegen/spirv/ir.h"
 
-#include <llvm-c/Transforms/PassBuilder.h>
-
 #include <algorithm>
 #include <string>
 
@@ -9,17 +7,6 @@
 #include "support/format.h"
 
 namespace kzig::codegen::spirv {
-namespace {
-
-template <typename Run, typename Unit>
-void runWith(Run run, Unit unit, LLVMTargetMachineRef machine, const char* passes) {
-  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = run(unit, passes, machine, settings);
-  LLVMDisposePassBuilderOptions(settings);
-  if (error != nullptr) bug(LLVMGetErrorMessage(error));
-}
-
-}  // namespace
 
 std::vector<IrValue> kernelsOf(LLVMModuleRef module) {
   std::vector<IrValue> kernels = functionsOf(module);
@@ -126,14 +113,6 @@ IrBlock splitBefore(Builder& ir, IrValue instruction) {
     LLVMInsertIntoBuilder(ir.get(), first);
   }
   return head;
-}
-
-void runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
-  runWith(LLVMRunPasses, module, machine, passes);
-}
-
-void runPasses(IrValue function, LLVMTargetMachineRef machine, const char* passes) {
-  runWith(LLVMRunPassesOnFunction, function, machine, passes);
 }
 
 }  // namespace kzig::codegen::spirv

@@ -7,6 +7,7 @@
 #include <string_view>
 #include <vector>
 
+#include "codegen/llvm/run_passes.h"
 #include "codegen/llvm/walk.h"
 
 namespace kzig::codegen::spirv {
@@ -40,9 +41,5 @@ void redirect(IrValue terminator, IrBlock from, IrBlock to);
 /// Moves what precedes `instruction` into a new block, which takes over the edges into the old one and has no
 /// terminator yet. The builder goes on at the new block's end.
 IrBlock splitBefore(Builder& ir, IrValue instruction);
-
-/// In the syntax of `LLVMRunPasses`.
-void runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes);
-void runPasses(IrValue function, LLVMTargetMachineRef machine, const char* passes);
 
 }  // namespace kzig::codegen::spirv

@@ -4,12 +4,13 @@
 #include <llvm-c/Analysis.h>
 #include <llvm-c/Core.h>
 #include <llvm-c/DebugInfo.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 
 #include <memory>
 
 #include "codegen/llvm/errors.h"
 #include "codegen/llvm/module.h"
+#include "codegen/llvm/run_passes.h"
+#include "codegen/llvm/vector_faults.h"
 #include "support/bug.h"
 
 namespace kzig::device::sim {
@@ -57,7 +58,8 @@ LLVMMemoryBufferRef compile(LLVMModuleRef module, const char* triple, bool optim
       module,
       Owned<LLVMTargetDataRef, LLVMDisposeTargetData>(LLVMCreateTargetDataLayout(machine.get())).get());
   checkMessage([&](char** message) { return LLVMVerifyModule(module, LLVMReturnStatusAction, message); });
-  if (optimizes) runPasses(module, kCleanUp, machine.get());
+  if (optimizes) codegen::runPasses(module, machine.get(), kCleanUp);
+  codegen::avoidVectorFaults(module, Arch::x86_64);
 
   LLVMMemoryBufferRef object = nullptr;
   checkMessage([&](char** message) {
@@ -71,12 +73,6 @@ LLVMMemoryBufferRef compile(LLVMModuleRef module, const char* triple, bool optim
 }
 
 }  // namespace
-
-void runPasses(LLVMModuleRef module, const char* pipeline, LLVMTargetMachineRef machine) {
-  const Owned<LLVMPassBuilderOptionsRef, LLVMDisposePassBuilderOptions> options(
-      LLVMCreatePassBuilderOptions());
-  check(LLVMRunPasses(module, pipeline, machine, options.get()));
-}
 
 Jit::Jit(LLVMModuleRef module, bool optimizes) {
   codegen::initializeLlvmTarget(Arch::x86_64);

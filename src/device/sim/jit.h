@@ -1,14 +1,10 @@
 #pragma once
 
 #include <llvm-c/LLJIT.h>
-#include <llvm-c/TargetMachine.h>
 
 #include <string>
 
 namespace kzig::device::sim {
-
-/// `pipeline` is in the syntax of `LLVMRunPasses`; `machine` may be null.
-void runPasses(LLVMModuleRef module, const char* pipeline, LLVMTargetMachineRef machine);
 
 /// A rewritten module as machine code in this process. The routines that the code generator calls, such as
 /// `memcpy`, `fmaf` and 128-bit division, are those of kzig's own C and compiler runtime libraries.

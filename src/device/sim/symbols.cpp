@@ -2,8 +2,8 @@
 
 #include <algorithm>
 
+#include "codegen/llvm/run_passes.h"
 #include "device/sim/intrinsics.h"
-#include "device/sim/jit.h"
 #include "device/sim/passes.h"
 
 namespace kzig::device::sim {
@@ -143,7 +143,7 @@ void addEntries(Rewriter& rewriter, std::span<const std::string> kernels) {
       localize(global);
     }
   }
-  runPasses(rewriter.ir.module(), "globaldce", nullptr);
+  codegen::runPasses(rewriter.ir.module(), nullptr, "globaldce");
 }
 
 void refuseForeignCode(Rewriter& rewriter) {

@@ -39,7 +39,7 @@ std::optional<syntax::Location> findCall(const air::Body& body, const Function& 
 void turnLibraryTailCallsIntoLoops(const Unit& unit) {
   for (const auto& [function, symbol] : unit.symbols.functions()) {
     if (isUsers(unit, function->location) || spirv::callsOf(symbol, symbol).empty()) continue;
-    spirv::runPasses(symbol, nullptr, "sroa,simplifycfg,tailcallelim");
+    runPasses(symbol, nullptr, "sroa,simplifycfg,tailcallelim");
   }
 }
 

@@ -13,6 +13,7 @@
 #include "driver/launch_report.h"
 #include "driver/loaded_kernel.h"
 #include "driver/test_batches.h"
+#include "support/activity.h"
 #include "support/bug.h"
 #include "support/child_process.h"
 #include "support/crash.h"
@@ -208,7 +209,7 @@ class TestSession {
     } catch (const UserError& error) {
       fmt::print(stderr, "error: {}\n", error.what());
     } catch (const std::exception& error) {
-      reportBug(error.what());
+      reportBug(Activity::explain(error));
     }
   }
 

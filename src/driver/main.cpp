@@ -8,6 +8,7 @@
 #include "driver/command_table.h"
 #include "driver/help.h"
 #include "driver/report.h"
+#include "support/activity.h"
 #include "support/bug.h"
 #include "support/crash.h"
 #include "support/stack.h"
@@ -51,7 +52,7 @@ int dispatchAndReport(std::span<const char* const> words) {
   } catch (const std::bad_alloc&) {
     printError("out of memory");
   } catch (const std::exception& error) {
-    reportBug(error.what());
+    reportBug(Activity::explain(error));
   }
   return 1;
 }

@@ -2,6 +2,7 @@
 
 /// What each thread of the compiler is busy with, so that a fault of the compiler can say where it struck.
 
+#include <exception>
 #include <string>
 #include <string_view>
 
@@ -16,10 +17,12 @@ class Activity {
   Activity(const char* doing, std::string (*subject)());
   Activity(const Activity&) = delete;
   Activity& operator=(const Activity&) = delete;
-  ~Activity() { innermost = outer_; }
+  ~Activity();
 
   /// Such as `, while analysing 'main.f'`, to end a message with. Empty if the thread has no activity.
   static std::string describeCurrent();
+  /// The message of an exception that this thread has just caught, ending with the activity that threw it.
+  static std::string explain(const std::exception& error);
 
  private:
   static thread_local constinit const Activity* innermost;

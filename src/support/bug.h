@@ -6,7 +6,7 @@
 
 namespace kzig {
 
-/// A broken invariant of kzig itself. Whoever catches it says which function was being compiled.
+/// A broken invariant of kzig itself. Its message says which function was being compiled.
 class CompilerBug : public std::logic_error {
  public:
   using std::logic_error::logic_error;

@@ -57,6 +57,21 @@ TEST_CASE("a broken invariant names the innermost activity") {
   CHECK_THROWS_WITH(bug("oops"), Contains("while analysing 'main'"));
 }
 
+TEST_CASE("an exception names the innermost activity that it ended, once") {
+  const auto explanationOf = [](auto work) {
+    try {
+      const Activity outer("analysing", "main");
+      const Activity inner("analysing", "helper");
+      work();
+    } catch (const std::exception& error) {
+      return Activity::explain(error);
+    }
+    return std::string();
+  };
+  CHECK(explanationOf([] { throw std::out_of_range("at"); }) == "at, while analysing 'helper'");
+  CHECK_THAT(explanationOf([] { bug("oops"); }), Catch::EndsWith("), while analysing 'helper'"));
+}
+
 TEST_CASE("a crash is called a bug, and names the activity") {
   const std::string report = lastWordsOf([] {
     const Activity activity("generating code for", "victim");

@@ -4,15 +4,27 @@
 
 #include <llvm-c/TargetMachine.h>
 
+#include <string>
 #include <string_view>
 #include <vector>
 
 #include "codegen/llvm/run_passes.h"
 #include "codegen/llvm/walk.h"
+#include "support/activity.h"
 
 namespace kzig::codegen::spirv {
 
 std::vector<IrValue> kernelsOf(LLVMModuleRef module);
+
+/// Calls `pass(kernel)` for each, so that a fault of the pass names the kernel.
+template <typename Pass>
+void forEachKernel(LLVMModuleRef module, Pass pass) {
+  for (IrValue kernel : kernelsOf(module)) {
+    const std::string name(nameOf(kernel));
+    const Activity activity("making SPIR-V for", name);
+    pass(kernel);
+  }
+}
 
 bool isInteger(IrType type);
 /// The bits of an integer, a float or a pointer.

@@ -143,7 +143,7 @@ IrType piecesOf(IrValue kernel, unsigned parameter) {
 
 void lowerParameters(LLVMModuleRef module, Environment environment) {
   Builder ir(module);
-  for (IrValue kernel : kernelsOf(module)) {
+  forEachKernel(module, [&](IrValue kernel) {
     LLVMPositionBuilderBefore(ir.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
     if (environment == Environment::vulkan) {
       readPushConstants(ir, kernel);
@@ -154,7 +154,7 @@ void lowerParameters(LLVMModuleRef module, Environment environment) {
     for (IrValue instruction : instructionsOf(kernel)) {
       if (isCallOf(instruction, calls::kHasStatus)) replaceAndErase(instruction, answer);
     }
-  }
+  });
 }
 
 void addCopyKernels(LLVMModuleRef module, const Globals& globals) {

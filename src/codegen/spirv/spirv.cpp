@@ -20,7 +20,7 @@ Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment e
 
 Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment,
                     Halves halves) {
-  for (IrValue kernel : kernelsOf(module)) lowerTraps(kernel, machine, environment);
+  forEachKernel(module, [&](IrValue kernel) { lowerTraps(kernel, machine, environment); });
   runPasses(module, machine, "function(unreachableblockelim)");
   Globals globals = lowerMemory(module, environment);
   if (environment == Environment::opencl && !globals.content.empty()) addCopyKernels(module, globals);
@@ -29,7 +29,7 @@ Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environm
 
   Merges merges;
   if (environment == Environment::vulkan) {
-    for (IrValue kernel : kernelsOf(module)) merges.merge(structure(kernel, machine));
+    forEachKernel(module, [&](IrValue kernel) { merges.merge(structure(kernel, machine)); });
   }
   return writeModule(module, environment, halves, merges, std::move(globals));
 }

@@ -250,7 +250,7 @@ class PointerLowering {
 
 Globals lowerMemory(LLVMModuleRef module, Environment environment) {
   MemoryPlan plan = planMemory(module, environment);
-  for (IrValue kernel : kernelsOf(module)) PointerLowering(module, plan, environment).lower(kernel);
+  forEachKernel(module, [&](IrValue kernel) { PointerLowering(module, plan, environment).lower(kernel); });
   return std::move(plan.globals);
 }
 

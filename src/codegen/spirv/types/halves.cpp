@@ -143,11 +143,11 @@ bool computesWithHalves(IrValue instruction) {
 
 void expandHalfArithmetic(LLVMModuleRef module) {
   HalfArithmetic arithmetic(module);
-  for (IrValue kernel : kernelsOf(module)) {
+  forEachKernel(module, [&](IrValue kernel) {
     for (IrValue instruction : instructionsOf(kernel)) {
       if (computesWithHalves(instruction)) arithmetic.replace(instruction);
     }
-  }
+  });
 }
 
 }  // namespace kzig::codegen::spirv

@@ -17,26 +17,25 @@ bool isWideSwitch(IrValue instruction) {
 }  // namespace
 
 void legalizeTypes(LLVMModuleRef module, LLVMTargetMachineRef machine) {
-  const std::vector<IrValue> kernels = kernelsOf(module);
   runPasses(module, machine, "function(unreachableblockelim)");
-  for (IrValue kernel : kernels) {
+  forEachKernel(module, [&](IrValue kernel) {
     splitComposites(kernel);
     expandBulkMemory(kernel);
     expandIntrinsics(kernel);
     expandLongArithmetic(kernel);
-  }
+  });
   runPasses(module, machine, "function(mem2reg,early-cse,dce)");
   const auto hasWideSwitch = [](IrValue kernel) {
     return std::ranges::any_of(instructionsOf(kernel), isWideSwitch);
   };
-  if (std::ranges::any_of(kernels, hasWideSwitch)) {
+  if (std::ranges::any_of(kernelsOf(module), hasWideSwitch)) {
     // Cases that cover every possible value leave the default unreachable, and a splitter skips such blocks.
     runPasses(module, machine, "function(lower-switch,unreachableblockelim)");
   }
-  for (IrValue kernel : kernels) {
+  forEachKernel(module, [&](IrValue kernel) {
     splitWideIntegers(kernel);
     splitOddAccesses(kernel);
-  }
+  });
   runPasses(module, machine, "function(early-cse,dce),strip-dead-prototypes");
 }
 

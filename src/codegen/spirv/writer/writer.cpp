@@ -274,13 +274,12 @@ Binary writeModule(LLVMModuleRef module, Environment environment, Halves halves,
                    Globals globals) {
   Binary binary = {.globals = std::move(globals)};
   Declarations declarations(module, environment, halves, binary.globals);
-  const std::vector<IrValue> kernels = kernelsOf(module);
-  for (IrValue kernel : kernels) {
+  forEachKernel(module, [&](IrValue kernel) {
     KernelWriter writer(declarations, kernel, merges);
     writer.write();
     if (writer.usesDynamicShared()) binary.dynamicSharedKernels.emplace_back(nameOf(kernel));
-  }
-  binary.words = declarations.out.finish(declareEnvironment(declarations, !kernels.empty()));
+  });
+  binary.words = declarations.out.finish(declareEnvironment(declarations, !kernelsOf(module).empty()));
   return binary;
 }
 

@@ -31,7 +31,8 @@ add_compile_options(
   -ffunction-sections -fdata-sections -fno-pie)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These depend on the optimiser, and misfire inside libstdc++'s strings and containers.
-  add_compile_options(-Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow)
+  add_compile_options(
+    -Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 # A position-independent kzig would spend most of a small compilation relocating LLVM's tables.
 # The build id is part of the key of everything that kzig caches.

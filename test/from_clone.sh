@@ -1,10 +1,13 @@
 #!/usr/bin/env bash
-# Builds the last commit from a fresh clone, removes the clone, and tests the packages that it made. This is a whole
-# build, so CI leaves it out. Run ./build.sh test first, for the Python packages.
+# Builds the last commit in fresh clones: kzig1 with g++, which must pass the behaviour suite; and the packages, which
+# are tested once their clone is gone. CI has no time for that. Run ./build.sh test first, for the Python packages.
 set -euo pipefail
 root=$(realpath "$(dirname "${BASH_SOURCE[0]}")/..")
 work=$(mktemp --directory)
 trap 'rm -rf "$work"' EXIT
+
+git clone --quiet "file://$root" "$work/bootstrap"
+(cd "$work/bootstrap" && CXX=g++ ./build.sh stage1 && build/kzig1 test test/behavior/all.zig)
 
 git clone --quiet "file://$root" "$work/a clone"
 (cd "$work/a clone" && ./build.sh demo && ./build.sh package)

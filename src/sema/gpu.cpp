@@ -167,7 +167,7 @@ void checkDetail(const Block& block, Op op, Type type, const air::Detail& detail
 Result emitInstruction(Block& block, const Primitive& primitive, Type type,
                        std::span<const Operand> arguments) {
   std::vector<air::Ref> operands;
-  air::Detail detail;
+  air::Detail detail = {};
   air::Atomic atomic = {};
   for (size_t i = 0; i < arguments.size(); ++i) {
     const Operand& argument = arguments[i];

@@ -5,6 +5,7 @@
 #include <memory>
 #include <span>
 #include <string_view>
+#include <type_traits>
 #include <vector>
 
 #include "support/diagnostic.h"
@@ -55,7 +56,9 @@ class Tree {
   Payload get(Node node) const {
     const uint32_t* words = record(node).words;
     Payload payload;
-    std::memcpy(&payload, kFitsInRecord<Payload> ? words : &extra_[words[0]], sizeof(Payload));
+    static_assert(std::is_trivially_copyable_v<Payload>);
+    std::memcpy(static_cast<void*>(&payload), kFitsInRecord<Payload> ? words : &extra_[words[0]],
+                sizeof(Payload));
     return payload;
   }
 

@@ -33,7 +33,7 @@ void addCodeFlags(Command& command, const Job& job) {
   // In the order of `OptimizeMode`.
   constexpr std::array kLevels = {"-O0", "-O2", "-O2", "-Os"};
   command.insert(command.end(),
-                 {"-std=c11", "-pipe", kLevels.at(static_cast<size_t>(builtin.optimize)),
+                 {"-std=c11", "-pipe", "-Wno-psabi", kLevels.at(static_cast<size_t>(builtin.optimize)),
                   job.flags.contractFloats ? "-ffp-contract=fast" : "-ffp-contract=off",
                   builtin.positionIndependentCode ? "-fPIC" : "-fno-PIC", "-I", job.libraries.kzig});
   if (!builtin.omitFramePointer) command.emplace_back("-fno-omit-frame-pointer");

@@ -10,6 +10,7 @@
 
 #include "codegen/llvm/errors.h"
 #include "codegen/options.h"
+#include "codegen/spirv/ir.h"
 #include "support/activity.h"
 #include "support/bug.h"
 #include "support/crash.h"
@@ -38,13 +39,19 @@ std::string lastWordsOf(Work work) {
   return readFile(log);
 }
 
-void runPassOnFunction(const char* pass) {
+LLVMModuleRef moduleWithVictim() {
   const std::string text = "define i32 @victim(i32 %x) {\n %y = add i32 %x, 0\n ret i32 %y\n}";
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef module = nullptr;
   LLVMParseIRInContext(context, LLVMCreateMemoryBufferWithMemoryRangeCopy(text.data(), text.size(), ""),
                        &module, nullptr);
-  runGuarded(context, Blame(), [&] { LLVMRunPasses(module, pass, nullptr, LLVMCreatePassBuilderOptions()); });
+  return module;
+}
+
+void runPassOnFunction(const char* pass) {
+  LLVMModuleRef module = moduleWithVictim();
+  runGuarded(LLVMGetModuleContext(module), Blame(),
+             [&] { LLVMRunPasses(module, pass, nullptr, LLVMCreatePassBuilderOptions()); });
 }
 
 TEST_CASE("a broken invariant names the innermost activity") {
@@ -83,6 +90,15 @@ TEST_CASE("a crash is called a bug, and names the activity") {
 TEST_CASE("a crash in LLVM names the function") {
   const std::string report = lastWordsOf([] { runPassOnFunction("trigger-crash-function"); });
   CHECK_THAT(report, Contains("while LLVM was compiling 'victim'") && Contains("bug in kzig"));
+}
+
+TEST_CASE("a fault in a pass for SPIR-V, LLVM's or kzig's, names the function") {
+  LLVMModuleRef module = moduleWithVictim();
+  CHECK_THAT(lastWordsOf([&] { runPasses(module, nullptr, "trigger-crash-function"); }),
+             Contains("while LLVM was compiling 'victim'"));
+  LLVMSetFunctionCallConv(LLVMGetFirstFunction(module), LLVMSPIRKERNELCallConv);
+  CHECK_THROWS_WITH(spirv::forEachKernel(module, [](IrValue) { bug("oops"); }),
+                    Contains("while making SPIR-V for 'victim'"));
 }
 
 TEST_CASE("a fatal error of LLVM is called a bug, and names the function") {

@@ -2,6 +2,8 @@
 
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include "codegen/llvm/cxx_api.h"
+#include "support/activity.h"
 #include "support/bug.h"
 
 namespace kzig::codegen {
@@ -9,6 +11,7 @@ namespace {
 
 template <typename Run, typename Unit>
 void runWith(Run run, Unit unit, LLVMTargetMachineRef machine, const char* passes) {
+  const Activity activity("LLVM was compiling", functionInPass);
   LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
   LLVMErrorRef error = run(unit, passes, machine, settings);
   LLVMDisposePassBuilderOptions(settings);

@@ -16,12 +16,21 @@ namespace kzig::codegen::spirv {
 
 std::vector<IrValue> kernelsOf(LLVMModuleRef module);
 
-/// Calls `pass(kernel)` for each, so that a fault of the pass names the kernel.
+/// While one lives, a fault of a pass names the function.
+class WorkOn {
+ public:
+  explicit WorkOn(IrValue function) : name_(nameOf(function)) {}
+
+ private:
+  std::string name_;
+  Activity activity_ = {"making SPIR-V for", name_};
+};
+
+/// Calls `pass(kernel)` for each, under a `WorkOn`.
 template <typename Pass>
 void forEachKernel(LLVMModuleRef module, Pass pass) {
   for (IrValue kernel : kernelsOf(module)) {
-    const std::string name(nameOf(kernel));
-    const Activity activity("making SPIR-V for", name);
+    const WorkOn work(kernel);
     pass(kernel);
   }
 }

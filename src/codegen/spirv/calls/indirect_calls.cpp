@@ -131,7 +131,10 @@ void switchIndirectCalls(LLVMModuleRef module) {
   std::vector<std::pair<IrValue, std::unordered_set<IrValue>>> calls;
   for (IrValue call : indirectCallsOf(module)) calls.emplace_back(call, possibleCallees(call, functions));
   const std::vector<Numbered> numbered = numberFunctions(ir);
-  for (const auto& [call, callees] : calls) switchCall(ir, call, callees, numbered);
+  for (const auto& [call, callees] : calls) {
+    const WorkOn work(LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)));
+    switchCall(ir, call, callees, numbered);
+  }
 }
 
 }  // namespace kzig::codegen::spirv

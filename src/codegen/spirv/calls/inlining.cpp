@@ -41,6 +41,7 @@ void inlineInto(std::span<const IrValue> hosts, std::span<const IrValue> callees
   for (IrValue callee : callees) {
     const size_t size = instructionsOf(callee).size();
     for (IrValue host : hosts) {
+      const WorkOn work(host);
       // Otherwise every safety check would get its own copy of the panic handler.
       std::vector<IrValue> shared = callsOf(callee, host);
       std::erase_if(shared, [](IrValue call) { return !canShare(call); });

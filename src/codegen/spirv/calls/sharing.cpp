@@ -122,11 +122,13 @@ void shareLargeFunctions(LLVMModuleRef module, LLVMTargetMachineRef machine) {
   for (const std::vector<IrValue>& hosts : {choice.kernels, choice.shared}) {
     inlineInto(hosts, choice.inlined);
     for (IrValue host : hosts) {
+      const WorkOn work(host);
       runPasses(host, machine, isKernel(host) ? "sroa,early-cse,simplifycfg" : kTidyShared);
       if (!facts.at(host).mayMeet) frames.saveAroundCalls(host, choice.shared);
     }
   }
   for (IrValue kernel : choice.kernels) {
+    const WorkOn work(kernel);
     if (!facts.at(kernel).mayMeet) {
       callThroughLoop(kernel, choice.shared, frames);
       continue;

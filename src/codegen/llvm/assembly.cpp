@@ -123,7 +123,7 @@ class AssemblyCall {
 
   IrType widened(IrType type) const {
     const uint32_t least = frame_.unit.platform.traits.narrowestOperandBits;
-    const bool isNarrow = LLVMGetTypeKind(type) == LLVMIntegerTypeKind && LLVMGetIntTypeWidth(type) < least;
+    const bool isNarrow = isInteger(type) && LLVMGetIntTypeWidth(type) < least;
     return isNarrow ? ir_.intType(least) : type;
   }
 

@@ -27,6 +27,7 @@ struct Place {
 };
 
 bool isVector(IrType type);
+inline bool isInteger(IrType type) { return LLVMGetTypeKind(type) == LLVMIntegerTypeKind; }
 inline bool isPointer(IrType type) { return LLVMGetTypeKind(type) == LLVMPointerTypeKind; }
 /// The element of a vector; any other type itself.
 IrType laneType(IrType type);
@@ -36,6 +37,9 @@ IrType withLanes(IrType shape, IrType lane);
 unsigned laneBits(IrType type);
 unsigned addressSpaceOf(IrValue pointer);
 std::string_view nameOf(IrValue value);
+inline IrValue functionOf(IrValue instruction) {
+  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
+}
 
 /// Integers, the same in each lane. They keep the low bits of `value`.
 IrValue constantOf(IrType type, const BigInt& value);

@@ -9,8 +9,6 @@
 namespace kzig::codegen {
 namespace {
 
-bool isInteger(IrType type) { return LLVMGetTypeKind(type) == LLVMIntegerTypeKind; }
-
 /// Of an integer, or of all the lanes of a vector of them.
 unsigned totalBits(IrType type) { return laneBits(type) * (isVector(type) ? LLVMGetVectorSize(type) : 1); }
 

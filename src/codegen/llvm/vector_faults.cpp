@@ -8,9 +8,7 @@
 namespace kzig::codegen {
 namespace {
 
-bool isIntegerVector(IrType type) {
-  return isVector(type) && LLVMGetTypeKind(laneType(type)) == LLVMIntegerTypeKind;
-}
+bool isIntegerVector(IrType type) { return isVector(type) && isInteger(laneType(type)); }
 
 /// Where such a vector leaves its block, LLVM moves the operation that made it to the width of a register.
 /// Division, saturation and the like then see the bits above a narrow lane.

@@ -15,8 +15,6 @@ std::vector<IrValue> kernelsOf(LLVMModuleRef module) {
   return kernels;
 }
 
-bool isInteger(IrType type) { return LLVMGetTypeKind(type) == LLVMIntegerTypeKind; }
-
 unsigned bitsOf(IrType type) {
   switch (LLVMGetTypeKind(type)) {
     case LLVMIntegerTypeKind: return LLVMGetIntTypeWidth(type);

@@ -35,7 +35,6 @@ void forEachKernel(LLVMModuleRef module, Pass pass) {
   }
 }
 
-bool isInteger(IrType type);
 /// The bits of an integer, a float or a pointer.
 unsigned bitsOf(IrType type);
 inline unsigned bytesOf(IrType type) { return (bitsOf(type) + 7) / 8; }

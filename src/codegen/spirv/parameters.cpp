@@ -80,7 +80,7 @@ bool isUsedIn(IrValue constant, IrValue kernel) {
   return std::ranges::any_of(usersOf(constant), [&](IrValue user) {
     if (LLVMIsAInstruction(user) == nullptr)
       return LLVMIsAConstantExpr(user) != nullptr && isUsedIn(user, kernel);
-    return LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) == kernel;
+    return functionOf(user) == kernel;
   });
 }
 

@@ -27,14 +27,10 @@ SourcePlace placeAt(LLVMMetadataRef location) {
   return place;
 }
 
-IrValue functionOf(IrValue instruction) {
-  return LLVMGetBasicBlockParent(LLVMGetInstructionParent(instruction));
-}
-
 SourcePlace placeOf(IrValue instruction) {
   LLVMMetadataRef location = LLVMInstructionGetDebugLoc(instruction);
   if (location != nullptr && LLVMDILocationGetLine(location) != 0) return placeAt(location);
-  LLVMMetadataRef function = LLVMGetSubprogram(functionOf(instruction));
+  LLVMMetadataRef function = LLVMGetSubprogram(codegen::functionOf(instruction));
   return function != nullptr ? placeIn(function, LLVMDISubprogramGetLine(function), 0) : SourcePlace();
 }
 
@@ -67,7 +63,7 @@ void Rewriter::refuse(std::string_view what) const {
 }
 
 IrValue Rewriter::regionAddress(uint64_t offset) {
-  IrValue function = functionOf(position_);
+  IrValue function = codegen::functionOf(position_);
   IrValue& region = regions_[function];
   if (region == nullptr) {
     codegen::Builder entry(ir.module());

@@ -35,7 +35,7 @@ bool isPlainVector(Unit& unit, Type type) {
 Passing passScalar(Unit& unit, Type type, uint32_t promotedBits) {
   const Leaf& leaf = unit.shapes.leafOf(type);
   Passing passing = {type, Passing::Kind::leaves, {{type.isBool() ? leaf.inRegister : leaf.inMemory}}};
-  if (LLVMGetTypeKind(leaf.inMemory) == LLVMIntegerTypeKind && 8 * type.size() < promotedBits) {
+  if (isInteger(leaf.inMemory) && 8 * type.size() < promotedBits) {
     passing.attribute = isSignedScalar(type) ? "signext" : "zeroext";
   }
   return passing;

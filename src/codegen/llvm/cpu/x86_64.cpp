@@ -145,10 +145,9 @@ class VariadicList {
   static constexpr uint32_t kVectorsEnd = kIntegersEnd + kVectorRegisters * kVectorSlot;
 
   IrValue takeRegister(IrType type) {
-    const bool isInteger = LLVMGetTypeKind(type) == LLVMIntegerTypeKind;
-    const Place field = ir_.at(list_, isInteger ? kIntegerOffset : kVectorOffset);
+    const Place field = ir_.at(list_, isInteger(type) ? kIntegerOffset : kVectorOffset);
     IrValue offset = ir_.load(ir_.intType(32), field);
-    ir_.store(ir_.binary(LLVMAdd, offset, isInteger ? kIntegerSlot : kVectorSlot), field);
+    ir_.store(ir_.binary(LLVMAdd, offset, isInteger(type) ? kIntegerSlot : kVectorSlot), field);
     const Place registers = {ir_.load(ir_.pointerType(), ir_.at(list_, kSavedRegistersPointer))};
     return ir_.load(type, ir_.element(registers, offset, 1));
   }

@@ -51,7 +51,7 @@ std::unordered_set<IrValue> reachersOf(IrValue symbol) {
     IrValue used = pending.back();
     pending.pop_back();
     for (IrValue user : usersOf(used)) {
-      if (LLVMIsAInstruction(user) != nullptr) user = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+      if (LLVMIsAInstruction(user) != nullptr) user = functionOf(user);
       if (found.insert(user).second) pending.push_back(user);
     }
   }

@@ -24,7 +24,7 @@ std::unordered_map<IrValue, std::vector<IrValue>> finalCallsOf(IrValue recorder)
     IrValue call = LLVMGetUser(use);
     if (LLVMIsACallInst(call) == nullptr || LLVMGetCalledValue(call) != recorder) continue;
     if (LLVMIsAUnreachableInst(LLVMGetNextInstruction(call)) == nullptr) continue;
-    calls[LLVMGetBasicBlockParent(LLVMGetInstructionParent(call))].push_back(call);
+    calls[functionOf(call)].push_back(call);
   }
   return calls;
 }

@@ -108,7 +108,7 @@ void moveToStack(Builder& ir, const Global& global, IrValue symbol) {
       failAt(global.location,
              "each item has its own copy of this variable, so no constant can hold its address");
     }
-    IrValue function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(user));
+    IrValue function = functionOf(user);
     IrValue& copy = copies[function];
     if (copy == nullptr) copy = addCopy(ir, function, global, symbol);
     for (int index = 0; index < LLVMGetNumOperands(user); ++index) {

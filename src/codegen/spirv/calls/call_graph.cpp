@@ -49,7 +49,7 @@ std::vector<IrValue> callsOf(IrValue callee, IrValue caller) {
   for (LLVMUseRef use = LLVMGetFirstUse(callee); use != nullptr; use = LLVMGetNextUse(use)) {
     IrValue user = LLVMGetUser(use);
     if (directCallee(user) == callee && use == LLVMGetOperandUse(user, LLVMGetNumArgOperands(user)) &&
-        LLVMGetBasicBlockParent(LLVMGetInstructionParent(user)) == caller) {
+        functionOf(user) == caller) {
       calls.push_back(user);
     }
   }

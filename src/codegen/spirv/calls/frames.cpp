@@ -181,7 +181,7 @@ void Frames::localize() {
   for (IrValue variable : all_) {
     std::unordered_map<IrValue, IrValue> slots;
     for (IrValue access : usersOf(variable)) {
-      IrValue function = LLVMGetBasicBlockParent(LLVMGetInstructionParent(access));
+      IrValue function = functionOf(access);
       IrValue& slot = slots[function];
       if (slot == nullptr) slot = addSlot(function, LLVMGlobalGetValueType(variable));
       LLVMSetOperand(access, LLVMGetNumOperands(access) - 1, slot);

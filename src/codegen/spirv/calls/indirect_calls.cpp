@@ -132,7 +132,7 @@ void switchIndirectCalls(LLVMModuleRef module) {
   for (IrValue call : indirectCallsOf(module)) calls.emplace_back(call, possibleCallees(call, functions));
   const std::vector<Numbered> numbered = numberFunctions(ir);
   for (const auto& [call, callees] : calls) {
-    const WorkOn work(LLVMGetBasicBlockParent(LLVMGetInstructionParent(call)));
+    const WorkOn work(functionOf(call));
     switchCall(ir, call, callees, numbered);
   }
 }

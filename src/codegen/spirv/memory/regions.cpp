@@ -112,7 +112,7 @@ class Planner {
     const bool isGlobal = LLVMIsAGlobalVariable(object) != nullptr;
     if (!isGlobal || !isSizedByHost(object)) region.size = offset + std::max<uint64_t>(sizeOf(object), 1);
     if (region.size > kLargestRegion) {
-      throw Unsupported(nameOf(isGlobal ? object : LLVMGetBasicBlockParent(LLVMGetInstructionParent(object))),
+      throw Unsupported(nameOf(isGlobal ? object : functionOf(object)),
                         "variables of one kind cannot take 2 GiB or more in SPIR-V");
     }
     region.members.push_back({object, offset});
@@ -254,7 +254,7 @@ class Planner {
     IrType type = LLVMArrayType2(region.cell, size / bytesOf(region.cell));
     IrValue first = region.members.front().object;
     if (region.space == kPrivate) {
-      region.variable = addSlot(LLVMGetBasicBlockParent(LLVMGetInstructionParent(first)), type);
+      region.variable = addSlot(functionOf(first), type);
       return;
     }
     const std::string name = region.members.size() == 1 ? fmt::format("{}.array", nameOf(first)) : "pool";

@@ -49,6 +49,8 @@ struct Launch {
   Grid grid;
   /// Bytes for each group, beyond the kernel's shared variables.
   uint32_t dynamicShared = 0;
+  /// The size of each item's stack.
+  uint32_t stackBytes = 0;
   std::vector<Argument> arguments = {};
   /// If not null, a device that can tell counts here the groups that it has started.
   std::atomic<uint64_t>* startedGroups = nullptr;
@@ -83,6 +85,8 @@ struct Outcome {
   double seconds = 0;
   /// What ended the launch early, if anything did.
   std::optional<Fault> fault = {};
+  /// After such a fault, only a new process can use the device again.
+  bool isDeviceLost = false;
 };
 
 /// Global memory that is no argument of a kernel.
@@ -104,7 +108,7 @@ class LoadedModule {
   /// Runs a kernel to its end. Throws a `UserError` if the launch needs more than the device has.
   virtual Outcome run(Launch& launch) = 0;
 
-  /// The memory holds zeros.
+  /// The memory holds zeros, and the host can still read it after a fault.
   virtual std::unique_ptr<DeviceMemory> allocate(uint64_t size) = 0;
 
   /// These copy from and to the start of an exported global, and return false if the module lacks it.

@@ -51,7 +51,7 @@ struct KernelNeeds {
 class DriverModule : public LoadedModule {
  public:
   Outcome run(Launch& launch) final;
-  std::unique_ptr<DeviceMemory> allocate(uint64_t size) final { return allocateBuffer(size); }
+  std::unique_ptr<DeviceMemory> allocate(uint64_t size) override { return allocateBuffer(size); }
 
  protected:
   explicit DriverModule(DeviceFacts device) : device_(std::move(device)) {}

@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <charconv>
 
-#include "device/element_types.h"
+#include "device/describe_type.h"
 #include "device/npy.h"
+#include "device/scalar_text.h"
 #include "pool/pool.h"
 #include "support/bug.h"
 #include "support/files.h"
@@ -19,82 +20,85 @@ constexpr std::string_view kZeros = "zeros:";
 
 bool namesFile(std::string_view value) { return value.ends_with(".npy") || value.ends_with(".npz"); }
 
-/// Reads a file of `element`s. A scalar type must be the file's dtype.
-Array readArray(const std::string& path, Type element) {
-  Array array = decodeNpy(readFile(path, UINT64_MAX));
-  const std::optional<Dtype> wanted = scalarDtype(element);
-  if (!wanted) return array;
-  if (array.dtype.kind != wanted->kind || array.dtype.size != wanted->size) {
-    throw UserError(fmt::format("expected dtype {}, found {}", nameOf(*wanted), nameOf(array.dtype)));
-  }
-  checkRange(element, array);
-  return array;
-}
+Array readArray(const std::string& path) { return decodeNpy(readFile(path, UINT64_MAX)); }
 
-Array makeZeros(std::string_view digits, Type element) {
+uint64_t countOfZeros(std::string_view value) {
+  const std::string_view digits = value.substr(kZeros.size());
   uint64_t count = 0;
   const std::from_chars_result result = std::from_chars(digits.data(), digits.data() + digits.size(), count);
   if (result.ec != std::errc() || result.ptr != digits.data() + digits.size()) {
     throw UserError(fmt::format("expected a number of elements after '{}'", kZeros));
   }
-  return zeroArray(element, count);
+  return count;
+}
+
+std::string readValue(const ElementType& type, const std::string& value) {
+  if (!namesFile(value)) return parseScalar(type, value);
+  MappedArray array(readArray(value), type);
+  if (array.count() != 1) throw UserError(fmt::format("expected one value, found {}", array.count()));
+  return array.takeElements(type);
 }
 
 Argument bindValue(Type type, const std::string& value) {
-  if (!namesFile(value))
-    return {.content = {.bytes = parseScalar(type, value)}, .alignment = type.alignment()};
-  Array array = readArray(value, type);
-  if (scalarDtype(type) && !array.shape.empty()) {
-    throw UserError(fmt::format("expected a 0-dimensional array, found shape {}", shapeText(array.shape)));
-  }
-  const bool lacksOnlyPadding = type.isVector() && array.bytes.size() * 8 == type.bitSize();
-  if (array.bytes.size() != type.size() && !lacksOnlyPadding) {
-    throw UserError(
-        fmt::format("expected one value of {} bytes, found {} bytes", type.size(), array.bytes.size()));
-  }
-  array.bytes.resize(type.size());
-  return {.content = std::move(array), .alignment = type.alignment()};
+  const ElementType described = describeType(type);
+  std::string bytes = readValue(described, value);
+  checkValues(described, bytes);
+  return {.content = {.bytes = std::move(bytes)}, .alignment = type.alignment()};
 }
 
-/// What has no size of its own, such as `anyopaque`, is counted in bytes.
+/// What has no size of its own, such as `anyopaque`, takes any array and is counted in bytes.
 bool hasSize(Type element) { return element.hasLayout() && element.hasRuntimeBits(); }
 
-Array readElements(Pool& pool, Type element, const std::string& value) {
-  if (value.starts_with(kZeros)) {
-    return makeZeros(std::string_view(value).substr(kZeros.size()), hasSize(element) ? element : pool.u8);
+/// A slice ends with its sentinel. A pointer has no length, so anything may follow the sentinel.
+void checkSentinel(Type pointer, std::string_view elements) {
+  const std::string sentinel = sentinelBytes(pointer);
+  if (elements.ends_with(sentinel)) return;
+  if (pointer.isSlice()) throw UserError("expected the sentinel as the last element");
+  for (size_t offset = 0; offset < elements.size(); offset += sentinel.size()) {
+    if (elements.substr(offset).starts_with(sentinel)) return;
   }
-  if (!namesFile(value))
-    throw UserError(fmt::format("expected a .npy file or '{}N', found '{}'", kZeros, value));
-  return hasSize(element) ? readArray(value, element) : decodeNpy(readFile(value, UINT64_MAX));
+  throw UserError("expected the sentinel among the elements");
 }
 
-Argument bindBuffer(Pool& pool, Type type, const std::string& value) {
+Argument bindBuffer(Pool& pool, Type type, const std::string& value, MappedArray& array) {
   const PointerInfo& pointer = type.pointer();
   if (pointer.space == AddressSpace::shared || pointer.space == AddressSpace::local) {
     throw UserError(fmt::format("the host cannot point into {} memory", pointer.space));
   }
-  Array array = readElements(pool, pointer.child, value);
-  const uint64_t elementSize = hasSize(pointer.child) ? pointer.child.size() : 1;
-  if (array.bytes.size() % elementSize != 0) {
-    throw UserError(
-        fmt::format("expected whole elements of {} bytes, found {} bytes", elementSize, array.bytes.size()));
+  const ElementType element = describeType(hasSize(pointer.child) ? pointer.child : pool.u8);
+  const bool isZeros = value.starts_with(kZeros);
+  if (isZeros) {
+    array = MappedArray(zeroArray(element, countOfZeros(value)));
+  } else if (namesFile(value)) {
+    array = hasSize(pointer.child) ? MappedArray(readArray(value), element) : MappedArray(readArray(value));
+  } else {
+    throw UserError(fmt::format("expected a .npy file or '{}N', found '{}'", kZeros, value));
   }
-  const uint64_t count = array.bytes.size() / elementSize;
+
+  std::string elements = array.takeElements(element);
+  const uint64_t count = elements.size() / element.size;
   if (count == 0 && (type.isSinglePointer() || pointer.sentinel)) {
     throw UserError("expected at least one element, found none");
   }
+  if (isZeros) {
+    const std::string sentinel = sentinelBytes(type);
+    elements.replace(elements.size() - sentinel.size(), sentinel.size(), sentinel);
+  } else {
+    checkValues(element, elements);
+    checkSentinel(type, elements);
+  }
   return {.kind = type.isSlice() ? Argument::Kind::slice : Argument::Kind::pointer,
-          .content = std::move(array),
+          .content = {.bytes = std::move(elements)},
           .length = pointer.sentinel ? count - 1 : count,
           .isWritable = !pointer.isConst};
 }
 
-Argument bindArgument(Pool& pool, Type type, const std::string& value) {
+Argument bindArgument(Pool& pool, Type type, const std::string& value, MappedArray& array) {
   if (type.isOptional() && type.child().isPointer()) {
-    if (value != "null") return bindBuffer(pool, type.child(), value);
+    if (value != "null") return bindBuffer(pool, type.child(), value, array);
     return {.kind = type.child().isSlice() ? Argument::Kind::slice : Argument::Kind::pointer, .isNull = true};
   }
-  return type.isPointer() ? bindBuffer(pool, type, value) : bindValue(type, value);
+  return type.isPointer() ? bindBuffer(pool, type, value, array) : bindValue(type, value);
 }
 
 struct HostParameter {
@@ -154,26 +158,29 @@ void checkNames(std::span<const HostParameter> parameters, std::span<const Named
 
 }  // namespace
 
-std::vector<Argument> bindArguments(Pool& pool, const Function& kernel, std::span<const NamedValue> values) {
+BoundArguments bindArguments(Pool& pool, const Function& kernel, std::span<const NamedValue> values) {
   const std::vector<HostParameter> parameters = hostParameters(kernel);
   checkNames(parameters, values);
   std::vector<Argument> arguments;
+  std::vector<ArgumentSource> sources;
   for (const HostParameter& parameter : parameters) {
+    ArgumentSource& source = sources.emplace_back();
     if (isDiscarded(parameter)) {
       arguments.push_back(zeroArgument(parameter.type));
       continue;
     }
     const std::string& value = std::ranges::find(values, parameter.name, &NamedValue::name)->value;
     try {
-      arguments.push_back(bindArgument(pool, parameter.type, value));
+      arguments.push_back(bindArgument(pool, parameter.type, value, source.array));
     } catch (const UserError& error) {
       const std::string file = namesFile(value) ? fmt::format(", given '{}'", value) : "";
       throw UserError(fmt::format("parameter '{}' of type '{}'{}: {}", parameter.name, parameter.type, file,
                                   error.what()));
     }
     arguments.back().name = parameter.name;
+    if (namesFile(value)) source.path = value;
   }
-  return arguments;
+  return {std::move(arguments), std::move(sources)};
 }
 
 }  // namespace kzig::device

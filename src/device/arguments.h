@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "device/device.h"
+#include "device/element_map.h"
 #include "pool/symbol.h"
 
 namespace kzig {
@@ -21,8 +22,21 @@ struct NamedValue {
   std::string value;
 };
 
-/// One argument for each parameter that the host passes, in order. Throws a `UserError` that names the
-/// parameter and says what it expects.
-std::vector<Argument> bindArguments(Pool& pool, const Function& kernel, std::span<const NamedValue> values);
+/// Where an argument came from, and so the form in which it is saved.
+struct ArgumentSource {
+  /// Empty unless it was read from a file.
+  std::string path = {};
+  /// Of a buffer.
+  MappedArray array = {};
+};
+
+/// Each has an entry for each parameter that the host passes, in order.
+struct BoundArguments {
+  std::vector<Argument> arguments;
+  std::vector<ArgumentSource> sources;
+};
+
+/// Throws a `UserError` that names the parameter and says what it expects.
+BoundArguments bindArguments(Pool& pool, const Function& kernel, std::span<const NamedValue> values);
 
 }  // namespace kzig::device

@@ -113,7 +113,7 @@ std::string nameOf(const Dtype& dtype) {
     case 'b': return "bool";
     case 'i': return fmt::format("int{}", dtype.size * 8);
     case 'u': return fmt::format("uint{}", dtype.size * 8);
-    case 'f': return fmt::format("float{}", dtype.size * 8);
+    case 'f': return dtype.size == kLongDoubleSize ? "longdouble" : fmt::format("float{}", dtype.size * 8);
     case 'c': return fmt::format("complex{}", dtype.size * 8);
     case 'm': return "timedelta64" + dtype.unit;
     case 'M': return "datetime64" + dtype.unit;

@@ -10,6 +10,9 @@ namespace kzig::device {
 
 using ArrayShape = std::vector<uint64_t>;
 
+/// numpy's `longdouble` is the 80-bit float of x86, padded to this size.
+inline constexpr uint64_t kLongDoubleSize = 16;
+
 struct RecordField;
 
 /// The type of an array's elements.
@@ -28,7 +31,7 @@ struct Dtype {
 struct RecordField {
   static constexpr const char* kPadding = "''";
 
-  /// As a Python literal, with its quotes.
+  /// As a Python literal, with its quotes; or a pair of a title and that.
   std::string name;
   Dtype dtype;
   ArrayShape shape = {};

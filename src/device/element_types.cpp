@@ -1,146 +1,160 @@
 #include "device/element_types.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
 
+#include "device/python_literal.h"
 #include "support/bug.h"
-#include "support/format.h"
-#include "support/text.h"
 
 namespace kzig::device {
 namespace {
 
-constexpr uint32_t kWidestNumpyScalar = 64;
+using Kind = ElementType::Kind;
 
-/// Enums and packed types are their integers.
-Type storageOf(Type type) { return type.is(TypeKind::enum_) || type.isPacked() ? type.backingInt() : type; }
+constexpr uint32_t kWidestNumpyScalar = 64;
+constexpr uint32_t kLongDoubleBits = 80;
+
+// ---- Zeros
 
 RecordField padding(uint64_t size) { return {RecordField::kPadding, {.size = size}}; }
 
-RecordField describe(Type type);
+RecordField describe(const ElementType& type);
 
-Dtype recordDtype(Type type) {
-  std::vector<Field> fields(type.fields().begin(), type.fields().end());
-  std::erase_if(fields, [](const Field& field) { return field.isComptime || !field.type.hasRuntimeBits(); });
-  std::ranges::sort(fields, {}, &Field::offset);
+Dtype recordDtype(const ElementType& type) {
+  std::vector<ElementField> fields = type.fields;
+  std::ranges::sort(fields, {}, &ElementField::offset);
 
   Dtype record;
-  for (const Field& field : fields) {
+  for (const ElementField& field : fields) {
     if (field.offset > record.size) record.fields.push_back(padding(field.offset - record.size));
     record.fields.push_back(describe(field.type));
-    // Python reads the escapes that Zig writes.
-    record.fields.back().name = quoteString(field.name.text());
-    record.size = field.offset + field.type.size();
+    record.fields.back().name = quotePython(field.name);
+    record.size = field.offset + field.type.size;
   }
-  if (type.size() > record.size) record.fields.push_back(padding(type.size() - record.size));
-  record.size = type.size();
+  if (type.size > record.size) record.fields.push_back(padding(type.size - record.size));
+  record.size = type.size;
   return record;
 }
 
 /// A field with no name yet.
-RecordField describe(Type type) {
-  if (const std::optional<Dtype> scalar = scalarDtype(storageOf(type))) return {.dtype = *scalar};
-  if (type.is(TypeKind::struct_) && !type.isPacked()) return {.dtype = recordDtype(type)};
-  const bool isBitVector = type.isVector() && type.child().bitSize() != type.child().size() * 8;
-  if (!type.isArrayOrVector() || isBitVector) return {.dtype = {.size = type.size()}};
-  RecordField element = describe(type.child());
-  element.shape.insert(element.shape.begin(), type.size() / type.child().size());
+RecordField describe(const ElementType& type) {
+  if (type.kind == Kind::struct_) return {.dtype = recordDtype(type)};
+  if (type.kind != Kind::array) return {.dtype = scalarDtype(type).value_or(Dtype{.size = type.size})};
+  RecordField element = describe(type.element());
+  element.shape.insert(element.shape.begin(), type.size / type.element().size);
   return element;
 }
 
-/// Removes any sign, and returns whether it was a minus.
-bool takeSign(std::string_view& text) {
-  const bool isNegative = text.starts_with('-');
-  if (isNegative || text.starts_with('+')) text.remove_prefix(1);
-  return isNegative;
+bool hasSentinels(const ElementType& type) {
+  return !type.sentinel.empty() || std::ranges::any_of(type.fields, hasSentinels, &ElementField::type);
 }
 
-std::optional<BigInt> parseInteger(std::string_view text) {
-  const bool isNegative = takeSign(text);
-  unsigned base = 10;
-  if (text.starts_with("0x")) base = 16;
-  if (text.starts_with("0o")) base = 8;
-  if (text.starts_with("0b")) base = 2;
-  const std::optional<BigInt> magnitude = BigInt::parse(text.substr(base == 10 ? 0 : 2), base);
-  return magnitude && isNegative ? -*magnitude : magnitude;
-}
-
-std::string withoutUnderscores(std::string_view text) {
-  std::string digits(text);
-  std::erase(digits, '_');
-  return digits;
-}
-
-BigInt integerValue(Type type, std::string_view text) {
-  const std::optional<BigInt> value = parseInteger(withoutUnderscores(text));
-  if (value && value->fits(type.bits(), type.isSigned())) return *value;
-  const BigInt limit = BigInt(1) << (type.bits() - (type.isSigned() ? 1 : 0));
-  throw UserError(fmt::format("expected an integer from {} to {}, found '{}'",
-                              toText(type.isSigned() ? -limit : BigInt(0)), toText(limit - 1), text));
-}
-
-BigInt floatBits(Type type, std::string_view text) {
-  std::string_view digits = text;
-  const bool isNegative = takeSign(digits);
-  std::optional<Float> value = Float::parse(withoutUnderscores(digits), type.floatFormat());
-  if (value && value->isInf()) throw UserError(fmt::format("{} is too large for '{}'", text, type));
-  if (digits == "inf") value = Float::infinity();
-  if (digits == "nan") value = Float::nan();
-  if (!value) throw UserError(fmt::format("expected a number, found '{}'", text));
-  return (isNegative ? value->negate() : *value).toBits(type.floatFormat());
-}
-
-BigInt enumValue(Type type, std::string_view text) {
-  const std::optional<BigInt> number = parseInteger(withoutUnderscores(text));
-  for (const Field& field : type.fields()) {
-    if (field.name == text || field.value.toInt() == number) return field.value.toInt();
+void writeSentinels(const ElementType& type, char* start, uint64_t count) {
+  if (!hasSentinels(type)) return;
+  for (char* value = start; value != start + count * type.size; value += type.size) {
+    if (type.kind == Kind::array) {
+      writeSentinels(type.element(), value, type.length);
+      std::ranges::copy(type.sentinel, value + type.length * type.element().size);
+    } else {
+      for (const ElementField& field : type.fields) writeSentinels(field.type, value + field.offset, 1);
+    }
   }
-  if (type.container().isNonExhaustive) return integerValue(type.backingInt(), text);
-  throw UserError(fmt::format("expected the name or number of a field of '{}', found '{}'", type, text));
 }
 
-BigInt scalarBits(Type type, std::string_view text) {
-  if (type.isBool()) {
-    if (text == "true" || text == "1") return 1;
-    if (text == "false" || text == "0") return 0;
-    throw UserError(fmt::format("expected true or false, found '{}'", text));
+// ---- Checking values
+
+/// What is wrong with a part of a value.
+struct InvalidPart {
+  /// From the value to the part, such as `.corners[2]`.
+  std::string path;
+  std::string problem;
+};
+
+std::optional<InvalidPart> within(std::string_view step, InvalidPart part) {
+  part.path.insert(0, step);
+  return part;
+}
+
+bool isInteger(const ElementType& type) { return type.kind == Kind::integer || type.kind == Kind::bool_; }
+
+/// Whether some bytes are no value of the type.
+bool isRestricted(const ElementType& type) {
+  return (isInteger(type) && type.bits != type.size * 8) || type.isExhaustive || !type.sentinel.empty() ||
+         std::ranges::any_of(type.fields, isRestricted, &ElementField::type);
+}
+
+std::optional<InvalidPart> checkInteger(const ElementType& type, const BigInt& value) {
+  if (!value.fits(type.bits, type.isSigned)) {
+    return InvalidPart{"", fmt::format("is {}, which does not fit in '{}'", toText(value), type.name)};
   }
-  if (type.isFloat()) return floatBits(type, text);
-  if (type.is(TypeKind::enum_)) return enumValue(type, text);
-  if (storageOf(type).isInt()) return integerValue(storageOf(type), text);
-  throw UserError(
-      fmt::format("expected a .npy file with one value of {} bytes, found '{}'", type.size(), text));
+  if (type.isExhaustive && !std::ranges::binary_search(type.members, value, {}, &EnumMember::value)) {
+    return InvalidPart{"", fmt::format("is {}, which is no value of '{}'", toText(value), type.name)};
+  }
+  for (const ElementField& field : type.fields) {
+    if (!isInteger(field.type)) continue;
+    const BigInt part = (value >> field.offset).wrap(field.type.bits, field.type.isSigned);
+    if (const auto invalid = checkInteger(field.type, part)) return within("." + field.name, *invalid);
+  }
+  return std::nullopt;
+}
+
+/// `bytes` start with the value.
+std::optional<InvalidPart> checkValue(const ElementType& type, std::string_view bytes) {
+  if (isInteger(type)) {
+    const std::span stored(reinterpret_cast<const uint8_t*>(bytes.data()), type.size);
+    return checkInteger(type, BigInt::fromBytes(stored, type.size * 8, type.isSigned));
+  }
+  if (type.kind != Kind::array) {
+    for (const ElementField& field : type.fields) {
+      if (const auto invalid = checkValue(field.type, bytes.substr(field.offset))) {
+        return within("." + field.name, *invalid);
+      }
+    }
+    return std::nullopt;
+  }
+  const ElementType& element = type.element();
+  if (!bytes.substr(type.length * element.size).starts_with(type.sentinel)) {
+    return InvalidPart{"", fmt::format("does not end with the sentinel of '{}'", type.name)};
+  }
+  if (!isRestricted(element)) return std::nullopt;
+  for (uint64_t index = 0; index < type.length; ++index) {
+    if (const auto invalid = checkValue(element, bytes.substr(index * element.size))) {
+      return within(fmt::format("[{}]", index), *invalid);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-std::optional<Dtype> scalarDtype(Type type) {
-  if (type.isBool()) return Dtype{'b', 1};
-  if (!(type.isInt() || type.isFloat()) || type.bits() > kWidestNumpyScalar) return std::nullopt;
-  if (type.isFloat()) return Dtype{'f', type.size()};
-  return Dtype{type.isSigned() ? 'i' : 'u', type.size()};
+std::optional<Dtype> scalarDtype(const ElementType& type) {
+  if (type.kind == Kind::bool_) return Dtype{'b', 1};
+  const bool isNarrow = type.bits <= kWidestNumpyScalar;
+  const bool isLongDouble = type.bits == kLongDoubleBits && type.size == kLongDoubleSize;
+  if (type.kind == Kind::float_ && (isNarrow || isLongDouble)) return Dtype{'f', type.size};
+  if (type.kind == Kind::integer && isNarrow) return Dtype{type.isSigned ? 'i' : 'u', type.size};
+  return std::nullopt;
 }
 
-Array zeroArray(Type element, uint64_t count) {
-  RecordField form = describe(element);
+std::string zeroElements(const ElementType& type, uint64_t count) {
+  std::string bytes(sizeOf({.size = type.size}, {count}), '\0');
+  writeSentinels(type, bytes.data(), count);
+  return bytes;
+}
+
+Array zeroArray(const ElementType& type, uint64_t count) {
+  RecordField form = describe(type);
   form.shape.insert(form.shape.begin(), count);
-  return {form.dtype, form.shape, std::string(form.size(), '\0')};
+  return {form.dtype, form.shape, zeroElements(type, count)};
 }
 
-std::string parseScalar(Type type, std::string_view text) {
-  std::vector<uint8_t> bytes(type.size());
-  scalarBits(type, text).toBytes(bytes);
-  return {bytes.begin(), bytes.end()};
-}
-
-void checkRange(Type element, const Array& array) {
-  const uint64_t size = element.size();
-  if (element.bits() == size * 8) return;
-  const std::span bytes(reinterpret_cast<const uint8_t*>(array.bytes.data()), array.bytes.size());
-  for (uint64_t index = 0; index < bytes.size() / size; ++index) {
-    const BigInt value = BigInt::fromBytes(bytes.subspan(index * size, size), size * 8, element.isSigned());
-    if (!value.fits(element.bits(), element.isSigned())) {
-      throw UserError(
-          fmt::format("element {} is {}, which does not fit in '{}'", index, toText(value), element));
+void checkValues(const ElementType& type, std::string_view elements) {
+  if (!isRestricted(type)) return;
+  for (uint64_t index = 0; index < elements.size() / type.size; ++index) {
+    if (const auto invalid = checkValue(type, elements.substr(index * type.size))) {
+      const std::string place = invalid->path.empty() ? "" : fmt::format("'{}' of ", invalid->path);
+      throw UserError(fmt::format("{}element {} {}", place, index, invalid->problem));
     }
   }
 }

@@ -1,6 +1,12 @@
 #include "device/python_literal.h"
 
+#include <fmt/core.h>
+
 #include <algorithm>
+#include <array>
+#include <charconv>
+#include <locale>
+#include <utility>
 
 #include "support/text.h"
 
@@ -76,7 +82,65 @@ class Parser {
   std::string_view rest_;
 };
 
+const auto& utf8() {
+  return std::use_facet<std::codecvt<char32_t, char8_t, std::mbstate_t>>(std::locale::classic());
+}
+
+/// Appends nothing for a number that is no character.
+void appendUtf8(std::string& text, char32_t character) {
+  std::array<char8_t, 4> encoded = {};
+  std::mbstate_t state = {};
+  const char32_t* read = nullptr;
+  char8_t* written = nullptr;
+  utf8().out(state, &character, &character + 1, read, encoded.data(), encoded.data() + encoded.size(),
+             written);
+  text.append(encoded.data(), written);
+}
+
+bool isUtf8(std::string_view text) {
+  const std::u8string bytes(text.begin(), text.end());
+  std::mbstate_t state = {};
+  return std::cmp_equal(utf8().length(state, bytes.data(), bytes.data() + bytes.size(), bytes.size()),
+                        bytes.size());
+}
+
+/// Removes what follows a backslash, and returns its character. It knows the escapes that `repr` writes.
+uint32_t takeEscape(std::string_view& text) {
+  const char letter = text.front();
+  text.remove_prefix(1);
+  const auto takeHex = [&](size_t count) {
+    const std::string_view digits = text.substr(0, count);
+    uint32_t number = 0;
+    std::from_chars(digits.data(), digits.data() + digits.size(), number, 16);
+    text.remove_prefix(digits.size());
+    return number;
+  };
+  switch (letter) {
+    case 'n': return '\n';
+    case 'r': return '\r';
+    case 't': return '\t';
+    case 'x': return takeHex(2);
+    case 'u': return takeHex(4);
+    case 'U': return takeHex(8);
+    default: return static_cast<uint8_t>(letter);
+  }
+}
+
 }  // namespace
+
+std::string PythonLiteral::text() const {
+  std::string result;
+  for (std::string_view rest = content(); !rest.empty();) {
+    const char byte = rest.front();
+    rest.remove_prefix(1);
+    if (byte == '\\' && !rest.empty()) {
+      appendUtf8(result, takeEscape(rest));
+    } else {
+      result += byte;
+    }
+  }
+  return result;
+}
 
 const PythonLiteral* PythonLiteral::find(std::string_view key) const {
   if (kind != Kind::dictionary) return nullptr;
@@ -87,5 +151,16 @@ const PythonLiteral* PythonLiteral::find(std::string_view key) const {
 }
 
 std::optional<PythonLiteral> parsePythonLiteral(std::string_view text) { return Parser(text).whole(); }
+
+std::string quotePython(std::string_view text) {
+  // Python reads the escapes that Zig writes.
+  if (!isUtf8(text)) return quoteString(text);
+  std::string quoted = "'";
+  for (const char byte : text) {
+    const bool isSpecial = isControl(byte) || byte == '\'' || byte == '\\';
+    quoted += isSpecial ? fmt::format("\\x{:02x}", static_cast<uint8_t>(byte)) : std::string(1, byte);
+  }
+  return quoted + "'";
+}
 
 }  // namespace kzig::device

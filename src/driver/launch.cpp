@@ -6,16 +6,15 @@
 #include "codegen/llvm/module.h"
 #include "device/arguments.h"
 #include "device/drivers/catalog.h"
-#include "device/npy.h"
 #include "driver/artifacts.h"
 #include "driver/commands.h"
 #include "driver/compile.h"
+#include "driver/launch_outputs.h"
 #include "driver/launch_report.h"
 #include "driver/loaded_kernel.h"
 #include "driver/progress.h"
 #include "pool/pool.h"
 #include "support/bug.h"
-#include "support/files.h"
 #include "support/format.h"
 #include "support/spelling.h"
 #include "support/split_join.h"
@@ -131,36 +130,10 @@ const Function& findKernel(const air::Program& program, std::string_view name) {
   throw UserError(fmt::format("{}; the file has: {}", problem, join(kernels, ", ")));
 }
 
-/// Finds out before a long run that its results could not be saved.
-void checkOutputs(const std::string& folder, std::span<const device::Argument> arguments) {
-  if (isFile(folder) || isDevice(folder)) throw UserError(fmt::format("'--out {}' is not a folder", folder));
-  for (const device::Argument& argument : arguments) {
-    if (argument.isWritable && argument.name.find('/') != std::string::npos) {
-      throw UserError(fmt::format("parameter '{}' cannot give its name to a file", argument.name));
-    }
-  }
-}
-
-void saveOutputs(const std::string& folder, std::span<const device::Argument> arguments) {
-  makeDirectories(folder);
-  FileBatch files;
-  for (const device::Argument& argument : arguments) {
-    if (!argument.isWritable) continue;
-    files.add(fmt::format("{}/{}.npy", folder, argument.name), device::encodeNpy(argument.content));
-  }
-  files.commit();
-}
-
 LoadedKernel::Run runWithProgress(LoadedKernel& kernel, device::Launch& launch) {
   Progress progress(launch.kernel, device::volume(launch.grid.groups));
   launch.startedGroups = &progress.startedGroups;
   return kernel.run(launch);
-}
-
-void printSummary(std::span<const device::Argument> arguments) {
-  for (const device::Argument& argument : arguments) {
-    if (argument.isWritable) printResult(fmt::format("{}: {}\n", argument.name, summarize(argument.content)));
-  }
 }
 
 }  // namespace
@@ -175,20 +148,17 @@ int launchCommand(Arguments& arguments) {
       .kernel = flags.kernel,
       .grid = resolveGrid(flags.grid, kernel.type.signature().convention.groupSize, job.builtin.target),
       .dynamicShared = flags.dynamicShared,
-      .arguments = bindArguments(compilation.pool(), kernel, flags.values),
   };
-  const bool saves = !flags.outputFolder.empty();
-  if (saves) checkOutputs(flags.outputFolder, launch.arguments);
-  emitArtifacts(compilation, outputPaths(job, false));
+  device::BoundArguments bound = bindArguments(compilation.pool(), kernel, flags.values);
+  const PerArtifact<std::string> artifacts = outputPaths(job, false);
+  checkOutputs(flags.outputFolder, artifacts, bound, compilation.inputs());
+  emitArtifacts(compilation, artifacts);
+  launch.arguments = std::move(bound.arguments);
 
   LoadedKernel loaded(compilation, *device, launch.kernel);
   const LoadedKernel::Run run = runWithProgress(loaded, launch);
   loaded.report(run);
-  if (saves) {
-    saveOutputs(flags.outputFolder, launch.arguments);
-  } else {
-    printSummary(launch.arguments);
-  }
+  deliverBuffers(flags.outputFolder, {std::move(launch.arguments), std::move(bound.sources)});
   if (flags.showsTime) printResult(fmt::format("time: {:.3f} ms\n", run.outcome.seconds * 1000));
   return 0;
 }

@@ -65,7 +65,7 @@ def test_bad_numbers(shell: Shell) -> None:
     np.save(shell.folder / "v.npy", np.uint8(8))
     shell.refuses(*scalars(f="v.npy"), saying="'f' .* element 0 is 8, which does not fit in 'u3'")
     np.save(shell.folder / "v.npy", np.zeros(2, np.int8))
-    shell.says("parameter 'a' ...: expected a 0-dimensional array, found shape (2,)", *scalars(a="v.npy"))
+    shell.says("parameter 'a' ...: expected one value, found 2", *scalars(a="v.npy"))
 
 
 def test_every_form_of_a_file_gives_the_same_result(shell: Shell) -> None:
@@ -93,9 +93,10 @@ def test_records_and_vectors(shell: Shell) -> None:
     shell.kzig(*command, "all=zeros:2", "-mcpu", "gfx1100", "--out", "out")
     assert np.array_equal(np.load(shell.folder / "out/all.npy"), np.array([(7, (8, 90)), (0, (0, 0))], PAIR))
     np.save(shell.folder / "all.npy", np.zeros(4, np.float32))
-    shell.says("parameter 'all' ...: expected whole elements of 12 bytes, found 16 bytes", *command, "all=all.npy")
+    shell.says("parameter 'all' ...: field 'tag': expected dtype uint8, found float32", *command, "all=all.npy")
+    np.save(shell.folder / "all.npy", np.zeros(2, PAIR))
     command = ("launch", "k.zig", "pairs", *ONE, "all=zeros:1", "scale=scale.npy")
-    shell.says("parameter 'first' ...: expected one value of 12 bytes, found 16 bytes", *command, "first=all.npy")
+    shell.says("parameter 'first' ...: expected one value, found 2", *command, "first=all.npy")
     shell.says("parameter 'first' ...: expected a .npy file with one value of 12 bytes, found '1'", *command, "first=1")
 
 

@@ -17,8 +17,9 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   add_subdirectory(${repository} kzig EXCLUDE_FROM_ALL)
 
   # The rest of the device layer needs LLVM.
-  add_library(kzig_device STATIC
-    ${repository}/src/device/array.cpp ${repository}/src/device/npy.cpp ${repository}/src/device/python_literal.cpp)
+  set(device_sources array element_map element_types npy python_literal)
+  list(TRANSFORM device_sources REPLACE ".+" "${repository}/src/device/\\0.cpp")
+  add_library(kzig_device STATIC ${device_sources})
   target_link_libraries(kzig_device PUBLIC kzig_support)
   set(replays OFF)
 else()

@@ -54,6 +54,7 @@ def npy_seeds() -> Iterator[bytes]:
         "'<U2'": 8,
         "'<M8[ns]'": 8,
         "[('a', '>u2', (2,)), ('', '|V1'), ('b', [('c', '<f4')])]": 9,
+        "[('y', '|u1', (3,)), ('\\x78', '|u1')]": 4,
     }
     for dtype, size in sizes.items():
         for shape, count in ((), 1), ((0,), 0), ((2, 3), 6):

@@ -1,12 +1,39 @@
 // Any bytes must be refused, or give an array that can be shown and that survives being written and read
-// again.
+// again. If it fits an element type, it must also survive the way to a device and back.
 
 #include "device/npy.h"
 
+#include "device/element_map.h"
 #include "support/bug.h"
 #include "target.h"
 
 using namespace kzig;
+
+namespace {
+
+/// `struct { x: u8, y: @Vector(3, u8) }`, which both a record and a plain array can fit.
+device::ElementType paddedStruct() {
+  using Kind = device::ElementType::Kind;
+  const device::ElementType byte = {.kind = Kind::integer, .size = 1, .bits = 8};
+  const device::ElementType lanes = {.kind = Kind::array, .size = 4, .length = 3, .fields = {{.type = byte}}};
+  return {.kind = Kind::struct_, .size = 8, .fields = {{"x", 4, byte}, {"y", 0, lanes}}};
+}
+
+void mapBothWays(const device::Array& array) {
+  const device::ElementType type = paddedStruct();
+  device::MappedArray mapped;
+  try {
+    mapped = device::MappedArray(array, type);
+  } catch (const UserError&) {
+    return;
+  }
+  std::string elements = mapped.takeElements(type);
+  invariant(elements.size() % type.size == 0, "an array gave part of an element");
+  invariant(std::move(mapped).withElements(std::move(elements)).bytes == array.bytes,
+            "mapping changed an array");
+}
+
+}  // namespace
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   device::Array array;
@@ -16,6 +43,7 @@ int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
     return 0;
   }
   device::summarize(array);
+  mapBothWays(array);
   const std::string written = device::encodeNpy(array);
   const device::Array again = device::decodeNpy(written);
   invariant(again.bytes == array.bytes && again.shape == array.shape, "an array changed in a file");

@@ -47,7 +47,7 @@ Test = Callable[[Shell], None]
 
 
 def write_inputs(shell: Shell) -> None:
-    np.save(shell.folder / "pair", np.array([2, 3], np.uint32))
+    np.save(shell.folder / "pair", np.array((2, 3), "u1,u4"))
     np.save(shell.folder / "out", np.full(6, 10, np.uint32))
 
 

@@ -99,10 +99,9 @@ air::Ref callRoutine(Block& block, std::string_view family, Op op, Type type,
 }
 
 /// The widest integer that the back end converts to and from floats. LLVM's code for those over 128 bits
-/// needs the `f80` of x86.
+/// needs the `f80` of x86, and wraps the exponent of a number that is too large for the float.
 uint32_t widestConvertedInteger(const Target& target) {
-  if (target.isGpu() || target.arch == Arch::arm) return 64;
-  return target.arch == Arch::x86_64 ? UINT32_MAX : 128;
+  return target.isGpu() || target.arch == Arch::arm ? 64 : 128;
 }
 
 bool lacksConversion(const Block& block, Type from, Type to) {

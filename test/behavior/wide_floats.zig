@@ -17,6 +17,18 @@ test "floats convert to and from integers of any width" {
     }
 }
 
+test "an integer that is too large for a float becomes an infinity" {
+    inline for (.{ f16, f32, f64 }) |F| {
+        const infinity = rt(F, 1) / rt(F, 0);
+        for ([_]u1100{ 1 << 1024, 1 << 1099, (1 << 1100) - 1 }) |number| {
+            try expect(@as(F, @floatFromInt(rt(u1100, number))) == infinity);
+            try expect(@as(F, @floatFromInt(-rt(i1101, number))) == -infinity);
+        }
+    }
+    try expect(@as(f32, @floatFromInt(rt(u1100, 1 << 129))) > 0x1.fffffep127);
+    try expect(@as(f64, @floatFromInt(rt(u1100, (1 << 1000) + (1 << 947) + 1))) == 0x1.0000000000001p1000);
+}
+
 test "every float type converts to every other" {
     inline for (floats) |From| {
         inline for (floats) |To| try expect(@as(To, @floatCast(rt(From, -2.5))) == -2.5);

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Prints lib/runtime/math/constants.zig: polynomial fits and split constants for f32 and f64. Needs mpmath."""
+"""Prints lib/runtime/math/constants.zig: polynomial fits, split constants and the bits of pi. Needs mpmath."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -135,13 +135,23 @@ def print_format(form: Format) -> None:
     print("};")
 
 
+def print_two_over_pi(name: str, zero_words: int, words: int) -> None:
+    with mp.workprec(32 * words + 64):
+        bits = int(mp.floor(2 / mp.pi * mpf(2) ** (32 * words)))
+    items = [f"{(bits >> 32 * i) % 2**32:#010x}" for i in reversed(range(zero_words + words))]
+    print_array("", f"{32 * zero_words} zeros, then the bits of 2/pi.", name, "u32", items, 8)
+
+
 def main() -> None:
     print("//! Written by lib/runtime/fit_maths.py. Polynomials are minimax fits, with the constant term first.\n")
-    words = [int(mp.floor(2 / mp.pi * mpf(2) ** (32 * i))) % 2**32 for i in range(-1, 39)]
-    print_array("", "64 zeros, then the bits of 2/pi.", "two_over_pi", "u32", [f"{w:#010x}" for w in words], 8)
+    print_two_over_pi("two_over_pi", 2, 38)
     print(f"\n/// pi/2, with 63 bits after the point.\npub const quarter_turn_bits: u64 = {int(mp.pi * 2**62):#x};")
     for form in FORMATS:
         print_format(form)
+    print("\n// For f80 and f128.\n")
+    print_two_over_pi("wide_two_over_pi", 4, 524)
+    print("\n/// pi/2, with 127 bits after the point.")
+    print(f"pub const wide_quarter_turn_bits: u128 = {int(mp.pi * 2**126):#x};")
 
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 //! They are not inlined: each is hundreds of instructions, and the maths functions call them hundreds of times.
 
 const comparison = @import("compiler_rt/comparef.zig");
+const trigonometry = @import("math/wide_trigonometry.zig");
 
 pub const add = Family(@import("compiler_rt/addf3.zig"), "add").binary;
 pub const sub = Family(@import("compiler_rt/addf3.zig"), "sub").binary;
@@ -11,9 +12,9 @@ pub const rem = Family(@import("compiler_rt/fmod.zig"), "fmod").binary;
 pub const min = Family(@import("compiler_rt/fmin.zig"), "fmin").binary;
 pub const max = Family(@import("compiler_rt/fmax.zig"), "fmax").binary;
 pub const sqrt = Family(@import("compiler_rt/sqrt.zig"), "sqrt").unary;
-pub const sin = Family(@import("compiler_rt/sin.zig"), "sin").unary;
-pub const cos = Family(@import("compiler_rt/cos.zig"), "cos").unary;
-pub const tan = Family(@import("compiler_rt/tan.zig"), "tan").unary;
+pub const sin = trigonometry.sin;
+pub const cos = trigonometry.cos;
+pub const tan = trigonometry.tan;
 pub const exp = Family(@import("compiler_rt/exp.zig"), "exp").unary;
 pub const exp2 = Family(@import("compiler_rt/exp2.zig"), "exp2").unary;
 pub const log = Family(@import("compiler_rt/log.zig"), "log").unary;

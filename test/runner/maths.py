@@ -9,7 +9,7 @@ import tempfile
 from collections.abc import Iterator
 from dataclasses import dataclass
 from fractions import Fraction
-from functools import partial
+from functools import cache, partial
 from pathlib import Path
 
 import numpy as np
@@ -25,9 +25,6 @@ DRIVERS = ("vulkan", "opencl")
 
 # The greatest error allowed, in units in the last place. MPFR has the same names, but for `rem`.
 BOUNDS = {"sin": 2, "cos": 2, "tan": 4, "exp": 2, "exp2": 2, "log": 2, "log2": 2, "log10": 2, "sqrt": 0.5, "rem": 0}
-
-# compiler_rt reduces an f80 or f128 angle beyond 2**LARGE_ANGLE_BITS to fewer digits than the type has.
-LARGE_ANGLE_BITS = 25
 
 # Each value travels as two words, so that one kernel serves every width.
 KERNEL = """
@@ -90,7 +87,30 @@ class Format:
 
 FORMATS = [Format(16, 11, 5), Format(32, 24, 8), Format(64, 53, 11), Format(80, 64, 15), Format(128, 113, 15)]
 
-QUARTER_TURN = Fraction("1.570796326794896619231321691639751442098584699687552910487")
+
+@cache
+def quarter_turn() -> Fraction:
+    """pi/2 by Machin's formula, with enough digits for the largest float."""
+    one = 1 << 17000
+
+    def arctan_of_inverse(number: int) -> int:
+        total, power, index = 0, one // number, 0
+        while power:
+            total += (-1) ** index * (power // (2 * index + 1))
+            power, index = power // number**2, index + 1
+        return total
+
+    return Fraction(8 * arctan_of_inverse(5) - 2 * arctan_of_inverse(239), one)
+
+
+def hardest_angle(form: Format, exponent: int) -> int:
+    """A float near 2**exponent that is all but a multiple of pi/2, from the continued fraction of its last place."""
+    turns = Fraction(2) ** (exponent - form.precision + 1) / quarter_turn() % 1
+    significand = turns.limit_denominator((1 << form.precision) - 1).denominator
+    spare = form.precision - significand.bit_length()
+    return form.pack(False, exponent + form.bias - spare, (significand << spare) % (1 << (form.precision - 1)))
+
+
 # The f32 and the f64 that are nearest to a multiple of pi/2.
 HARDEST_ANGLES = [16367173 * 2.0**72, 6381956970095103 * 2.0**797]
 
@@ -113,7 +133,10 @@ def arguments(form: Format, count: int, chance: random.Random) -> Iterator[int]:
         yield between(0.5, 2)
         yield between(-form.bias - form.precision - 2, form.bias + 2)
         yield between(0, 2 ** chance.randrange(4, 24))
-        yield form.near(QUARTER_TURN * chance.randrange(1, 2 ** chance.randrange(1, 24)))
+        yield form.near(quarter_turn() * chance.randrange(1, 2 ** chance.randrange(1, 24)))
+    for _ in range(count // 30):
+        yield hardest_angle(form, chance.randrange(1, form.bias + 1))
+        yield hardest_angle(form, chance.randrange(1, min(form.bias + 1, 2 * form.precision)))
 
 
 class Number(ctypes.Structure):
@@ -159,10 +182,7 @@ class Reference:
             return 0 if found.endswith("inf") else math.inf
         if self.may_flush and mpfr.mpfr_zero_p(self.found) and exact.exponent < 2 - form.bias:
             return 0
-        if form.bits > 64 and name in ("sin", "cos", "tan") and self.x.contents.exponent > LARGE_ANGLE_BITS:
-            last_place = exact.exponent - 53
-        else:
-            last_place = max(exact.exponent, 2 - form.bias) - form.precision
+        last_place = max(exact.exponent, 2 - form.bias) - form.precision
         mpfr.mpfr_sub(self.found, self.found, self.exact, self.NEAREST)
         mpfr.mpfr_mul_2si(self.found, self.found, ctypes.c_long(-last_place), self.NEAREST)
         return abs(float(mpfr.mpfr_get_d(self.found, self.NEAREST)))
@@ -174,16 +194,18 @@ def launch(command: list[str | Path], form: Format, xs: list[int], ys: list[int]
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
         (folder / "maths.zig").write_text(KERNEL.format(type=f"f{form.bits}", count=len(BOUNDS), calls=calls))
-        for buffer, values in (("xs", xs), ("ys", ys), ("out", [0] * len(xs) * len(BOUNDS))):
+        for buffer, values in (("xs", xs), ("ys", ys)):
             np.save(folder / buffer, np.array([(value % 2**64, value >> 64) for value in values], np.uint64))
         shape = ["--groups", str(len(xs)), "--group-size", "1"]
-        buffers = ["--out", "results", "xs=xs.npy", "ys=ys.npy", "out=out.npy"]
+        buffers = ["--out", "results", "xs=xs.npy", "ys=ys.npy", f"out=zeros:{len(xs)}"]
         execute([*command, *shape, *buffers], folder).expect_status(0)
-        rows = np.load(folder / "results/out.npy").reshape(len(xs), len(BOUNDS), 2).tolist()
+        rows = np.load(folder / "results/out.npy").tolist()
     return [[low | high << 64 for low, high in row] for row in rows]
 
 
-def measure(command: list[str | Path], form: Format, samples: int, title: str) -> int:
+def measure(kzig: Path, flags: list[str], form: Format, samples: int, title: str) -> int:
+    """`flags` choose the target and the device."""
+    command: list[str | Path] = [kzig, "launch", "maths.zig", "apply", "-O", "fast", *flags]
     chance = random.Random(form.bits)
     xs = list(arguments(form, samples, chance))
     special = xs[:15]
@@ -191,7 +213,7 @@ def measure(command: list[str | Path], form: Format, samples: int, title: str) -
     xs += [x for x in special for _ in special]
 
     # Vulkan may take a subnormal f32 or f64 for zero, as an argument and as a result.
-    may_flush = "vulkan" in command and form.bits in (32, 64)
+    may_flush = any(flag.startswith("vulkan") for flag in flags) and form.bits in (32, 64)
     reference = Reference(form, may_flush)
     worst = dict.fromkeys(BOUNDS, (0.0, ""))
     for x, y, results in zip(xs, ys, launch(command, form, xs, ys), strict=True):
@@ -218,11 +240,10 @@ def main() -> int:
     ways |= {driver: ["--device", driver] for driver in filter(SpirvDrivers(args.kzig).has, DRIVERS)}
     tests = {}
     for way, choice in ways.items():
-        command = [args.kzig, "launch", "maths.zig", "apply", "-O", "fast", *choice]
         for form in FORMATS:
             title = f"f{form.bits} on {way}"
             if is_selected(title, args.names) and (args.wide or form.bits <= 64 or way in TARGETS):
-                tests[title] = partial(measure, command, form, args.samples, title)
+                tests[title] = partial(measure, args.kzig, choice, form, args.samples, title)
     return run_all(tests, args.jobs)
 
 

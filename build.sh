@@ -72,9 +72,19 @@ install_drivers() {
   [[ -d build/drivers/pocl/etc/OpenCL ]] || "${create[@]}" "$PWD/build/drivers/pocl" pocl-cpu=7.1
 }
 
+# NVIDIA's assembler, from NVIDIA's Python package. The tests that use it fail without it.
+install_ptxas() {
+  PATH+=:$PWD/build/python/bin
+  command -v ptxas >/dev/null && return
+  build/python/bin/pip install --quiet --disable-pip-version-check --no-deps nvidia-cuda-nvcc==13.0.88 ||
+    fail "could not install ptxas, from the Python package nvidia-cuda-nvcc"
+  ln -sf "$PWD"/build/python/lib/python*/site-packages/nvidia/cu13/bin/ptxas build/python/bin/ptxas
+}
+
 install_for_tests() {
   install_packages "${build_packages[@]}" "${test_packages[@]}" "$@"
   install_python_packages test/requirements.txt
+  install_ptxas
   install_drivers
 }
 

@@ -2,12 +2,11 @@
 
 import hashlib
 import re
-import shutil
 from collections.abc import Iterable
 
 import numpy as np
 
-from harness import ROOT
+from harness import ROOT, ptxas
 from shell import Shell
 
 SOURCES = ROOT / "test/gpu"
@@ -22,14 +21,14 @@ def flags(chip: str, mode: str) -> list[str]:
 
 
 def build(shell: Shell, name: str, chip: str, mode: str) -> None:
-    """To machine code, which the simulator stops short of. PTX goes through NVIDIA's assembler if that is here."""
+    """To machine code, which the simulator stops short of. PTX goes through NVIDIA's assembler."""
     source = str(SOURCES / f"{name}.zig")
     if not chip.startswith("sm_"):
         shell.kzig("build-lib", "-dynamic", source, *flags(chip, mode), "-femit-bin=out.hsaco")
         return
     shell.kzig("build-obj", source, *flags(chip, mode), "-femit-bin=out.ptx")
-    if shutil.which("ptxas") and chip in CHIPS:
-        shell.run("ptxas", "-O0", "-arch", chip, "out.ptx", "-o", "out.cubin")
+    if chip in CHIPS:
+        shell.run(ptxas(), "-O0", "-arch", chip, "out.ptx", "-o", "out.cubin")
 
 
 def passes(shell: Shell, name: str, chips: Iterable[str], sizes: Iterable[tuple[int, ...]] = ((5, 3, 5),)) -> None:

@@ -2,8 +2,8 @@
 
 import os
 import re
-import shutil
 
+from harness import ptxas
 from shell import Shell
 
 NVIDIA = ("-target", "nvptx64-cuda", "-mcpu", "sm_90", "-O", "safe", "-fstrip")
@@ -54,8 +54,7 @@ def test_parts_of_ptx_are_joined(shell: Shell) -> None:
     assert len(set(re.findall(r"\.entry (k\d+)", text))) == KERNEL_COUNT
     for variable in ("total", r"k\$calls", "kzig_status"):
         assert len(re.findall(rf"(?m)^\S*.*\.global \.align .* {variable}", text)) == 1
-    if shutil.which("ptxas"):
-        shell.run("ptxas", "-arch=sm_90", "-O0", "k.ptx")
+    shell.run(ptxas(), "-arch=sm_90", "-O0", "k.ptx")
 
 
 def test_parts_of_a_code_object_are_linked(shell: Shell) -> None:

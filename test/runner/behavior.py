@@ -5,7 +5,6 @@ The whole suite is one program for each target. Given names, each such topic is 
 """
 
 import re
-import shutil
 import sys
 import tempfile
 from collections.abc import Callable
@@ -14,7 +13,7 @@ from functools import partial
 from pathlib import Path
 
 from cpus import CPUS, Cpu
-from harness import ROOT, Failure, execute, is_selected, parser, run_all
+from harness import ROOT, Failure, execute, is_selected, parser, ptxas, run_all
 from spirv_drivers import SpirvDrivers
 
 BEHAVIOR = ROOT / "test/behavior"
@@ -22,6 +21,8 @@ SUITE = BEHAVIOR / "all.zig"
 
 MOST_SKIPPED_ON_CPU = 0.01
 MOST_SKIPPED_ON_GPU = 0.03
+
+BOTH_MODES = ("fast", "debug")
 
 
 @dataclass(frozen=True)
@@ -38,7 +39,7 @@ class Column:
 
 
 def on_simulator(name: str, target: str, chip: str) -> Column:
-    return Column(name, ["-target", target, "-mcpu", chip], MOST_SKIPPED_ON_GPU)
+    return Column(name, ["-target", target, "-mcpu", chip], MOST_SKIPPED_ON_GPU, BOTH_MODES)
 
 
 def on_driver(name: str, driver: str) -> Column:
@@ -48,7 +49,7 @@ def on_driver(name: str, driver: str) -> Column:
 def on_cpu(cpu: Cpu) -> Column:
     """WebAssembly has no error return traces unless they are asked for."""
     if not cpu.emulator:
-        return Column(cpu.name, cpu.test_flags(), MOST_SKIPPED_ON_CPU, ("fast", "debug"))
+        return Column(cpu.name, cpu.test_flags(), MOST_SKIPPED_ON_CPU, BOTH_MODES)
     return Column(cpu.name, [*cpu.test_flags(), "-ferror-tracing"], MOST_SKIPPED_ON_CPU)
 
 
@@ -62,7 +63,7 @@ COLUMNS = (
     on_driver("lavapipe", "vulkan"),
     on_simulator("sim-nvptx", "nvptx64-cuda", "sm_90"),
     on_simulator("sim-amdgcn-32", "amdgcn-amdhsa", "gfx1100"),
-    on_simulator("sim-amdgcn-64", "amdgcn-amdhsa", "gfx90a"),
+    on_simulator("sim-amdgcn-64", "amdgcn-amdhsa", "gfx942"),
     through_c("c-gcc", "gcc"),
     through_c("c-clang-ubsan", "clang-22 -fsanitize=undefined -fsanitize-trap=undefined"),
     *map(on_cpu, CPUS),
@@ -70,7 +71,11 @@ COLUMNS = (
 
 
 # What the simulator stops short of: the suite as machine code.
-BACK_ENDS = {"ptxas": ("nvptx64-cuda", "sm_90"), "amdgcn-code": ("amdgcn-amdhsa", "gfx1100")}
+BACK_ENDS = {
+    "ptxas": ("nvptx64-cuda", "sm_90"),
+    "amdgcn-code-32": ("amdgcn-amdhsa", "gfx1100"),
+    "amdgcn-code-64": ("amdgcn-amdhsa", "gfx942"),
+}
 
 
 def topics() -> list[Path]:
@@ -102,21 +107,17 @@ def compile_tests(kzig: Path, root: Path, target: str, chip: str, mode: str) -> 
     with tempfile.TemporaryDirectory() as name:
         flags = ["-target", target, "-mcpu", chip, "-O", mode, "--test-no-exec", "-femit-bin=module"]
         execute([kzig, "test", root, *flags], Path(name)).expect_status(0)
-        if not chip.startswith("sm_"):
-            return
-        if ptxas := shutil.which("ptxas"):
+        if chip.startswith("sm_"):
             # One function at a time: as a whole, the suite's 8,000 would take ptxas more than ten minutes.
-            assemble = [ptxas, "--compile-only", "-O0", f"-arch={chip}", "module", "-o", "module.cubin"]
+            assemble = [ptxas(), "--compile-only", "-O0", f"-arch={chip}", "module", "-o", "module.cubin"]
             execute(assemble, Path(name)).expect_status(0)
-        else:
-            print("ptxas is not installed, so no PTX is assembled")
 
 
 def main() -> int:
     everywhere = [*(column.name for column in COLUMNS), *BACK_ENDS]
     flags = parser(__doc__)
     flags.add_argument("--on", default=",".join(everywhere), help="default: %(default)s")
-    flags.add_argument("--modes", help="default: debug, and on this machine's CPU fast too")
+    flags.add_argument("--modes", help="default: debug, and fast too for NVIDIA, AMD and this machine's CPU")
     args = flags.parse_args()
     drivers = SpirvDrivers(args.kzig)
     drivers.skip_optimizers()
@@ -134,7 +135,7 @@ def main() -> int:
         for root in roots
         for name, (target, chip) in BACK_ENDS.items()
         if name in args.on.split(",")
-        for mode in (args.modes or "debug").split(",")
+        for mode in (args.modes.split(",") if args.modes else BOTH_MODES)
     }
     status = run_all({"the list of topics": check_suite_is_whole, **tests}, args.jobs)
     print(f"{'':24} {'target':14} {'mode':6} passed skipped", *sorted(table), sep="\n")

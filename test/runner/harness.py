@@ -2,6 +2,7 @@
 
 import argparse
 import os
+import shutil
 import subprocess
 from collections.abc import Callable, Iterable, Mapping
 from concurrent.futures import ThreadPoolExecutor
@@ -50,6 +51,13 @@ def execute(command: Iterable[str | Path], folder: Path, stdin: str = "") -> Out
     except subprocess.TimeoutExpired:
         raise Failure(f"no answer in {TIMEOUT_SECONDS} s: {' '.join(words)}") from None
     return Outcome(done.returncode, decode(done.stdout), decode(done.stderr))
+
+
+def ptxas() -> str:
+    """NVIDIA's assembler: the one on the path, or else the one that build.sh installed."""
+    if found := shutil.which("ptxas") or shutil.which(ROOT / "build/python/bin/ptxas"):
+        return str(found)
+    raise Failure("ptxas is not installed; run ./build.sh test")
 
 
 def existing_program(path: str) -> Path:

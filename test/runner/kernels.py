@@ -3,7 +3,6 @@
 
 import re
 import runpy
-import shutil
 import sys
 import tempfile
 from functools import partial
@@ -11,7 +10,7 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import ROOT, Failure, Outcome, execute, is_selected, parser, run_all
+from harness import ROOT, Failure, Outcome, execute, is_selected, parser, ptxas, run_all
 from kernel_case import Arguments, Case
 
 KERNELS = ROOT / "test/kernels"
@@ -47,8 +46,7 @@ def build(kzig: Path, source: Path, chip: str, mode: str, folder: Path) -> None:
         execute([kzig, "build-lib", "-dynamic", "-target", "amdgcn-amdhsa", *flags], folder).expect_status(0)
         return
     execute([kzig, "build-obj", "-target", "nvptx64-cuda", *flags], folder).expect_status(0)
-    if ptxas := shutil.which("ptxas"):
-        execute([ptxas, f"-arch={chip}", "module", "-o", "module.cubin"], folder).expect_status(0)
+    execute([ptxas(), f"-arch={chip}", "module", "-o", "module.cubin"], folder).expect_status(0)
 
 
 def launch(kzig: Path, source: Path, case: Case, flags: list[str], folder: Path) -> Outcome:
@@ -93,8 +91,6 @@ def main() -> int:
     flags.add_argument("--modes", default="debug,safe,fast,small", help="default: all four")
     flags.add_argument("--scale", type=int, default=1, help="makes the programs' inputs larger")
     args = flags.parse_args()
-    if shutil.which("ptxas") is None:
-        print("ptxas is not installed, so no PTX is assembled")
     cases = load_cases(args.names, args.scale)
     tests = {
         f"{source.stem} for {chip} in {mode}": partial(run_case, args.kzig, source, case, chip, mode)

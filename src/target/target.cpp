@@ -36,6 +36,24 @@ uint32_t largestNumbered(const Target& target, std::string_view prefix) {
   return largest;
 }
 
+/// The first version of PTX that knows the chip, but none before the synchronising wave operations.
+uint32_t firstPtxVersionOf(const Target& target) {
+  if (target.chip.ends_with('f') && target.generation() != 110) return 88;
+  switch (target.generation()) {
+    case 80: return 70;
+    case 86: return 71;
+    case 87: return 74;
+    case 89: return 78;
+    case 90: return target.chip.ends_with('a') ? 80 : 78;
+    case 100:
+    case 101: return 86;
+    case 120: return 87;
+    case 103:
+    case 121: return 88;
+    default: return target.generation() < 80 ? 63 : 90;
+  }
+}
+
 const Chip& chipOf(const Target& target) {
   const Chip* chip = chipFamily(target.arch).findChip(target.chip);
   invariant(chip != nullptr, "the target's chip is not one of its architecture");
@@ -200,6 +218,12 @@ uint32_t Target::functionAlignment() const { return archInfo(arch).functionAlign
 
 uint32_t Target::maxAtomicBits() const { return has("cx16") ? 128 : archInfo(arch).maxAtomicBits; }
 
+uint64_t Target::parameterAlignment(uint64_t typeAlignment) const {
+  // ptxas aligns addresses in the constant bank, in which the parameters start at some multiple of 16 that
+  // varies by chip.
+  return arch == Arch::nvptx64 ? std::min<uint64_t>(typeAlignment, 16) : typeAlignment;
+}
+
 uint32_t Target::generation() const {
   invariant(isGpu(), "only GPUs have generations");
   if (arch == Arch::nvptx64) return largestNumbered(*this, "sm_");
@@ -219,6 +243,28 @@ uint32_t Target::sharedMemoryLimit() const {
   // SPIR-V runs on all chips, so its limit is that of the roomiest. The device checks its own at launch.
   if (arch == Arch::spirv64) return 64 * kKiB;
   return arch == Arch::nvptx64 ? 48 * kKiB : largestNumbered(*this, "addressablelocalmemorysize");
+}
+
+uint32_t Target::totalSharedMemoryLimit() const {
+  if (arch != Arch::nvptx64) return sharedMemoryLimit();
+  // From the table of compute capabilities in the CUDA Programming Guide.
+  switch (generation()) {
+    case 70:
+    case 72: return 96 * kKiB;
+    case 75: return 64 * kKiB;
+    case 80:
+    case 87: return 163 * kKiB;
+    case 90:
+    case 100:
+    case 101:
+    case 103:
+    case 110: return 227 * kKiB;
+    default: return generation() < 70 ? sharedMemoryLimit() : 99 * kKiB;
+  }
+}
+
+uint32_t Target::leastPtxVersion() const {
+  return std::max(firstPtxVersionOf(*this), largestNumbered(*this, "ptx"));
 }
 
 std::string Target::llvmTriple() const {
@@ -246,9 +292,13 @@ std::string Target::llvmFeatures() const {
     const bool isOn = features.contains(index);
     if (isOn != defaults.contains(index) && !name.empty()) append(isOn ? '+' : '-', name);
   }
-  // LLVM writes the oldest PTX that knows the chip, which for old chips lacks the synchronising wave
-  // operations.
-  if (arch == Arch::nvptx64 && generation() < 75 && largestNumbered(*this, "ptx") == 0) append('+', "ptx63");
+  if (arch == Arch::nvptx64) {
+    // LLVM takes the newest version in the list. Without one it takes the chip's first, which is too old for
+    // the chips before sm_75.
+    const uint32_t asked = largestNumbered(*this, "ptx");
+    if (asked < leastPtxVersion() && (asked != 0 || generation() < 75))
+      append('+', fmt::format("ptx{}", leastPtxVersion()));
+  }
   return list;
 }
 

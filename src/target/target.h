@@ -109,12 +109,20 @@ struct Target {
   uint32_t functionAlignment() const;
   uint32_t maxAtomicBits() const;
 
-  // The next three are for GPUs only.
+  /// That of a kernel's parameter, among the others, if its type has this alignment.
+  uint64_t parameterAlignment(uint64_t typeAlignment) const;
+
+  // The next four are for GPUs only.
   /// 75 for `sm_75`, 120 for `sm_120a`; 9 for `gfx90a`, 12 for `gfx1201`.
   uint32_t generation() const;
   uint32_t waveSize() const;
   /// How many bytes of shared variables a kernel may declare.
   uint32_t sharedMemoryLimit() const;
+  /// How many a group may have, with dynamic shared memory.
+  uint32_t totalSharedMemoryLimit() const;
+
+  /// For nvptx: the oldest PTX that the chip and the features allow, such as 78 for version 7.8.
+  uint32_t leastPtxVersion() const;
 
   std::string llvmTriple() const;
   std::string llvmCpu() const;

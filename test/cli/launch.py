@@ -175,7 +175,7 @@ def test_bad_grids(shell: Shell) -> None:
         "--groups 4000000000,4000000000,4 --group-size 1 -mcpu gfx90a": "(4000000000, 4000000000, 4) groups "
         "are too many to count in 64 bits",
         "--groups 1 --group-size 1 --shared 1000000": "1000000 bytes of dynamic shared memory "
-        "and 0 of shared variables are too many; sm_90 allows 49152",
+        "and 0 of shared variables are too many; sm_90 allows 232448",
     }.items():
         shell.says(message, *command, *flags.split())
     shell.refuses(*command, "--groups", "1", "--group-size", "33,32", saying="1056 items .* sm_90 allows 1024")

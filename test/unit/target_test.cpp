@@ -72,6 +72,10 @@ TEST_CASE("a chip decides the generation, wave size and shared memory") {
   CHECK(amd("gfx1030+wavefrontsize64").waveSize() == 64);
   CHECK(amd("gfx1100").sharedMemoryLimit() == 65536);
   CHECK(amd("gfx950").sharedMemoryLimit() == 163840);
+  CHECK(amd("gfx950").totalSharedMemoryLimit() == 163840);
+  CHECK(nvidia("sm_61").totalSharedMemoryLimit() == 49152);
+  CHECK(nvidia("sm_89").totalSharedMemoryLimit() == 101376);
+  CHECK(nvidia("sm_90a").totalSharedMemoryLimit() == 232448);
 }
 
 TEST_CASE("features bring what they imply and take away what needs them") {

@@ -123,10 +123,10 @@ class SimulatedModule final : public LoadedModule {
   }
 
   void checkSharedSize(const Launch& launch) const {
-    if (uint64_t{facts_.shared.staticSize} + launch.dynamicShared <= target_.sharedMemoryLimit()) return;
+    if (uint64_t{facts_.shared.staticSize} + launch.dynamicShared <= target_.totalSharedMemoryLimit()) return;
     throw UserError(fmt::format(
         "{} bytes of dynamic shared memory and {} of shared variables are too many; {} allows {}",
-        launch.dynamicShared, facts_.shared.staticSize, target_.chip, target_.sharedMemoryLimit()));
+        launch.dynamicShared, facts_.shared.staticSize, target_.chip, target_.totalSharedMemoryLimit()));
   }
 
   char* globalAt(std::string_view name, uint64_t size) const {

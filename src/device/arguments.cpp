@@ -180,6 +180,8 @@ BoundArguments bindArguments(Pool& pool, const Function& kernel, std::span<const
     arguments.back().name = parameter.name;
     if (namesFile(value)) source.path = value;
   }
+  for (Argument& argument : arguments)
+    argument.alignment = pool.target.parameterAlignment(argument.alignment);
   return {std::move(arguments), std::move(sources)};
 }
 

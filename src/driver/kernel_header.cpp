@@ -161,6 +161,9 @@ class HeaderWriter {
 
   void writeStruct(const std::string& name, std::span<const ParameterInfo> parts, uint64_t size,
                    uint32_t alignment) {
+    // C has no standard way to align a member less than its type.
+    const bool isPacked = std::ranges::any_of(
+        parts, [](const ParameterInfo& part) { return part.alignment < part.type.alignment(); });
     Scope members;
     std::string body;
     std::string checks;
@@ -168,8 +171,9 @@ class HeaderWriter {
     const auto add = [&](const CType& type, std::string_view wanted, uint64_t bytes,
                          const std::string& remark) {
       const std::string member = members.claim(wanted);
-      body += fmt::format("  {}{} {}{};{}\n", end == 0 ? fmt::format("alignas({}) ", alignment) : "",
-                          type.base, member, type.suffix, remark.empty() ? "" : "  // " + quote(remark));
+      body +=
+          fmt::format("  {}{} {}{};{}\n", end == 0 && !isPacked ? fmt::format("alignas({}) ", alignment) : "",
+                      type.base, member, type.suffix, remark.empty() ? "" : "  // " + quote(remark));
       if (!remark.empty())
         checks += fmt::format("static_assert(offsetof({}, {}) == {}, \"\");\n", name, member, end);
       end += bytes;
@@ -190,7 +194,10 @@ class HeaderWriter {
       }
     }
     padTo(size);
-    text_ += fmt::format("\ntypedef struct {0} {{\n{1}}} {0};\n{2}", name, body, checks);
+    std::string definition = fmt::format("typedef struct {0} {{\n{1}}} {0};\n", name, body);
+    if (isPacked)
+      definition = fmt::format("#pragma pack(push, {})\n{}#pragma pack(pop)\n", alignment, definition);
+    text_ += fmt::format("\n{}{}", definition, checks);
   }
 
   /// The host fills buffers too, so it gets the structs that parameters point to.
@@ -214,7 +221,7 @@ class HeaderWriter {
 
     uint32_t alignment = 1;
     for (const ParameterInfo& parameter : kernel.parameters) {
-      alignment = std::max(alignment, parameter.type.alignment());
+      alignment = std::max(alignment, parameter.alignment);
       writeElementType(parameter.type);
     }
     writeStruct(claim(fmt::format("{}_parameters", kernel.name)), kernel.parameters, kernel.parameterBytes,

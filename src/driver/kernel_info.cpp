@@ -1,5 +1,7 @@
 #include "driver/kernel_info.h"
 
+#include "codegen/llvm/gpu/parameters.h"
+#include "codegen/llvm/gpu/ptx_version.h"
 #include "pool/pool.h"
 #include "support/split_join.h"
 
@@ -8,26 +10,23 @@ namespace {
 
 constexpr std::string_view kStatusBlockName = "kzig_status";
 
-KernelInfo describeKernel(std::string_view name, const Function& function,
+KernelInfo describeKernel(std::string_view name, const Function& function, const Target& target,
                           const codegen::LlvmModule& module) {
   const Signature& signature = function.type.signature();
   KernelInfo kernel = {.name = name, .shared = codegen::sharedMemoryOf(module.get(), name)};
   if (signature.convention.groupSize[0] != 0) kernel.groupSize = signature.convention.groupSize;
-  for (size_t index = 0; index < signature.parameters.size(); ++index) {
-    const Type type = signature.parameters[index].type;
-    if (!type.hasRuntimeBits() || (type.isContainer() && type.container().isPosition)) continue;
-    const uint64_t alignment = type.alignment();
-    const uint64_t offset = (kernel.parameterBytes + alignment - 1) / alignment * alignment;
-    const Name written = function.parameterNames[index];
-    kernel.parameters.push_back({written ? written.text() : "", type, offset});
-    kernel.parameterBytes = offset + type.size();
+  const codegen::ParameterLayout layout = codegen::layOutParameters(function, target);
+  for (const auto& [index, offset, alignment] : layout.slots) {
+    kernel.parameters.push_back(
+        {function.parameterNames[index].text(), signature.parameters[index].type, offset, alignment});
   }
+  kernel.parameterBytes = layout.bytes;
   return kernel;
 }
 
-std::vector<std::string> capabilitiesOf(const Target& target) {
+std::vector<std::string> capabilitiesOf(const Target& target, const codegen::LlvmModule& module) {
   std::vector<std::string> capabilities = {std::string(target.chip)};
-  const std::string features = target.llvmFeatures();
+  const std::string features = codegen::featuresFor(module.get(), target);
   for (const std::string_view feature : split(features, ',')) {
     if (feature.starts_with('+')) capabilities.emplace_back(feature.substr(1));
   }
@@ -38,7 +37,8 @@ std::vector<std::string> capabilitiesOf(const Target& target) {
 
 ModuleInfo describeModule(std::string_view name, const air::Program& program, const Pool& pool,
                           codegen::LlvmModule& module) {
-  ModuleInfo info = {.name = name, .target = pool.target, .capabilities = capabilitiesOf(pool.target)};
+  ModuleInfo info = {
+      .name = name, .target = pool.target, .capabilities = capabilitiesOf(pool.target, module)};
   if (pool.target.arch == Arch::spirv64) {
     const codegen::spirv::Binary& binary = module.spirvBinary(codegen::LlvmModule::Use::preserve);
     info.capabilities = codegen::spirv::capabilitiesOf(binary.words);
@@ -48,7 +48,7 @@ ModuleInfo describeModule(std::string_view name, const air::Program& program, co
     const std::string_view exported = entry.link.name.text();
     if (entry.function != nullptr) {
       if (entry.function->type.signature().convention.kind != CallingConvention::Kind::kernel) continue;
-      info.kernels.push_back(describeKernel(exported, *entry.function, module));
+      info.kernels.push_back(describeKernel(exported, *entry.function, pool.target, module));
     } else if (exported == kStatusBlockName) {
       info.hasStatusBlock = true;
     } else {

@@ -23,6 +23,8 @@ struct ParameterInfo {
   Type type;
   /// In the block of all arguments.
   uint64_t offset = 0;
+  /// That of the type, except for a parameter that the target aligns less.
+  uint32_t alignment = type.alignment();
 };
 
 struct KernelInfo {

@@ -56,11 +56,11 @@ std::string list(const Items& items, size_t depth, Show show) {
   return fmt::format("[\n{}\n{}]", join(lines, ",\n"), std::string(2 * depth, ' '));
 }
 
-std::string typeMembers(Type type, size_t depth);
+std::string typeMembers(Type type, uint32_t alignment, size_t depth);
 
 std::string placed(const ParameterInfo& part, size_t depth) {
   return fmt::format(R"({{"name": {}, "offset": {}, {}}})", quote(part.name), part.offset,
-                     typeMembers(part.type, depth));
+                     typeMembers(part.type, part.alignment, depth));
 }
 
 std::string pointerMembers(Type pointer) {
@@ -71,9 +71,9 @@ std::string pointerMembers(Type pointer) {
                      isSized ? std::to_string(element.size()) : "null", !pointer.pointer().isConst);
 }
 
-std::string typeMembers(Type type, size_t depth) {
-  const std::string common = fmt::format(R"("type": {}, "size": {}, "alignment": {})", quote(toText(type)),
-                                         type.size(), type.alignment());
+std::string typeMembers(Type type, uint32_t alignment, size_t depth) {
+  const std::string common =
+      fmt::format(R"("type": {}, "size": {}, "alignment": {})", quote(toText(type)), type.size(), alignment);
   if (const Type pointer = pointerWithin(type)) return fmt::format("{}, {}", common, pointerMembers(pointer));
   if (!type.is(TypeKind::struct_) || type.isPacked()) return fmt::format(R"({}, "kind": "value")", common);
 
@@ -122,7 +122,7 @@ std::string blockObject(const codegen::spirv::Globals* block) {
 std::string globalObject(const GlobalInfo& info) {
   return fmt::format(R"({{"name": {}, "is_const": {}, "content": {}, {}}})", quote(info.name),
                      info.global->isConst, info.content ? quoteHex(*info.content) : "null",
-                     typeMembers(info.global->type, 2));
+                     typeMembers(info.global->type, info.global->type.alignment(), 2));
 }
 
 std::string siteObject(const SiteInfo& site) {

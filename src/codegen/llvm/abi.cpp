@@ -41,8 +41,8 @@ class Slot {
  public:
   Slot(Unit& unit, IrValue owner, unsigned index) : unit_(unit), owner_(owner), index_(index) {}
 
-  void describeResultAddress(Type type) const {
-    addWithBytesOf("sret", type);
+  void describeResultAddress(const Passing& passing) const {
+    addWithBytesOf("sret", passing);
     if (isHinted()) add("noalias");
   }
 
@@ -57,8 +57,8 @@ class Slot {
       case Passing::Kind::bytes:
       case Passing::Kind::scratch_reference: return;
       case Passing::Kind::reference: return describeReference(passing.type);
-      case Passing::Kind::stack_copy: return addWithBytesOf("byval", passing.type);
-      case Passing::Kind::argument_block: return addWithBytesOf("byref", passing.type);
+      case Passing::Kind::stack_copy: return addWithBytesOf("byval", passing);
+      case Passing::Kind::argument_block: return addWithBytesOf("byref", passing);
     }
   }
 
@@ -72,9 +72,9 @@ class Slot {
   }
   void add(std::string_view name, uint64_t value = 0) const { add(unit_.ir.attribute(name, value)); }
 
-  void addWithBytesOf(std::string_view name, Type type) const {
-    add(unit_.ir.typeAttribute(name, unit_.ir.bytesType(type.size())));
-    add("align", type.alignment());
+  void addWithBytesOf(std::string_view name, const Passing& passing) const {
+    add(unit_.ir.typeAttribute(name, unit_.ir.bytesType(passing.type.size())));
+    add("align", passing.alignment());
   }
 
   void describeLeaf(const Passing& passing) const {
@@ -134,7 +134,7 @@ void applyAbi(Unit& unit, const FunctionAbi& abi, IrValue functionOrCall) {
 
   unsigned index = 1;
   if (abi.result.isAddress()) {
-    Slot(unit, functionOrCall, index++).describeResultAddress(abi.result.type);
+    Slot(unit, functionOrCall, index++).describeResultAddress(abi.result);
   } else {
     Slot(unit, functionOrCall, LLVMAttributeReturnIndex).describePiece(abi.result);
   }

@@ -2,6 +2,7 @@
 
 /// How arguments and results cross a call. A platform decides; `calls.cpp` obeys, on both sides.
 
+#include <algorithm>
 #include <cstdint>
 #include <span>
 #include <string_view>
@@ -43,8 +44,11 @@ struct Passing {
   /// One of LLVM's that every piece must have, such as `signext`; empty for none.
   std::string_view attribute = {};
   bool isNoalias = false;
+  /// The most that an address is aligned to, whatever the type asks for.
+  uint64_t mostAlignment = UINT64_MAX;
 
   bool isAddress() const { return kind >= Kind::reference; }
+  uint32_t alignment() const { return std::min<uint64_t>(type.alignment(), mostAlignment); }
 };
 
 struct FunctionAbi {

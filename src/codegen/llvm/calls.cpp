@@ -67,7 +67,15 @@ void takeApart(Frame& frame, const Passing& passing, air::Ref operand, std::vect
 template <typename MakeStorage>
 Lowered putTogether(Frame& frame, const Passing& passing, std::span<const IrValue> pieces,
                     MakeStorage makeStorage) {
-  if (passing.isAddress()) return read(frame, {pieces[0], passing.type.alignment()}, passing.type);
+  if (passing.isAddress()) {
+    const Lowered value = read(frame, {pieces[0], passing.alignment()}, passing.type);
+    const bool isAligned = passing.alignment() == passing.type.alignment();
+    if (isAligned || !frame.unit.shapes.of(passing.type).isInMemory()) return value;
+    // The value's address may be passed on, to code that relies on the type's alignment.
+    const Place copy = makeStorage();
+    write(frame, copy, value, passing.type);
+    return copy;
+  }
   if (passing.kind == Kind::bytes) {
     const Place memory = passing.overhang == 0 ? makeStorage() : paddedTemporary(frame, passing);
     for (size_t index = 0; index < pieces.size(); ++index) {

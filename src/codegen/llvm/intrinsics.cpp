@@ -84,6 +84,8 @@ Lowered lowerIntrinsicCall(Frame& frame, const Inst& inst, const Function& calle
   if (intrinsic == nullptr)
     throw Refusal(fmt::format("intrinsic '{}' cannot have type '{}'", written, callee.type));
   checkImmediates(ir, intrinsic, arguments, written);
+  std::vector<IrValue>& named = frame.unit.namedIntrinsics;
+  if (std::ranges::count(named, intrinsic) == 0) named.push_back(intrinsic);
 
   size_t length = 0;
   const char* baseName = LLVMIntrinsicCopyOverloadedName2(ir.module(), id, nullptr, 0, &length);

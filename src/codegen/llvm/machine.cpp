@@ -1,26 +1,33 @@
 #include "codegen/llvm/machine.h"
 
+#include <llvm-c/BitReader.h>
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/gpu/ptx_cycles.h"
+#include "codegen/llvm/gpu/ptx_version.h"
 #include "codegen/llvm/vector_faults.h"
 #include "support/bug.h"
 
 namespace kzig::codegen {
 
 Machine::Machine(const Platform& platform, const Options& options, const Blame& blame)
-    : platform_(platform), options_(options), blame_(blame) {
-  const Target& target = platform.target;
-  const std::string triple = platform.triple();
+    : platform_(platform),
+      options_(options),
+      blame_(blame),
+      machine_(create(platform.target.llvmFeatures())) {}
+
+LLVMTargetMachineRef Machine::create(const std::string& features) const {
+  const Target& target = platform_.target;
+  const std::string triple = platform_.triple();
   LLVMTargetRef backEnd = nullptr;
   char* error = nullptr;
   if (LLVMGetTargetFromTriple(triple.c_str(), &backEnd, &error) != 0) bug(takeMessage(error));
-  const bool isRelocatable = options.positionIndependentCode || target.isGpu();
-  machine_ = LLVMCreateTargetMachine(
-      backEnd, triple.c_str(), target.llvmCpu().c_str(), target.llvmFeatures().c_str(),
-      options.optimize == OptimizeMode::debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
+  const bool isRelocatable = options_.positionIndependentCode || target.isGpu();
+  return LLVMCreateTargetMachine(
+      backEnd, triple.c_str(), target.llvmCpu().c_str(), features.c_str(),
+      options_.optimize == OptimizeMode::debug ? LLVMCodeGenLevelNone : LLVMCodeGenLevelDefault,
       isRelocatable ? LLVMRelocPIC : LLVMRelocStatic, LLVMCodeModelDefault);
 }
 
@@ -61,14 +68,27 @@ std::string Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const 
   const bool hasCycles = platform_.target.arch == Arch::nvptx64 && splitCyclicGlobals(module);
   LLVMMemoryBufferRef output = nullptr;
   char* error = nullptr;
+  // The version of PTX is a feature of the machine, but depends on the module.
+  const std::string features = featuresFor(module, platform_.target);
+  LLVMTargetMachineRef machine = features == platform_.target.llvmFeatures() ? machine_ : create(features);
   runGuarded(context, blame_,
-             [&] { LLVMTargetMachineEmitToMemoryBuffer(machine_, module, kind, &error, &output); });
+             [&] { LLVMTargetMachineEmitToMemoryBuffer(machine, module, kind, &error, &output); });
+  if (machine != machine_) LLVMDisposeTargetMachine(machine);
   if (error != nullptr) bug(takeMessage(error));
   return hasCycles ? rejoinDefinitions(takeBuffer(output)) : takeBuffer(output);
 }
 
 LLVMCodeGenFileType Machine::objectKind() const {
   return platform_.target.arch == Arch::nvptx64 ? LLVMAssemblyFile : LLVMObjectFile;
+}
+
+LLVMModuleRef parseBitcode(LLVMContextRef context, std::string_view bitcode, const std::string& name) {
+  LLVMMemoryBufferRef buffer =
+      LLVMCreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), name.c_str(), 0);
+  LLVMModuleRef module = nullptr;
+  invariant(LLVMParseBitcodeInContext2(context, buffer, &module) == 0, "LLVM cannot read its own bitcode");
+  LLVMDisposeMemoryBuffer(buffer);
+  return module;
 }
 
 std::string takeMessage(char* message) {

@@ -30,11 +30,16 @@ class Machine {
   LLVMCodeGenFileType objectKind() const;
 
  private:
+  LLVMTargetMachineRef create(const std::string& features) const;
+
   const Platform& platform_;
   const Options& options_;
   const Blame& blame_;
   LLVMTargetMachineRef machine_ = nullptr;
 };
+
+/// The context owns the module.
+LLVMModuleRef parseBitcode(LLVMContextRef context, std::string_view bitcode, const std::string& name);
 
 /// These two copy what LLVM has allocated, and free it.
 std::string takeMessage(char* message);

@@ -4,6 +4,7 @@
 
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/debug_info.h"
+#include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/test_hooks.h"
 #include "codegen/llvm/sites.h"
 #include "codegen/llvm/unit.h"
@@ -125,6 +126,7 @@ void Symbols::giveLinkName(IrValue symbol, const LinkName& link, syntax::Locatio
   }
   LLVMSetValueName2(symbol, name.data(), name.size());
   linkNames_.emplace(link.name, symbol);
+  linked_.push_back({symbol, location});
 }
 
 bool Symbols::isDroppable(const air::Export& entry) const {
@@ -157,6 +159,11 @@ void Symbols::declareExport(const air::Export& entry) {
   IrValue symbol = isFunction ? addressOf(*entry.function) : addressOf(*entry.global);
   const bool isTaken = LLVMGetLinkage(symbol) != LLVMInternalLinkage;
   if (!(isFunction ? traits.aliasesFunctions : traits.aliasesGlobals)) {
+    if (isTaken && !isFunction && !entry.global->isConst) {
+      failAt(entry.location,
+             fmt::format("this variable is already exported as '{}', and {} cannot give it a second name",
+                         nameOf(symbol), unit_.target.arch));
+    }
     if (isTaken) symbol = isFunction ? declare(*entry.function) : declare(*entry.global);
   } else if (isTaken || (isWeak && !unit_.target.isGpu())) {
     // A weak name is an alias even if it is the first, so that the program's own uses stay with its own code.
@@ -165,6 +172,9 @@ void Symbols::declareExport(const air::Export& entry) {
     symbol =
         LLVMAddAlias2(unit_.ir.module(), LLVMGlobalGetValueType(symbol), addressSpaceOf(symbol), symbol, "");
     copyThreadLocality(symbol, aliased);
+  }
+  if (unit_.target.isGpu() && entry.link.name == kDynamicSharedSymbol) {
+    failAt(entry.location, fmt::format("'{}' is the name of dynamic shared memory", kDynamicSharedSymbol));
   }
   giveLinkName(symbol, entry.link, entry.location);
   LLVMSetLinkage(symbol, isWeak ? LLVMWeakAnyLinkage : LLVMExternalLinkage);

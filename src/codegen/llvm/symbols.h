@@ -49,6 +49,13 @@ class Symbols {
   };
   std::span<const Variable> variables() const { return variables_; }
 
+  struct Linked {
+    IrValue symbol;
+    syntax::Location location;
+  };
+  /// The exports and externs, whose names the program has chosen.
+  std::span<const Linked> linked() const { return linked_; }
+
  private:
   struct PendingData {
     IrValue symbol;
@@ -74,6 +81,7 @@ class Symbols {
   std::unordered_map<Value, IrValue, Value::Hash> constants_;
   /// Exports, and the externs declared so far.
   std::unordered_map<Name, IrValue, Name::Hash> linkNames_;
+  std::vector<Linked> linked_;
 
   std::vector<Definition> functions_;
   size_t definedFunctions_ = 0;

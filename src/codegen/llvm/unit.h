@@ -2,6 +2,7 @@
 
 #include <memory>
 #include <unordered_map>
+#include <unordered_set>
 #include <vector>
 
 #include "air/program.h"
@@ -41,6 +42,10 @@ struct Unit {
   std::unordered_map<Value, IrValue, Value::Hash> tagIndexers;
   /// For `sites.cpp`: the places that `user_site` has numbered.
   std::vector<syntax::Location> sites;
+  /// The intrinsics that the program calls by name, each once.
+  std::vector<IrValue> namedIntrinsics;
+  /// The texts of the functions' assembly.
+  std::unordered_set<Name, Name::Hash> inlineAssembly;
 
   std::vector<Diagnostic> warnings;
 

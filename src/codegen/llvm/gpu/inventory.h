@@ -16,6 +16,8 @@ namespace kzig::codegen {
 /// LLVM's number for shared memory, on every GPU.
 inline constexpr unsigned kSharedSpace = 3;
 
+inline constexpr std::string_view kDynamicSharedSymbol = "kzig_dynamic_shared";
+
 /// The module's variables, functions and aliases.
 std::vector<LLVMValueRef> symbolsOf(LLVMModuleRef module);
 

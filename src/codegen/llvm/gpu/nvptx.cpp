@@ -1,6 +1,8 @@
 #include <algorithm>
 
 #include "codegen/llvm/gpu/platform.h"
+#include "codegen/llvm/gpu/ptx_limits.h"
+#include "codegen/llvm/gpu/ptx_version.h"
 #include "support/bug.h"
 #include "support/format.h"
 
@@ -67,6 +69,17 @@ class NvptxPlatform final : public GpuPlatform {
   }
 
   void describeExport(Unit& /*unit*/, IrValue /*symbol*/) const override {}
+
+  void finishModule(Unit& unit) const override {
+    GpuPlatform::finishModule(unit);
+    checkPtxLimits(unit);
+    choosePtxVersion(unit);
+  }
+
+  Lowered assembly(Frame& frame, const air::Inst& inst) const override {
+    frame.unit.inlineAssembly.insert(inst.detail.assembly->source);
+    return GpuPlatform::assembly(frame, inst);
+  }
 
   std::string_view syncScope(air::Scope scope) const override {
     if (scope == air::Scope::system) return {};
@@ -145,8 +158,14 @@ class NvptxPlatform final : public GpuPlatform {
 
   unsigned kernelConvention() const override { return LLVMPTXKernelCallConv; }
 
-  Passing passKernelBytes(Unit& unit, Type type) const override {
+  static Passing passBytes(Unit& unit, Type type) {
     return passAddress(type, Passing::Kind::stack_copy, unit.ir.pointerType());
+  }
+
+  Passing passKernelBytes(Unit& unit, Type type) const override {
+    Passing passing = passBytes(unit, type);
+    passing.mostAlignment = target.parameterAlignment(type.alignment());
+    return passing;
   }
 
   /// A struct is a `.param` array of its size and alignment, both ways.
@@ -159,7 +178,7 @@ class NvptxPlatform final : public GpuPlatform {
           result, Passing::Kind::bytes, {{LLVMArrayType2(unit.ir.intType(8 * word), result.size() / word)}}};
     }
     for (const Type type : arguments) {
-      abi.parameters.push_back(isAggregate(type) ? passKernelBytes(unit, type) : passInternally(unit, type));
+      abi.parameters.push_back(isAggregate(type) ? passBytes(unit, type) : passInternally(unit, type));
     }
     return abi;
   }

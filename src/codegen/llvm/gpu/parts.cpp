@@ -1,6 +1,5 @@
 #include "codegen/llvm/gpu/parts.h"
 
-#include <llvm-c/BitReader.h>
 #include <llvm-c/BitWriter.h>
 
 #include <span>
@@ -10,7 +9,6 @@
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/partition.h"
 #include "codegen/llvm/machine.h"
-#include "support/bug.h"
 #include "support/format.h"
 #include "support/parallel.h"
 #include "support/split_join.h"
@@ -32,11 +30,7 @@ void numberCopies(LLVMModuleRef part, size_t number, Blame& blame) {
 std::string compileBitcode(std::string_view bitcode, const Platform& platform, const Options& options,
                            const Blame& blame) {
   LLVMContextRef context = LLVMContextCreate();
-  LLVMMemoryBufferRef buffer =
-      LLVMCreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), options.name.c_str(), 0);
-  LLVMModuleRef part = nullptr;
-  invariant(LLVMParseBitcodeInContext2(context, buffer, &part) == 0, "LLVM cannot read its own bitcode");
-  LLVMDisposeMemoryBuffer(buffer);
+  LLVMModuleRef part = parseBitcode(context, bitcode, options.name);
 
   const Machine machine(platform, options, blame);
   machine.optimize(part);

@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "codegen/llvm/frame.h"
+#include "codegen/llvm/gpu/inventory.h"
 
 namespace kzig::codegen {
 
@@ -67,7 +68,7 @@ class GpuPlatform : public Platform {
   /// The wave's size, or less in the last wave of a group that does not fill it.
   virtual IrValue liveLanes(Frame& frame) const;
   /// The array in shared memory whose size the launch chooses.
-  IrValue dynamicShared(const Builder& ir, std::string_view name = "kzig_dynamic_shared") const;
+  IrValue dynamicShared(const Builder& ir, std::string_view name = kDynamicSharedSymbol) const;
 
   /// Promises that what a call returns is at least `least` and below `end`.
   static IrValue withRange(const Builder& ir, IrValue call, uint32_t least, uint32_t end);

@@ -20,6 +20,7 @@ pub fn print(comptime format: []const u8, args: anytype) void {
     write(&measured, format, args);
     var message = status.claimRecord(measured.len, groupNumber()) orelse return;
     write(&message, format, args);
+    status.finishRecord(message);
 }
 
 fn groupNumber() u32 {

@@ -1,5 +1,8 @@
 //! The status block, through which a kernel tells its host of panics and prints. doc/abi.md has the host's side.
 
+const builtin = @import("builtin");
+const memory = @import("../gpu/memory.zig");
+
 /// The number of a template, which is comptime-known.
 pub extern fn @"kzig.template"(text: []const u8) u32;
 /// The number of a template that shows just this text; 0 if the text is not comptime-known.
@@ -30,6 +33,28 @@ var block: Block addrspace(.global) = .{};
 comptime {
     // Weak, so that several objects can be linked together.
     @export(&block, .{ .name = "kzig_status", .linkage = .weak });
+}
+
+/// The value of `is_listening` by which the host offers a mirror: a second block just before the log, in memory that it
+/// can still read after a fault. The counters stay in the first, since such memory may have no atomic operations.
+const with_mirror = 2;
+/// With a mirror, this is set in a record's length until all of the record has been written.
+const unfinished = 1 << 31;
+const header_words = 2;
+
+inline fn hasMirror() bool {
+    return block.is_listening == with_mirror;
+}
+
+inline fn mirror() *addrspace(.global) Block {
+    @setRuntimeSafety(false);
+    return @ptrFromInt(block.log - @sizeOf(Block));
+}
+
+/// Sends this item's writes on to the host, as a fault would lose those that are still in a cache. SPIR-V has no
+/// fence for that.
+inline fn flush() void {
+    if (builtin.cpu.arch != .spirv64) memory.fence(.system, .release);
 }
 
 /// Writes the words of a message while they fit, and counts them all.
@@ -76,11 +101,10 @@ pub inline fn pack(words: [*]addrspace(.global) u32, bytes: anytype) void {
     }
 }
 
-/// Room in the log for a message of `len` words, or null if it is dropped.
+/// Room in the log for a message of `len` words, or null if it is dropped. `finishRecord` must follow.
 pub fn claimRecord(len: u32, group_number: u32) ?Message {
     @setRuntimeSafety(false);
     if (!@"kzig.has_status"()) return null;
-    const header_words = 2;
     const total = len +| header_words;
     const capacity = block.log_capacity;
     // Asking only while there is room keeps the count from wrapping around.
@@ -88,25 +112,45 @@ pub fn claimRecord(len: u32, group_number: u32) ?Message {
         const start = @atomicRmw(u32, &block.log_claimed, .Add, total, .monotonic);
         if (start <= capacity - total) {
             const record = @as([*]addrspace(.global) u32, @ptrFromInt(block.log)) + start;
-            record[0] = total;
+            record[0] = if (hasMirror()) total | unfinished else total;
             record[1] = group_number;
             return .{ .words = record + header_words, .capacity = len };
         }
     }
-    _ = @atomicRmw(u32, &block.dropped, .Add, 1, .monotonic);
+    const earlier = @atomicRmw(u32, &block.dropped, .Add, 1, .monotonic);
+    if (hasMirror()) {
+        @atomicStore(u32, &mirror().dropped, earlier +| 1, .monotonic);
+        flush();
+    }
     return null;
 }
 
-/// Whether this is the first item to panic, which then has its place recorded and owns the block's message.
-inline fn claimPanic(site: u32) bool {
+pub fn finishRecord(message: Message) void {
+    @setRuntimeSafety(false);
+    if (!hasMirror()) return;
+    const record: [*]addrspace(.global) volatile u32 = message.words - header_words;
+    flush();
+    record[0] = message.capacity + header_words;
+    flush();
+}
+
+/// For the first item to panic, records its place and gives the block that is to hold its message. `finishPanic` must
+/// follow.
+inline fn claimPanic(site: u32) ?*addrspace(.global) Block {
     if (!@"kzig.has_status"() or block.is_listening == 0) @trap();
-    if (@atomicRmw(u32, &block.panicked, .Xchg, 1, .monotonic) != 0) return false;
-    block.site = site;
+    if (@atomicRmw(u32, &block.panicked, .Xchg, 1, .monotonic) != 0) return null;
+    const report = if (hasMirror()) mirror() else &block;
+    report.site = site;
     inline for (0..3) |dimension| {
-        block.group[dimension] = @workGroupId(dimension);
-        block.item[dimension] = @workItemId(dimension);
+        report.group[dimension] = @workGroupId(dimension);
+        report.item[dimension] = @workItemId(dimension);
     }
-    return true;
+    return report;
+}
+
+inline fn finishPanic(report: *addrspace(.global) Block) void {
+    @atomicStore(u32, &report.panicked, 1, .monotonic);
+    flush();
 }
 
 /// Panics with a message of five words: a template, and the halves of two numbers.
@@ -117,12 +161,13 @@ pub noinline fn stop(template: u32, first: u64, second: u64) noreturn {
 }
 
 pub inline fn stopAt(site: u32, template: u32, first: u64, second: u64) noreturn {
-    if (claimPanic(site)) {
-        block.message[0] = template;
+    if (claimPanic(site)) |report| {
+        report.message[0] = template;
         inline for (.{ first, second }, .{ 1, 3 }) |value, index| {
-            block.message[index] = @truncate(value);
-            block.message[index + 1] = @truncate(value >> 32);
+            report.message[index] = @truncate(value);
+            report.message[index + 1] = @truncate(value >> 32);
         }
+        finishPanic(report);
     }
     @"kzig.halt"();
 }
@@ -131,11 +176,12 @@ pub inline fn stopAt(site: u32, template: u32, first: u64, second: u64) noreturn
 pub noinline fn stopWithText(text: []const u8) noreturn {
     @branchHint(.cold);
     @setRuntimeSafety(false);
-    if (claimPanic(@"kzig.user_site"())) {
+    if (claimPanic(@"kzig.user_site"())) |report| {
         const len: u32 = @min(text.len, 4 * (message_words - 2));
-        block.message[0] = @"kzig.template"("{text}");
-        block.message[1] = len;
-        pack(block.message[2..], text[0..len]);
+        report.message[0] = @"kzig.template"("{text}");
+        report.message[1] = len;
+        pack(report.message[2..], text[0..len]);
+        finishPanic(report);
     }
     @"kzig.halt"();
 }

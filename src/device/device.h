@@ -111,6 +111,9 @@ class LoadedModule {
   /// The memory holds zeros, and the host can still read it after a fault.
   virtual std::unique_ptr<DeviceMemory> allocate(uint64_t size) = 0;
 
+  /// Whether a fault, or a crash of the driver, can put the module's globals out of reach.
+  virtual bool canBeLost() const { return false; }
+
   /// These copy from and to the start of an exported global, and return false if the module lacks it.
   virtual bool readGlobal(std::string_view name, std::span<char> bytes) = 0;
   virtual bool writeGlobal(std::string_view name, std::span<const char> bytes) = 0;

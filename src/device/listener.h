@@ -26,6 +26,8 @@ struct Heard {
   std::string output = {};
   /// How many prints did not fit in the log.
   uint32_t dropped = 0;
+  /// There may have been more than that.
+  bool isDroppedInexact = false;
   /// The first, if there were several.
   std::optional<Panic> panic = {};
 };
@@ -37,12 +39,15 @@ class Listener {
 
   /// Call it before each launch.
   void listen(LoadedModule& module);
-  /// Call it after the launch, however that ended.
+  /// Call it after the launch, unless that has lost the device.
   Heard collect(LoadedModule& module, const MessageTables& tables);
+  /// Call this if it has, or if the driver has crashed. It reads only the memory from `allocate`.
+  Heard salvage(const MessageTables& tables) const;
 
  private:
-  /// It holds zeros, so one that a kernel has written to is not used again.
-  std::unique_ptr<DeviceMemory> log_;
+  /// The mirror of the status block, and then the log. It holds zeros, so it is not used again once a kernel
+  /// has written to it.
+  std::unique_ptr<DeviceMemory> memory_;
 };
 
 }  // namespace kzig::device

@@ -1,5 +1,6 @@
 /// The tests run in batches, each a module with one kernel. A batch that cannot be compiled, or that crashes
-/// its driver, is halved until the test to blame stands alone.
+/// its driver, is halved until the test to blame stands alone. After a test that loses the device, a new
+/// process runs the rest.
 
 #include "driver/gpu_tests.h"
 
@@ -48,6 +49,8 @@ class Progress {
  public:
   /// The first test that has no outcome yet.
   uint32_t next() const { return next_; }
+  void setTotal(size_t total) { total_ = total; }
+  bool isFinished() const { return next_ == total_; }
   bool isInBatch() const { return next_ < batchEnd_; }
 
   /// Begins a batch at `next()`, and gives its size.
@@ -63,8 +66,16 @@ class Progress {
     return suspectsEnd_ == next_ + 1;
   }
 
-  void beginLine(std::string_view name, size_t total) {
-    if (!std::exchange(isInLine_, true)) fmt::print(stderr, "{}/{} {}...", next_ + 1, total, name);
+  /// Ends the batch. This process can run no more tests.
+  void loseDevice() {
+    batchEnd_ = next_;
+    isDeviceLost_ = true;
+  }
+  bool isDeviceLost() const { return isDeviceLost_; }
+  void beginProcess() { isDeviceLost_ = false; }
+
+  void beginLine(std::string_view name) {
+    if (!std::exchange(isInLine_, true)) fmt::print(stderr, "{}/{} {}...", next_ + 1, total_, name);
   }
 
   void endLine(Outcome outcome) {
@@ -91,11 +102,13 @@ class Progress {
  private:
   uint32_t count(Outcome outcome) const { return counts_[static_cast<size_t>(outcome)]; }
 
+  size_t total_ = 0;
   uint32_t next_ = 0;
   uint32_t batchEnd_ = 0;
   /// Some test between `next_` and this one brings its batch down.
   uint32_t suspectsEnd_ = 0;
   bool isInLine_ = false;
+  bool isDeviceLost_ = false;
   std::array<uint32_t, 4> counts_ = {};
 };
 
@@ -104,13 +117,17 @@ class Batch {
  public:
   Batch(Compilation& compilation, device::Device& device, std::span<const Test> tests, bool isShaped)
       : module_(compilation.program(), compilation.pool(), optionsFor(compilation, tests, isShaped)),
-        kernel_(compilation, device, module_, kKernel) {}
+        kernel_(compilation, device, module_, kKernel),
+        // A driver for SPIR-V may compile the whole batch when it first runs it.
+        crashBlamesTest_(tests.size() == 1 || compilation.job().builtin.target.arch != Arch::spirv64) {}
 
-  LoadedKernel::Run run(TestState& state, const device::Grid& grid) {
+  LoadedKernel::Run run(Progress& progress, TestState& state, const device::Grid& grid) {
     kernel_.module().writeGlobal(kStateSymbol, state.bytes());
     device::Launch request = {.kernel = kKernel, .grid = grid};
-    LoadedKernel::Run run = kernel_.run(request);
-    kernel_.module().readGlobal(kStateSymbol, state.bytes());
+    LoadedKernel::Run run = kernel_.run(request, [&](const LoadedKernel::Run& crashed) {
+      if (crashBlamesTest_) conclude(progress, state, crashed);
+    });
+    if (!run.outcome.isDeviceLost) kernel_.module().readGlobal(kStateSymbol, state.bytes());
     return run;
   }
 
@@ -119,6 +136,7 @@ class Batch {
     const Outcome ifSound = state.came(Outcome::skipped) ? Outcome::skipped : Outcome::passed;
     const bool leaks = !run.hasFailed() && state.liveBlocks != 0;
     progress.endLine(run.hasFailed() || leaks ? Outcome::failed : ifSound);
+    if (run.outcome.isDeviceLost) progress.loseDevice();
     if (leaks) {
       fmt::print(stderr, "error: the test leaked memory; blocks of std.testing.allocator not freed: {}\n",
                  state.liveBlocks);
@@ -140,15 +158,19 @@ class Batch {
 
   codegen::LlvmModule module_;
   LoadedKernel kernel_;
+  bool crashBlamesTest_;
 };
 
 class TestSession {
  public:
   TestSession(Compilation& compilation, device::Device& device, Progress& progress)
-      : compilation_(compilation), device_(device), progress_(progress), tests_(compilation.tests()) {}
+      : compilation_(compilation), device_(device), progress_(progress), tests_(compilation.tests()) {
+    progress.setTotal(tests_.size());
+  }
 
+  /// Stops early if the device is lost.
   void runAll() {
-    while (progress_.next() < tests_.size()) {
+    while (!progress_.isFinished() && !progress_.isDeviceLost()) {
       beginLine();
       try {
         runBatch();
@@ -162,7 +184,7 @@ class TestSession {
 
  private:
   const Target& target() const { return compilation_.job().builtin.target; }
-  void beginLine() { progress_.beginLine(tests_[progress_.next()].name, tests_.size()); }
+  void beginLine() { progress_.beginLine(tests_[progress_.next()].name); }
 
   void runBatch() {
     const uint32_t first = progress_.next();
@@ -173,7 +195,7 @@ class TestSession {
     while (progress_.isInBatch()) {
       beginLine();
       TestState state = {.index = progress_.next() - first};
-      const LoadedKernel::Run run = batch.run(state, {});
+      const LoadedKernel::Run run = batch.run(progress_, state, {});
       if (state.came(Outcome::wants_shape)) {
         runInShape(state);
       } else {
@@ -191,7 +213,7 @@ class TestSession {
           device::resolveGrid({.groups = request.groups, .groupSize = request.groupSize}, {}, target());
       Batch alone(compilation_, device_, std::span(tests_).subspan(progress_.next(), 1), true);
       TestState state;
-      const LoadedKernel::Run run = alone.run(state, grid);
+      const LoadedKernel::Run run = alone.run(progress_, state, grid);
       alone.conclude(progress_, state, run);
     } catch (const std::exception&) {
       progress_.endLine(Outcome::failed);
@@ -239,7 +261,7 @@ int compileAndRun(CompileFlags flags, Progress& progress) {
   if (!runs) return 0;
   stopReportingCrashes();
   TestSession(compilation, *device, progress).runAll();
-  return progress.summarize();
+  return progress.isDeviceLost() ? 1 : progress.summarize();
 }
 
 }  // namespace
@@ -253,9 +275,14 @@ int runGpuTests(CompileFlags flags) {
   Progress& progress = shareWithChildren<Progress>();
   if (flags.testNoExec) return compileAndRun(std::move(flags), progress);
   while (true) {
+    progress.beginProcess();
     // A driver does not survive a fork, so each child starts from the sources.
     const std::optional<ExitStatus> end = forkAndWait();
     if (!end) return compileAndRun(std::move(flags), progress);
+    if (progress.isDeviceLost()) {
+      if (progress.isFinished()) return progress.summarize();
+      continue;
+    }
     if (!progress.isInBatch()) {
       if (end->signal != 0) throw SystemFault(fmt::format("the tests' process ended with {}", toText(*end)));
       return end->code;

@@ -27,25 +27,21 @@ const device::SourcePlace& usersPlace(const device::SourcePlace& place, const Li
   return isIn(libraries.zig) || isIn(libraries.kzig) ? usersPlace(*place.caller, libraries) : place;
 }
 
-[[noreturn]] void fail(const Compilation& compilation, const Diagnostic& error) {
-  report({&error, 1}, compilation.job().flags.report);
-  throw ErrorsReported();
-}
-
 }  // namespace
 
 void showPrints(const device::Heard& heard) {
   printResult(heard.output);
   if (heard.dropped == 0) return;
-  fmt::print(stderr, "warning: the log of {} MiB is full; prints dropped: {}\n",
-             device::Listener::kLogBytes >> 20, heard.dropped);
+  fmt::print(stderr, "warning: the log of {} MiB is full; prints dropped: {}{}\n",
+             device::Listener::kLogBytes >> 20, heard.dropped, heard.isDroppedInexact ? " or more" : "");
 }
 
-void failWithPanic(const Compilation& compilation, const device::Panic& panic,
-                   std::span<const syntax::Location> sites) {
-  fail(compilation,
-       {panic.site < sites.size() ? sites[panic.site].span() : SourceSpan(),
-        fmt::format("{} panicked: {}", device::itemText(panic.item, panic.group), panic.message)});
+void reportPanic(const Compilation& compilation, const device::Panic& panic,
+                 std::span<const syntax::Location> sites) {
+  const Diagnostic error = {
+      panic.site < sites.size() ? sites[panic.site].span() : SourceSpan(),
+      fmt::format("{} panicked: {}", device::itemText(panic.item, panic.group), panic.message)};
+  report({&error, 1}, compilation.job().flags.report);
 }
 
 void failWithFault(const Compilation& compilation, const device::Fault& fault) {

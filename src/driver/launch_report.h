@@ -14,13 +14,12 @@ namespace kzig::driver {
 /// Writes the prints to standard output, and warns of any that were dropped.
 void showPrints(const device::Heard& heard);
 
-/// Prints like a compile error, with the source line if that is known.
+/// These two print like a compile error, with the source line if that is known.
 void reportFault(const Compilation& compilation, const device::Fault& fault);
+void reportPanic(const Compilation& compilation, const device::Panic& panic,
+                 std::span<const syntax::Location> sites);
 
-// These two do so and throw `ErrorsReported`.
-
+/// Reports it, and throws `ErrorsReported`.
 [[noreturn]] void failWithFault(const Compilation& compilation, const device::Fault& fault);
-[[noreturn]] void failWithPanic(const Compilation& compilation, const device::Panic& panic,
-                                std::span<const syntax::Location> sites);
 
 }  // namespace kzig::driver

@@ -2,6 +2,7 @@
 
 /// One kernel of a compilation, ready to run on a device.
 
+#include <functional>
 #include <memory>
 #include <span>
 #include <string>
@@ -27,7 +28,10 @@ class LoadedKernel {
 
     bool hasFailed() const { return heard.panic || outcome.fault; }
   };
+  /// If the driver crashes the process, shows first what the kernel has printed, and its panic.
   Run run(device::Launch& launch);
+  /// This one leaves that to `onCrash`, which gets a run that has lost the device.
+  Run run(device::Launch& launch, const std::function<void(const Run&)>& onCrash);
 
   /// Shows what a run printed. If it failed, says why and throws `ErrorsReported`.
   void report(const Run& run) const;

@@ -7,6 +7,8 @@
 #include <atomic>
 #include <csignal>
 #include <cstdio>
+#include <exception>
+#include <utility>
 
 #include "support/activity.h"
 #include "support/process.h"
@@ -20,19 +22,41 @@ std::array<char, size_t{1} << 16> signalStack;
 constexpr std::array kCrashSignals = {SIGSEGV, SIGBUS, SIGFPE, SIGILL, SIGTRAP, SIGABRT};
 
 std::atomic<int> driverCalls = 0;
+std::atomic<const DriverCrashHandler::Function*> driverCrashFunction = nullptr;
+std::atomic<bool> reportsCrashes = false;
 
-void onCrash(int number) {
+void explainDriverCrash(const std::string& cause) {
+  const std::string message = fmt::format("the driver crashed with {}", cause);
+  try {
+    if (const DriverCrashHandler::Function* function = driverCrashFunction) (*function)(message);
+  } catch (const std::exception&) {  // NOLINT(bugprone-empty-catch): the crash is the error to report.
+  }
+  if (!reportsCrashes) return;
+  constexpr std::string_view kAdvice = "a kernel's stray access can do that; the simulator would report one";
+  std::fputs(fmt::format("error: {}\nnote: {}\n", message, kAdvice).c_str(), stderr);
+}
+
+void explainCrash(int number) {
+  // A kernel's threads tend to crash together. The first one reports, and ends the process.
+  static std::atomic_flag isReporting;
+  if (isReporting.test_and_set()) {
+    while (true) pause();
+  }
   // Wording the report allocates, which hangs if the crash came while the heap was locked.
   constexpr unsigned kPatienceInSeconds = 5;
   alarm(kPatienceInSeconds);
   const std::string cause = toText(ExitStatus{.signal = number});
-  if (driverCalls == 0) {
+  if (driverCalls != 0) {
+    explainDriverCrash(cause);
+  } else if (reportsCrashes) {
     reportBug(fmt::format("kzig crashed with {}{}", cause, Activity::describeCurrent()));
-  } else {
-    constexpr std::string_view kAdvice =
-        "a kernel's stray access can do that; the simulator would report one";
-    std::fputs(fmt::format("error: the driver crashed with {}\nnote: {}\n", cause, kAdvice).c_str(), stderr);
   }
+}
+
+void onCrash(int number) {
+  thread_local bool hasCrashed = false;
+  if (!std::exchange(hasCrashed, true)) explainCrash(number);
+  std::signal(number, SIG_DFL);
   std::raise(number);
 }
 
@@ -48,16 +72,21 @@ void reportCrashesAsBugs() {
   sigaltstack(&stack, nullptr);
   struct sigaction action = {};
   action.sa_handler = onCrash;
-  action.sa_flags = SA_ONSTACK | SA_RESETHAND;
+  action.sa_flags = SA_ONSTACK;
+  reportsCrashes = true;
   for (const int number : kCrashSignals) sigaction(number, &action, nullptr);
 }
 
-void stopReportingCrashes() {
-  for (const int number : kCrashSignals) std::signal(number, SIG_DFL);
-}
+void stopReportingCrashes() { reportsCrashes = false; }
 
 InDriver::InDriver() { ++driverCalls; }
 
 InDriver::~InDriver() { --driverCalls; }
+
+DriverCrashHandler::DriverCrashHandler(Function function) : function_(std::move(function)) {
+  driverCrashFunction = &function_;
+}
+
+DriverCrashHandler::~DriverCrashHandler() { driverCrashFunction = nullptr; }
 
 }  // namespace kzig

@@ -1,5 +1,7 @@
 #pragma once
 
+#include <functional>
+#include <string>
 #include <string_view>
 
 namespace kzig {
@@ -12,7 +14,7 @@ void reportBug(std::string_view what);
 /// From now on, a signal such as `SIGSEGV` is reported as a bug, with the thread's `Activity`, before it ends
 /// the process as it would have.
 void reportCrashesAsBugs();
-/// For a process whose parent reports them.
+/// For a process whose parent reports them. A `DriverCrashHandler` still runs.
 void stopReportingCrashes();
 
 /// While one lives, a crash in any thread is put down to a device's driver, or to the kernel that it runs.
@@ -22,6 +24,21 @@ class InDriver {
   InDriver(const InDriver&) = delete;
   InDriver& operator=(const InDriver&) = delete;
   ~InDriver();
+};
+
+/// While one lives, such a crash calls its function, in the thread that crashed, before the process ends. The
+/// function gets the words of the error, and must not call the driver. Only one may live at a time.
+class DriverCrashHandler {
+ public:
+  using Function = std::function<void(const std::string& message)>;
+
+  explicit DriverCrashHandler(Function function);
+  DriverCrashHandler(const DriverCrashHandler&) = delete;
+  DriverCrashHandler& operator=(const DriverCrashHandler&) = delete;
+  ~DriverCrashHandler();
+
+ private:
+  Function function_;
 };
 
 }  // namespace kzig

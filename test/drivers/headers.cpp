@@ -50,6 +50,12 @@ static_assert(kSuccess == CUDA_SUCCESS && kNoDevice == CUDA_ERROR_NO_DEVICE &&
               kNotFound == CUDA_ERROR_NOT_FOUND);
 static_assert(kKernelGroupItems == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 static_assert(kKernelSharedBytes == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+static_assert(kKernelLocalBytes == CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
+static_assert(kCudaKernelDynamicShared == CU_FUNC_ATTRIBUTE_MAX_DYNAMIC_SHARED_SIZE_BYTES);
+static_assert(kStackLimit == CU_LIMIT_STACK_SIZE && kMapped == CU_MEMHOSTALLOC_DEVICEMAP);
+static_assert(kCudaErrorLog == CU_JIT_ERROR_LOG_BUFFER &&
+              kCudaErrorLogBytes == CU_JIT_ERROR_LOG_BUFFER_SIZE_BYTES);
+static_assert(kCudaOptInSharedBytes == CU_DEVICE_ATTRIBUTE_MAX_SHARED_MEMORY_PER_BLOCK_OPTIN);
 static_assert(kParametersKey == CU_LAUNCH_PARAM_BUFFER_POINTER_AS_INT);
 static_assert(kParameterBytesKey == CU_LAUNCH_PARAM_BUFFER_SIZE_AS_INT);
 static_assert(kCudaEndKey == CU_LAUNCH_PARAM_END_AS_INT);
@@ -73,6 +79,11 @@ KZIG_HIP_FUNCTIONS(CHECK_FUNCTION)
 static_assert(kSuccess == hipSuccess && kNoDevice == hipErrorNoDevice && kNotFound == hipErrorNotFound);
 static_assert(kKernelGroupItems == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 static_assert(kKernelSharedBytes == HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
+static_assert(kMapped == hipHostMallocMapped && kHipCoherent == hipHostMallocCoherent);
+#if HIP_VERSION >= 50300000
+CHECK_FUNCTION(hipDeviceSetLimit, SetLimit)
+static_assert(kStackLimit == hipLimitStackSize);
+#endif
 
 // The keys are casts to a pointer, which only the compiler's folding can compare.
 #define CHECK_KEY(ours, theirs) static_assert(__builtin_constant_p(0) ? (ours) == (uintptr_t)(theirs) : false)

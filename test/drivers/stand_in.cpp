@@ -1,14 +1,27 @@
 // Stands in for the CUDA and the HIP driver, with two devices each. It runs no kernel. It writes the module
-// to the file `image` and each launch to the file `record`, and then does as $STAND_IN says:
-//   (unset)  adds 1 to every byte of the last buffer that was allocated
-//   report   prints template 1 with the value 7, and panics with the same message
-//   fault    fails that call and all later ones
-//   absent   has no device
+// to the file `image` and each launch to the file `record`, adds a line with its process to `launches`, and
+// adds 1 to every byte of the last buffer that was allocated. The words in $STAND_IN ask for more:
+//   report    prints template 1 with the value 7, and panics with the same message
+//   ragged    and before that leaves a gap and an unfinished record in the log, and drops 5 prints
+//   fault     the kernel faults. As cuda.h says of such errors, every later call fails and does nothing
+//   blocking  the launch itself returns that fault
+//   abort     the kernel ends the process, as a fault does under ROCm
+//   second    only the second line of `launches` faults or aborts
+//   busy      refuses the launch, which is no fault
+//   reject    refuses the module
+//   clamp     sets the stack limit to at most 2048, and says nothing
+//   rocm6     is that release
+//   absent    has no device
 
+#include <unistd.h>
+
+#include <algorithm>
 #include <array>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
+#include <fstream>
+#include <iterator>
 #include <string_view>
 #include <type_traits>
 
@@ -19,7 +32,13 @@ using namespace kzig::device::drivers::vendor;
 namespace {
 
 constexpr Status kInvalid = 1;
+constexpr Status kBadImage = 218;
 constexpr Status kFault = 700;
+
+constexpr int kStaticSharedBytes = 1000;
+constexpr size_t kLargestStack = 100'000;
+/// Kernels reach mapped memory at another address than the host does.
+constexpr Address kMappedBase = Address{1} << 60;
 
 struct {
   int device = -1;
@@ -28,14 +47,17 @@ struct {
   size_t lastSize = 0;
   std::array<uint32_t, 128> statusBlock = {};
   bool hasStatusBlock = false;
+  bool isCuda = false;
+  size_t stackLimit = 1024;
+  unsigned dynamicSharedLimit = 49152 - kStaticSharedBytes;
 } state;
 
 bool plays(std::string_view role) {
   const char* asked = std::getenv("STAND_IN");
-  return asked != nullptr && asked == role;
+  return asked != nullptr && std::string_view(asked).find(role) != std::string_view::npos;
 }
 
-void* pointerAt(Address address) { return reinterpret_cast<void*>(address); }
+void* pointerAt(Address address) { return reinterpret_cast<void*>(address % kMappedBase); }
 
 /// A code object ends with its section headers.
 size_t sizeOfImage(const char* image) {
@@ -50,15 +72,35 @@ size_t sizeOfImage(const char* image) {
 /// By word offsets into the status block of doc/abi.md.
 void report() {
   std::array<uint32_t, 128>& block = state.statusBlock;
-  if (block[0] != 1) return;
-  constexpr std::array<uint32_t, 4> kRecord = {4, 0, 1, 7};
-  std::memcpy(pointerAt(block[2] | Address{block[3]} << 32), kRecord.data(), sizeof kRecord);
-  block[4] = kRecord.size();
-  block[6] = 1;
-  block[8] = 2;
-  block[11] = 3;
-  block[14] = 1;
-  block[15] = 7;
+  const Address address = block[2] | Address{block[3]} << 32;
+  if (block[0] != 2 || address < kMappedBase) return;
+  auto* log = static_cast<uint32_t*>(pointerAt(address));
+  uint32_t* mirror = log - block.size();
+  const auto append = [&](std::array<uint32_t, 4> record) {
+    std::ranges::copy(record, log + block[4]);
+    block[4] += record.size();
+  };
+  if (plays("ragged")) {
+    append({});
+    append({4 | 1U << 31, 0, 1, 0});
+    block[5] = mirror[5] = 5;
+  }
+  append({4, 0, 1, 7});
+  block[6] = mirror[6] = 1;
+  mirror[8] = 2;
+  mirror[11] = 3;
+  mirror[14] = 1;
+  mirror[15] = 7;
+}
+
+Status runKernel() {
+  std::ofstream("launches", std::ios::app) << getpid() << '\n';
+  std::ifstream launches("launches");
+  if (plays("second") && std::count(std::istreambuf_iterator<char>(launches), {}, '\n') != 2) return kSuccess;
+  if (plays("report")) report();
+  if (plays("abort")) std::abort();
+  if (plays("fault")) state.status = kFault;
+  return plays("blocking") ? state.status : kSuccess;
 }
 
 Status init(unsigned flags) { return flags != 0 ? kInvalid : plays("absent") ? kNoDevice : kSuccess; }
@@ -70,6 +112,7 @@ Status countDevices(int* count) {
 
 Status loadModule(Handle* module, const void* image) {
   if (state.device < 0) return kInvalid;
+  if (plays("reject")) return kBadImage;
   const std::string_view bytes(static_cast<const char*>(image), sizeOfImage(static_cast<const char*>(image)));
   state.hasStatusBlock = bytes.find("kzig_status") != std::string_view::npos;
   std::FILE* file = std::fopen("image", "w");
@@ -79,23 +122,23 @@ Status loadModule(Handle* module, const void* image) {
   return kSuccess;
 }
 
-Status unloadModule(Handle /*module*/) { return state.status; }
+Status unloadModule(Handle /*module*/) { return kSuccess; }
 
 Status findKernel(Handle* kernel, Handle /*module*/, const char* name) {
   *kernel = strdup(name);
-  return state.status;
+  return kSuccess;
 }
 
 Status findGlobal(Address* address, size_t* size, Handle /*module*/, const char* name) {
   if (!state.hasStatusBlock || std::string_view(name) != "kzig_status") return kNotFound;
   *address = reinterpret_cast<Address>(state.statusBlock.data());
   *size = sizeof state.statusBlock;
-  return state.status;
+  return kSuccess;
 }
 
 Status askKernel(int* answer, int attribute, Handle /*kernel*/) {
-  *answer = attribute == kKernelGroupItems ? 256 : 1000;
-  return state.status;
+  *answer = attribute == kKernelGroupItems ? 256 : attribute == kKernelSharedBytes ? kStaticSharedBytes : 0;
+  return kSuccess;
 }
 
 Status allocate(Address* address, size_t size) {
@@ -103,61 +146,90 @@ Status allocate(Address* address, size_t size) {
   state.lastBuffer = static_cast<unsigned char*>(std::memset(std::malloc(size), 0xcd, size));
   state.lastSize = size;
   *address = reinterpret_cast<Address>(state.lastBuffer);
-  return state.status;
+  return kSuccess;
+}
+
+Status allocateOnHost(void** bytes, size_t size, unsigned flags) {
+  if (flags != (state.isCuda ? kMapped : kMapped | kHipCoherent)) return kInvalid;
+  *bytes = std::memset(std::malloc(size), 0xcd, size);
+  return kSuccess;
+}
+
+Status freeOnHost(void* bytes) {
+  std::free(bytes);
+  return kSuccess;
+}
+
+Status addressOnDevice(Address* address, void* bytes, unsigned flags) {
+  *address = kMappedBase + reinterpret_cast<Address>(bytes);
+  return flags == 0 ? kSuccess : kInvalid;
+}
+
+Status askLimit(size_t* value, int limit) {
+  *value = state.stackLimit;
+  return limit == kStackLimit ? kSuccess : kInvalid;
 }
 
 Status free(Address address) {
   std::free(pointerAt(address));
-  return state.status;
+  return kSuccess;
 }
 
 Status fill(Address address, unsigned char byte, size_t size) {
   std::memset(pointerAt(address), byte, size);
-  return state.status;
+  return kSuccess;
 }
 
 Status copyIn(Address to, const void* from, size_t size) {
   std::memcpy(pointerAt(to), from, size);
-  return state.status;
+  return kSuccess;
 }
 
 Status copyOut(void* to, Address from, size_t size) {
   std::memcpy(to, pointerAt(from), size);
-  return state.status;
+  return kSuccess;
 }
 
 Status launch(Handle kernel, unsigned groupsX, unsigned groupsY, unsigned groupsZ, unsigned x, unsigned y,
               unsigned z, unsigned shared, Handle /*stream*/, void** each, void** extra) {
   const auto key = [&](int index) { return reinterpret_cast<uintptr_t>(extra[index]); };
-  if (each != nullptr || key(0) != kParametersKey || key(2) != kParameterBytesKey) return kInvalid;
+  if (plays("busy") || each != nullptr || (state.isCuda && shared > state.dynamicSharedLimit))
+    return kInvalid;
+  if (extra == nullptr) return runKernel();
+  if (key(0) != kParametersKey || key(2) != kParameterBytesKey) return kInvalid;
   std::FILE* file = std::fopen("record", "w");
   std::fprintf(file,
-               "device %d\nkernel %s\ngroups %u %u %u\nsize %u %u %u\nshared %u\nend %zu\nbuffer %zu\nbytes ",
-               state.device, static_cast<char*>(kernel), groupsX, groupsY, groupsZ, x, y, z, shared, key(4),
-               reinterpret_cast<uintptr_t>(state.lastBuffer));
+               "device %d\nkernel %s\ngroups %u %u %u\nsize %u %u %u\nshared %u\nstack %zu\nend %zu\nbuffer "
+               "%zu\nbytes ",
+               state.device, static_cast<char*>(kernel), groupsX, groupsY, groupsZ, x, y, z, shared,
+               state.stackLimit, key(4), reinterpret_cast<uintptr_t>(state.lastBuffer));
   for (size_t index = 0; index < *static_cast<size_t*>(extra[3]); ++index) {
     std::fprintf(file, "%02x", static_cast<unsigned char*>(extra[1])[index]);
   }
   std::fclose(file);
 
   for (size_t index = 0; index < state.lastSize; ++index) ++state.lastBuffer[index];
-  if (plays("report")) report();
-  if (plays("fault")) state.status = kFault;
-  return kSuccess;
+  return runKernel();
 }
 
 Status makeEvent(Handle* event, unsigned /*flags*/) {
   *event = &state;
-  return state.status;
+  return kSuccess;
 }
 
-Status destroyEvent(Handle /*event*/) { return state.status; }
-Status recordEvent(Handle /*event*/, Handle /*stream*/) { return state.status; }
-Status awaitEvent(Handle /*event*/) { return state.status; }
+Status destroyEvent(Handle /*event*/) { return kSuccess; }
+Status recordEvent(Handle /*event*/, Handle /*stream*/) { return kSuccess; }
+Status awaitEvent(Handle /*event*/) { return kSuccess; }
 
 Status millisecondsBetween(float* milliseconds, Handle /*start*/, Handle /*end*/) {
   *milliseconds = 1.25F;
-  return state.status;
+  return kSuccess;
+}
+
+/// `function`, until a kernel has faulted.
+template <auto function, typename... Arguments>
+Status unlessLost(Arguments... arguments) {
+  return state.status != kSuccess ? state.status : function(arguments...);
 }
 
 }  // namespace
@@ -165,11 +237,12 @@ Status millisecondsBetween(float* milliseconds, Handle /*start*/, Handle /*end*/
 extern "C" {
 
 // An indirect function lets one definition have both vendors' names.
-#define EXPORT(name, inCuda, inHip, ...)                                                \
-  void* resolve##inCuda() {                                                             \
-    return reinterpret_cast<void*>(static_cast<std::add_pointer_t<__VA_ARGS__>>(name)); \
-  }                                                                                     \
-  [[gnu::ifunc("resolve" #inCuda)]] std::type_identity_t<__VA_ARGS__> inCuda;           \
+#define EXPORT(name, inCuda, inHip, ...)                                      \
+  void* resolve##inCuda() {                                                   \
+    using Pointer = std::add_pointer_t<__VA_ARGS__>;                          \
+    return reinterpret_cast<void*>(Pointer{unlessLost<Pointer{name}>});       \
+  }                                                                           \
+  [[gnu::ifunc("resolve" #inCuda)]] std::type_identity_t<__VA_ARGS__> inCuda; \
   [[gnu::ifunc("resolve" #inCuda)]] std::type_identity_t<__VA_ARGS__> inHip;
 KZIG_VENDOR_FUNCTIONS(EXPORT)
 
@@ -178,11 +251,48 @@ KZIG_VENDOR_FUNCTIONS(EXPORT)
 KZIG_CUDA_FUNCTIONS(DECLARE)
 KZIG_HIP_FUNCTIONS(DECLARE)
 
-const char* hipGetErrorName(Status status) { return status == kFault ? "ILLEGAL_ADDRESS" : "INVALID_VALUE"; }
+const char* hipGetErrorName(Status status) {
+  return status == kFault ? "ILLEGAL_ADDRESS" : status == kBadImage ? "INVALID_IMAGE" : "INVALID_VALUE";
+}
 
 Status cuGetErrorName(Status status, const char** name) {
   *name = hipGetErrorName(status);
   return kSuccess;
+}
+
+Status hipModuleLoadData(Handle* module, const void* image) { return unlessLost<loadModule>(module, image); }
+
+Status cuModuleLoadDataEx(Handle* module, const void* image, unsigned count, int* options, void** values) {
+  const auto valueOf = [&](int option) {
+    return values[std::find(options, options + count, option) - options];
+  };
+  const Status status = unlessLost<loadModule>(module, image);
+  if (status == kBadImage) {
+    std::snprintf(static_cast<char*>(valueOf(kCudaErrorLog)),
+                  reinterpret_cast<size_t>(valueOf(kCudaErrorLogBytes)), "line 9; error\n");
+  }
+  return status;
+}
+
+Status cuCtxSetLimit(int limit, size_t value) {
+  if (limit != kStackLimit || value > kLargestStack) return kInvalid;
+  state.stackLimit = plays("clamp") ? std::min<size_t>(value, 2048) : value;
+  return state.status;
+}
+
+#ifndef ROCM_5_2
+Status hipDeviceSetLimit(int limit, size_t value) { return cuCtxSetLimit(limit, value); }
+#endif
+
+Status hipRuntimeGetVersion(int* version) {
+  *version = plays("rocm6") ? 60'241'134 : 70'051'831;
+  return kSuccess;
+}
+
+Status cuFuncSetAttribute(Handle /*kernel*/, int attribute, int value) {
+  if (attribute != kCudaKernelDynamicShared || value + kStaticSharedBytes > 65536) return kInvalid;
+  state.dynamicSharedLimit = value;
+  return state.status;
 }
 
 Status hipSetDevice(int device) {
@@ -193,7 +303,7 @@ Status hipSetDevice(int device) {
 Status hipGetDeviceProperties(HipProperties* properties, int device) {
   *properties = {.name = {"Stand-in"},
                  .totalGlobalMem = size_t{1} << 25,
-                 .sharedMemPerBlock = 49152,
+                 .sharedMemPerBlock = 65536,
                  .maxThreadsPerBlock = 512,
                  .maxThreadsDim = {512, 512, 32},
                  .maxGridSize = {100000, 60000, 50000}};
@@ -220,6 +330,8 @@ Status cuDeviceGetAttribute(int* answer, int attribute, int handle) {
   const bool isFirst = handle == kFirstHandle;
   if (attribute == kCudaMajor) {
     *answer = isFirst ? 8 : 9;
+  } else if (attribute == kCudaOptInSharedBytes) {
+    *answer = 65536;
   } else {
     *answer = attribute == kCudaMinor ? 9 : kLimits.at(attribute);
   }
@@ -237,6 +349,7 @@ Status cuDevicePrimaryCtxRetain(Handle* context, int handle) {
 }
 
 Status cuCtxSetCurrent(Handle context) {
+  state.isCuda = true;
   return hipSetDevice(static_cast<int>(reinterpret_cast<Address>(context)) - kFirstHandle);
 }
 }

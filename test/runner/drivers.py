@@ -4,10 +4,13 @@
 A test is skipped by name where its driver or its vendor's header is missing.
 """
 
+import re
 import shutil
+import signal
 import struct
 import sys
 import tempfile
+from collections import Counter
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
@@ -40,6 +43,21 @@ export fn k(x: *u32) callconv(.kernel) void {
     x.* = tile[@workItemId(0)];
 }
 """
+PRINTING = 'export fn k(x: *u32) callconv(.kernel) void { @import("gpu").print("{d}", .{x.*}); }'
+STACKS = """
+noinline fn fibonacci(n: u32) u32 {
+    return if (n < 2) n else fibonacci(n - 1) +% fibonacci(n - 2);
+}
+inline fn lookUp(x: [*]u32) u32 {
+    var table: [5000]u32 = undefined;
+    for (&table, 0..) |*entry, at| entry.* = x[at % 2];
+    return table[x[1]];
+}
+export fn recursive(x: [*]u32) callconv(.kernel) void { x[0] = fibonacci(x[0]); }
+export fn large(x: [*]u32) callconv(.kernel) void { x[0] = lookUp(x); }
+export fn large_and_recursive(x: [*]u32) callconv(.kernel) void { x[0] = fibonacci(lookUp(x)); }
+"""
+ALIGNED = "export fn k(a: u8, _: @Vector(8, u32), x: *u32) callconv(.kernel) void { x.* = a; }"
 PANIC = "error: item (3, 0, 0) of group (2, 0, 0) panicked: "
 CHIPS = {"cuda": ("nvptx64-cuda sm_89", "nvptx64-cuda sm_90"), "hip": ("amdgcn-amdhsa gfx90a", "amdgcn-amdhsa gfx1100")}
 
@@ -49,6 +67,10 @@ Test = Callable[[Shell], None]
 def write_inputs(shell: Shell) -> None:
     np.save(shell.folder / "pair", np.array((2, 3), "u1,u4"))
     np.save(shell.folder / "out", np.full(6, 10, np.uint32))
+
+
+def read_record(shell: Shell) -> dict[str, str]:
+    return dict(line.split(maxsplit=1) for line in shell.read("record").decode().splitlines())
 
 
 def assert_refused(outcome: Outcome, message: str) -> None:
@@ -70,7 +92,7 @@ class StandIn:
     def listing(self, shell: Shell) -> None:
         rows = [row.split(maxsplit=1) for row in self.kzig(shell, "devices").stdout.splitlines()]
         for index, chip in enumerate(CHIPS[self.driver]):
-            facts = f"Stand-in: {chip}, 512 items in a group, 48 KiB of shared memory"
+            facts = f"Stand-in: {chip}, 512 items in a group, 64 KiB of shared memory"
             assert [f"{self.driver}:{index}", facts] in rows, rows
         assert f"there is no {self.driver} device" in self.kzig(shell, "devices", role="absent").stdout
 
@@ -80,10 +102,10 @@ class StandIn:
         flags = ["--device", f"{self.driver}:1", "--time", "--out", "results"]
         assert self.kzig(shell, *MIXED, *shape, *flags).stdout == "time: 1.250 ms\n"
         assert np.load(shell.folder / "results/out.npy").tolist() == [0x0101010B] * 6
-        record = dict(line.split(maxsplit=1) for line in shell.read("record").decode().splitlines())
+        record = read_record(shell)
         parameters = struct.pack("BHBxxxIdhQQQ", 1, 0, 2, 3, 4, -5, 0, int(record.pop("buffer")), 6)
         end = {"cuda": "0", "hip": "3"}[self.driver]
-        grid = {"groups": "2 3 4", "size": "5 6 7", "shared": "96"}
+        grid = {"groups": "2 3 4", "size": "5 6 7", "shared": "96", "stack": "1024"}
         assert record == {"device": "1", "kernel": "mixed", "end": end, "bytes": parameters.hex()} | grid, record
         image = shell.read("image")
         if self.driver == "cuda":
@@ -93,12 +115,67 @@ class StandIn:
             assert b"amdgcn-amd-amdhsa--gfx1100" in image and b"mixed.kd" in image
 
     def reports(self, shell: Shell) -> None:
-        shell.write("k.zig", 'export fn k(x: *u32) callconv(.kernel) void { @import("gpu").print("{d}", .{x.*}); }')
+        shell.write("k.zig", PRINTING)
         launch = ["launch", "k.zig", "k", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:1", "--out", "results"]
         outcome = self.kzig(shell, *launch, role="report", status=1)
         assert outcome.stdout == "7" and PANIC + "7" in outcome.stderr, outcome
         assert_refused(self.kzig(shell, *launch, role="fault", status=1), "failed on Stand-in: ILLEGAL_ADDRESS")
         assert "results" not in shell.files()
+
+    def reports_after_a_fault(self, shell: Shell) -> None:
+        shell.write("k.zig", PRINTING)
+        launch = ["launch", "k.zig", "k", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:1"]
+        for ending, status in (("fault", 1), ("blocking fault", 1), ("abort", -signal.SIGABRT)):
+            outcome = self.kzig(shell, *launch, role=f"ragged report {ending}", status=status)
+            assert outcome.stdout == "7" and PANIC + "7" in outcome.stderr, outcome
+            assert "prints dropped: 5 or more" in outcome.stderr, outcome
+        assert_refused(self.kzig(shell, *launch, role="busy", status=1), "cannot start the kernel: INVALID_VALUE")
+
+    def tests_after_a_fault(self, shell: Shell) -> None:
+        for ending, cause in (("fault", "failed on Stand-in: ILLEGAL_ADDRESS"), ("abort", "the driver crashed with")):
+            for count in (2, 4):
+                shell.write("t.zig", "".join(f'test "t{number}" {{}}\n' for number in range(count)))
+                shell.write("launches", "")
+                stderr = self.kzig(
+                    shell, "test", "t.zig", "--device", self.driver, role=f"second {ending}", status=1
+                ).stderr
+                assert "t1...FAIL\n" in stderr and cause in stderr, stderr
+                assert (
+                    stderr.endswith(f"\n{count - 1} passed; 0 skipped; 1 failed.\n") and stderr.count("passed") == 1
+                ), stderr
+                processes = Counter(shell.read("launches").split())
+                assert list(processes.values()) == [2] * (count // 2), processes
+
+    def rejected_module(self, shell: Shell) -> None:
+        stderr = self.kzig(shell, *REPORT, "--device", self.driver, role="reject", status=1).stderr
+        if self.driver == "cuda":
+            assert stderr == "error: CUDA cannot load the module: INVALID_IMAGE\nline 9; error\n", stderr
+        else:
+            assert stderr == "error: HIP cannot load the module: INVALID_IMAGE\n", stderr
+
+    def clamped_stack(self, shell: Shell) -> None:
+        """ROCm 6 gives a fixed frame all that it needs, but a dynamic stack only 16 KiB."""
+        shell.write("k.zig", STACKS)
+        launch = ["launch", "k.zig", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:2"]
+        self.kzig(shell, *launch, "large", role="rocm6")
+        self.kzig(shell, *launch, "large_and_recursive")
+        stderr = self.kzig(shell, *launch, "large_and_recursive", role="rocm6", status=1).stderr
+        cause = "before ROCm 7, a kernel that recurses or calls through a pointer gets at most 16384"
+        assert re.fullmatch(
+            rf"error: HIP cannot give each item a stack of \d+ bytes: {cause}; '--stack' sets the size\n", stderr
+        ), stderr
+
+    def large_shared_memory(self, shell: Shell) -> None:
+        for size in ("48152", "48153", "64536"):
+            self.kzig(shell, *REVERSE, "--group-size", "4", "--device", self.driver, "--shared", size)
+            assert read_record(shell)["shared"] == size
+
+    def aligned_parameter(self, shell: Shell) -> None:
+        shell.write("k.zig", ALIGNED)
+        self.kzig(shell, "launch", "k.zig", "k", *ONE, "--device", self.driver, "a=9", "x=zeros:1")
+        record = read_record(shell)
+        layout = "B47xQ" if self.driver == "cuda" else "B63xQ"
+        assert record["bytes"] == struct.pack(layout, 9, int(record["buffer"])).hex(), record
 
     def refusals(self, shell: Shell) -> None:
         shell.write("k.zig", "export fn k(_: u32, x: [*]u8) callconv(.kernel) void { x[0] = 1; }")
@@ -112,7 +189,7 @@ class StandIn:
         refuses("--group-size 32,17", "544 items in a group are too many; Stand-in allows 512")
         refuses("--group-size 257", "257 items in a group of this kernel are too many; Stand-in allows 256")
         refuses("--groups 1,60001", "60001 groups along y are too many; Stand-in allows 60000")
-        refuses("--shared 48153", "49153 bytes of shared memory are too many; Stand-in allows 49152")
+        refuses("--shared 64537", "65537 bytes of shared memory are too many; Stand-in allows 65536")
         refuses("", "33554433 bytes in 'x' are too many", size=2**25 + 1)
         refuses(
             "-target spirv64-vulkan",
@@ -189,8 +266,19 @@ def stand_in_tests(libraries: Path) -> dict[str, Test]:
     execute([*COMPILER, "-shared", "-fPIC", FOLDER / "stand_in.cpp", "-o", "libcuda.so.1"], libraries).expect_status(0)
     (libraries / "libamdhip64.so").symlink_to("libcuda.so.1")
     tests: dict[str, Test] = {"cuda names_an_unusable_library": names_an_unusable_library}
+    tests["hip clamped_stack"] = StandIn(libraries, "hip").clamped_stack
     for driver in CHIPS:
-        for test in (StandIn.listing, StandIn.launch, StandIn.reports, StandIn.refusals):
+        for test in (
+            StandIn.listing,
+            StandIn.launch,
+            StandIn.reports,
+            StandIn.reports_after_a_fault,
+            StandIn.tests_after_a_fault,
+            StandIn.rejected_module,
+            StandIn.large_shared_memory,
+            StandIn.aligned_parameter,
+            StandIn.refusals,
+        ):
             tests[f"{driver} {test.__name__}"] = partial(test, StandIn(libraries, driver))
     return tests
 

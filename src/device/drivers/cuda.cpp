@@ -6,11 +6,15 @@
 
 #include "codegen/llvm/module.h"
 #include "device/drivers/vendor.h"
+#include "support/bug.h"
 #include "target/query.h"
 
 namespace kzig::device::drivers {
 namespace vendor {
 namespace {
+
+constexpr size_t kLogBytes = 16 << 10;
+constexpr uint32_t kSharedBytesWithoutOptIn = 48 << 10;
 
 /// The newest chip that kzig knows, up to this generation: PTX runs on later chips too. Empty if there is
 /// none.
@@ -61,7 +65,7 @@ class CudaDriver final : public VendorDriver {
             .limits = {.groupItems = ask(kCudaGroupItems),
                        .groupSize = askAxes(kCudaGroupSizeX),
                        .groups = askAxes(kCudaGroupsX),
-                       .sharedBytes = ask(kCudaSharedBytes),
+                       .sharedBytes = std::max(ask(kCudaSharedBytes), ask(kCudaOptInSharedBytes)),
                        .bufferBytes = memory},
             .lack = chip.empty() ? "compute capability 5.0" : ""};
   }
@@ -74,6 +78,32 @@ class CudaDriver final : public VendorDriver {
 
   std::string makeImage(codegen::LlvmModule& module, const Target& /*target*/) const override {
     return module.assembly(codegen::LlvmModule::Use::consume);
+  }
+
+  Handle loadModule(const std::string& image) const override {
+    std::string log(kLogBytes, '\0');
+    std::array options = {kCudaErrorLog, kCudaErrorLogBytes};
+    // A number stands in the place of a pointer.
+    std::array<void*, 2> values = {log.data(), reinterpret_cast<void*>(log.size())};
+    Handle module = nullptr;
+    const Status status =
+        cuModuleLoadDataEx(&module, image.c_str(), options.size(), options.data(), values.data());
+    if (status == kSuccess) return module;
+    log.resize(std::min(log.find('\0'), log.size()));
+    log.resize(log.find_last_not_of('\n') + 1);
+    throw UserError(
+        fmt::format("CUDA cannot load the module: {}{}{}", causeOf(status), log.empty() ? "" : "\n", log));
+  }
+
+  void prepare(const Kernel& kernel, const Launch& launch) const override {
+    // The driver makes room for the frames that its compiler could add up.
+    if (launch.stackBytes > askKernel(kernel.handle, kKernelLocalBytes))
+      raiseStackLimit(launch.stackBytes, cuCtxSetLimit);
+    if (askKernel(kernel.handle, kKernelSharedBytes) + launch.dynamicShared > kSharedBytesWithoutOptIn) {
+      check(
+          cuFuncSetAttribute(kernel.handle, kCudaKernelDynamicShared, static_cast<int>(launch.dynamicShared)),
+          "give the kernel its dynamic shared memory");
+    }
   }
 };
 

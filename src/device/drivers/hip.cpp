@@ -1,12 +1,22 @@
 // AMD's devices. The driver takes a linked code object, made for exactly its chip.
 
+#include <fmt/core.h>
+
+#include <algorithm>
+
 #include "codegen/llvm/module.h"
+#include "device/drivers/code_object.h"
 #include "device/drivers/vendor.h"
 #include "link/link.h"
 
 namespace kzig::device::drivers {
 namespace vendor {
 namespace {
+
+/// As `hipRuntimeGetVersion` counts. ROCm 6 is known to cut a dynamic stack down to `kClampedStackBytes`, and
+/// to launch the kernel all the same.
+constexpr int kRocm7 = 70'000'000;
+constexpr uint32_t kClampedStackBytes = 16 << 10;
 
 Triple tripleOf(const std::array<int, 3>& axes) {
   return {static_cast<uint32_t>(axes[0]), static_cast<uint32_t>(axes[1]), static_cast<uint32_t>(axes[2])};
@@ -44,6 +54,31 @@ class HipDriver final : public VendorDriver {
     return link::link({.target = target,
                        .product = link::Product::shared_library,
                        .objects = {{"kernels.o", module.object(codegen::LlvmModule::Use::consume)}}});
+  }
+
+  Handle loadModule(const std::string& image) const override {
+    Handle module = nullptr;
+    check(hipModuleLoadData(&module, image.data()), "load the module");
+    return module;
+  }
+
+  /// All of a chip's shared memory is there without asking.
+  void prepare(const Kernel& kernel, const Launch& launch) const override {
+    const KernelStack stack = stackInCodeObject(kernel.image, kernel.name);
+    if (!stack.isDynamic) return;
+    const uint32_t bytes = std::max(stack.fixedBytes, launch.stackBytes);
+    int version = 0;
+    check(hipRuntimeGetVersion(&version), "tell its version");
+    if (version < kRocm7 && bytes > kClampedStackBytes) {
+      refuseStack(
+          bytes,
+          fmt::format("before ROCm 7, a kernel that recurses or calls through a pointer gets at most {}",
+                      kClampedStackBytes));
+    }
+    constexpr const char* kSetLimit = "hipDeviceSetLimit";
+    if (bytes > stack.fixedBytes) {
+      raiseStackLimit(bytes, api.library.has(kSetLimit) ? api.library.find<SetLimit>(kSetLimit) : nullptr);
+    }
   }
 };
 

@@ -19,6 +19,8 @@ Library::Library(std::string_view product, std::initializer_list<const char*> fi
   throw UserError(fmt::format("cannot load the {} driver: {}", product, firstCause));
 }
 
+bool Library::has(const char* name) const { return dlsym(handle_, name) != nullptr; }
+
 void* Library::addressOf(const char* name) const {
   void* address = dlsym(handle_, name);
   if (address == nullptr)

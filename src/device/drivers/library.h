@@ -19,6 +19,8 @@ class Library {
     return reinterpret_cast<Function*>(addressOf(name));
   }
 
+  bool has(const char* name) const;
+
  private:
   void* addressOf(const char* name) const;
 

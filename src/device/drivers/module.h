@@ -52,6 +52,7 @@ class DriverModule : public LoadedModule {
  public:
   Outcome run(Launch& launch) final;
   std::unique_ptr<DeviceMemory> allocate(uint64_t size) override { return allocateBuffer(size); }
+  bool canBeLost() const final { return true; }
 
  protected:
   explicit DriverModule(DeviceFacts device) : device_(std::move(device)) {}

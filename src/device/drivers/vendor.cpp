@@ -2,6 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <cstring>
+
 #include "device/drivers/module.h"
 #include "support/bug.h"
 
@@ -34,6 +37,28 @@ class VendorBuffer final : public Buffer {
   Address address_ = 0;
 };
 
+/// Memory of the host that kernels can reach. Reading it takes no call, so it outlasts a fault.
+class MappedMemory final : public DeviceMemory {
+ public:
+  MappedMemory(const VendorDriver& driver, uint64_t size) : bytes_(nullptr, driver.api.freeOnHost) {
+    const unsigned flags = driver.api.vendor == Vendor::hip ? kMapped | kHipCoherent : kMapped;
+    void* bytes = nullptr;
+    driver.check(driver.api.allocateOnHost(&bytes, size, flags), "allocate host memory");
+    bytes_.reset(bytes);
+    std::memset(bytes, 0, size);
+    driver.check(driver.api.addressOnDevice(&address_, bytes, 0), "map host memory");
+  }
+
+  uint64_t address() const override { return address_; }
+  void read(std::span<char> bytes) const override {
+    std::copy_n(static_cast<const char*>(bytes_.get()), bytes.size(), bytes.data());
+  }
+
+ private:
+  Owned bytes_;
+  Address address_ = 0;
+};
+
 /// Everything goes to the default stream, so it happens in order.
 class VendorModule final : public DriverModule {
  public:
@@ -42,7 +67,11 @@ class VendorModule final : public DriverModule {
         driver_(driver),
         api_(driver.api),
         image_(std::move(image)),
-        module_(loadImage()) {}
+        module_(driver.loadModule(image_), api_.unloadModule) {}
+
+  std::unique_ptr<DeviceMemory> allocate(uint64_t size) override {
+    return std::make_unique<MappedMemory>(driver_, size);
+  }
 
   bool readGlobal(std::string_view name, std::span<char> bytes) override {
     const std::optional<Address> address = findGlobal(name, bytes.size());
@@ -57,14 +86,7 @@ class VendorModule final : public DriverModule {
   }
 
  private:
-  Owned loadImage() const {
-    Handle module = nullptr;
-    driver_.check(api_.loadModule(&module, image_.c_str()), "load the module");
-    return {module, api_.unloadModule};
-  }
-
   std::optional<Address> findGlobal(std::string_view name, size_t wanted) const {
-    if (isLost_) return std::nullopt;
     Address address = 0;
     size_t size = 0;
     const Status status = api_.findGlobal(&address, &size, module_.get(), std::string(name).c_str());
@@ -89,12 +111,7 @@ class VendorModule final : public DriverModule {
 
   KernelNeeds needsOf(const std::string& name) override {
     Handle kernel = findKernel(name);
-    const auto ask = [&](int attribute) {
-      int answer = 0;
-      driver_.check(api_.askKernel(&answer, attribute, kernel), "describe the kernel");
-      return static_cast<uint64_t>(answer);
-    };
-    return {ask(kKernelSharedBytes), ask(kKernelGroupItems)};
+    return {driver_.askKernel(kernel, kKernelSharedBytes), driver_.askKernel(kernel, kKernelGroupItems)};
   }
 
   Owned makeEvent() const {
@@ -105,6 +122,7 @@ class VendorModule final : public DriverModule {
 
   Outcome dispatch(const Launch& launch, const ParameterBlock& parameters) override {
     Handle kernel = findKernel(launch.kernel);
+    driver_.prepare({launch.kernel, kernel, image_}, launch);
     std::string block = parameters.bytes;
     size_t size = block.size();
     std::array<void*, 5> extra = {keyOf(kParametersKey), block.data(), keyOf(kParameterBytesKey), &size,
@@ -113,18 +131,19 @@ class VendorModule final : public DriverModule {
     const Owned start = makeEvent();
     const Owned end = makeEvent();
     driver_.check(api_.recordEvent(start.get(), nullptr), "start the timer");
-    driver_.check(
+    const Status started =
         api_.launch(kernel, groups[0], groups[1], groups[2], groupSize[0], groupSize[1], groupSize[2],
-                    launch.dynamicShared, nullptr, nullptr, block.empty() ? nullptr : extra.data()),
-        "start the kernel");
-    // Either call may be the first to hear of a fault.
+                    launch.dynamicShared, nullptr, nullptr, block.empty() ? nullptr : extra.data());
+    // Any of the three calls may be the first to hear of a fault. Unlike a refusal, a fault fails later calls
+    // too.
     Status status = api_.recordEvent(end.get(), nullptr);
     if (status == kSuccess) status = api_.awaitEvent(end.get());
     if (status != kSuccess) {
-      isLost_ = true;
-      return {.fault =
-                  Fault{fmt::format("the kernel failed on {}: {}", device().name, driver_.causeOf(status))}};
+      return {
+          .fault = Fault{fmt::format("the kernel failed on {}: {}", device().name, driver_.causeOf(status))},
+          .isDeviceLost = true};
     }
+    driver_.check(started, "start the kernel");
     float milliseconds = 0;
     driver_.check(api_.millisecondsBetween(&milliseconds, start.get(), end.get()), "read the timer");
     return {milliseconds / 1000.0};
@@ -135,8 +154,6 @@ class VendorModule final : public DriverModule {
   /// HIP may read it again after loading it.
   std::string image_;
   Owned module_;
-  /// After a fault, the driver answers every call with that fault.
-  bool isLost_ = false;
 };
 
 }  // namespace
@@ -161,6 +178,30 @@ std::unique_ptr<LoadedModule> VendorDriver::load(size_t device, codegen::LlvmMod
   const auto ordinal = static_cast<int>(device);
   select(ordinal);
   return std::make_unique<VendorModule>(*this, describe(ordinal), makeImage(module, target));
+}
+
+uint32_t VendorDriver::askKernel(Handle kernel, int attribute) const {
+  int answer = 0;
+  check(api.askKernel(&answer, attribute, kernel), "describe the kernel");
+  return answer;
+}
+
+void VendorDriver::raiseStackLimit(uint32_t bytes, SetLimit* setLimit) const {
+  const auto isEnough = [&] {
+    size_t limit = 0;
+    return api.askLimit(&limit, kStackLimit) == kSuccess && limit >= bytes;
+  };
+  if (isEnough()) return;
+  if (setLimit == nullptr) refuseStack(bytes, "this release has no call for it");
+  if (const Status status = setLimit(kStackLimit, bytes); status != kSuccess)
+    refuseStack(bytes, causeOf(status));
+  // A driver is free to clamp the value.
+  if (!isEnough()) refuseStack(bytes, "it gives less");
+}
+
+void VendorDriver::refuseStack(uint32_t bytes, std::string_view cause) const {
+  throw UserError(fmt::format("{} cannot give each item a stack of {} bytes: {}; '--stack' sets the size",
+                              productOf(api.vendor), bytes, cause));
 }
 
 std::string VendorDriver::causeOf(Status status) const {

@@ -27,6 +27,14 @@ struct Api {
 /// In a `VendorDriver`: a member for a row of `KZIG_CUDA_FUNCTIONS` or `KZIG_HIP_FUNCTIONS`.
 #define KZIG_OWN_ENTRY(name, ...) std::add_pointer_t<__VA_ARGS__> name = api.library.find<__VA_ARGS__>(#name);
 
+/// A kernel of a loaded module.
+struct Kernel {
+  std::string_view name;
+  Handle handle;
+  /// The module, as `makeImage` gave it.
+  std::string_view image;
+};
+
 class VendorDriver : public Driver {
  public:
   std::vector<DeviceFacts> devices() const final;
@@ -37,10 +45,20 @@ class VendorDriver : public Driver {
   void check(Status status, std::string_view action) const;
   std::string causeOf(Status status) const;
 
+  /// The image must outlive the module.
+  virtual Handle loadModule(const std::string& image) const = 0;
+  /// Gets the launch the stack and the shared memory that it asks for. Throws a `UserError` if it cannot.
+  virtual void prepare(const Kernel& kernel, const Launch& launch) const = 0;
+  uint32_t askKernel(Handle kernel, int attribute) const;
+
   const Api api;
 
  protected:
   VendorDriver(Vendor vendor, std::initializer_list<const char*> files);
+
+  /// Makes each item's stack at least this large. `setLimit` is null if the driver lacks that function.
+  void raiseStackLimit(uint32_t bytes, SetLimit* setLimit) const;
+  [[noreturn]] void refuseStack(uint32_t bytes, std::string_view cause) const;
 
  private:
   /// Null if the driver has none.

@@ -1,10 +1,11 @@
 #!/usr/bin/env bash
-# Usage: ./build.sh [demo|test|sanitize|package|stage1]
+# Usage: ./build.sh [demo|test|sanitize|package|gpu-kit|stage1]
 #   (nothing)  build build/kzig
 #   demo       build, then compile an example for each GPU target and run it on the simulator
 #   test       build, then run every test
 #   sanitize   build in build/sanitize with ASan and UBSan, then run the tests with that
 #   package    build, then make a .tar.gz and a .deb in build/packages
+#   gpu-kit    build, then pack build/kzig-gpu-kit.tar.gz, which tests and times kzig on a machine with a GPU
 #   stage1     build only build/kzig1, the bootstrap compiler, which needs no LLVM
 # Missing Debian packages are installed first. Set KZIG_ZIG_LIB to Zig 0.17.0's lib folder to fetch no copy of it.
 set -euo pipefail
@@ -18,6 +19,7 @@ readonly build_packages=(
   libvulkan-dev opencl-c-headers spirv-headers spirv-tools
 )
 readonly packaging_packages=(dpkg-dev file)
+readonly kit_packages=(libvulkan1 libegl1 libxext6)
 readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user git make groff-base zsh fish chromium)
 readonly suites=(cases cli drivers behavior c_abi maths kernels spirv random_kernels reference)
 
@@ -100,6 +102,10 @@ package() {
   rm -r build/packages/_CPack_Packages
 }
 
+gpu_kit() {
+  python3 test/kit/pack.py build
+}
+
 demo() {
   local example=doc/examples/saxpy.zig
   mkdir -p build/demo
@@ -151,10 +157,11 @@ main() {
       demo
       ;;
     test)
-      install_for_tests "${packaging_packages[@]}"
+      install_for_tests "${packaging_packages[@]}" "${kit_packages[@]}"
       build kzig kzig1 unit_tests
       package
-      run_tests "${suites[@]}" packages
+      gpu_kit
+      run_tests "${suites[@]}" packages gpu_kit
       ;;
     sanitize)
       install_for_tests libclang-rt-22-dev
@@ -164,13 +171,18 @@ main() {
       install_packages "${build_packages[@]}" "${packaging_packages[@]}"
       package
       ;;
+    gpu-kit)
+      install_packages "${build_packages[@]}" "${kit_packages[@]}"
+      build kzig
+      gpu_kit
+      ;;
     stage1)
       install_packages "${stage1_packages[@]}"
       cmake_flags=(-DKZIG_WITH_LLVM=OFF)
       build kzig1
       ;;
     -h | --help) sed -n '2,/^set /s/^# //p' build.sh ;;
-    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test|sanitize|package|stage1]" ;;
+    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test|sanitize|package|gpu-kit|stage1]" ;;
   esac
 }
 

@@ -1,0 +1,137 @@
+"""The kit's tests for one device. They are found in the folders of test/, so a new one needs no edit here."""
+
+import fcntl
+import math
+import os
+import re
+import shutil
+import tempfile
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+
+import numpy as np
+
+import behavior
+import kernels
+import maths
+from cuda_host import CudaHost
+from harness import ROOT, Failure, execute
+from kernel_case import Case
+from scheduler import Test
+
+ALL_MODES = ("debug", "safe", "fast", "small")
+MATHS_SAMPLES = 3000
+# nvcc fuses multiplies and adds unless it is told not to.
+LIKE_NVCC = ["-O", "fast", "-fstrip", "-ffp-contract=fast"]
+
+
+@dataclass(frozen=True)
+class Device:
+    kzig: Path
+    name: str
+    """As `--device` takes it."""
+    description: str
+    """As `kzig devices` gives it."""
+
+    def flags(self, mode: str) -> list[str]:
+        return ["--device", self.name, "-O", mode]
+
+
+def in_new_folder(test: Callable[[Path], None]) -> None:
+    with tempfile.TemporaryDirectory() as name:
+        test(Path(name))
+
+
+def case_of(source: Path, scale: int) -> Case:
+    return kernels.load_cases([str(source.relative_to(kernels.KERNELS))], scale)[source]
+
+
+def run_kernel(device: Device, source: Path, mode: str, folder: Path) -> None:
+    case = case_of(source, 1)
+    case.check(kernels.results_of(device.kzig, source, case, device.flags(mode), folder))
+
+
+def run_self_checking(device: Device, source: Path, mode: str, folder: Path) -> None:
+    """The size leaves the last wave partial."""
+    groups, size = (3, 2), (5, 3, 5)
+    shape = ["--groups", ",".join(map(str, groups)), "--group-size", ",".join(map(str, size)), "--shared", "2004"]
+    arguments = ["one=1", "passed=zeros:1", "--out", "."]
+    execute([device.kzig, "launch", source, "run", *device.flags(mode), *shape, *arguments], folder).expect_status(0)
+    if (passed := np.load(folder / "passed.npy")[0]) != (items := math.prod(groups + size)):
+        raise Failure(f"{passed} of {items} items reached the end")
+
+
+def run_printing(device: Device, source: Path, mode: str, folder: Path) -> None:
+    expected = execute([device.kzig, "run", source], folder).expect_status(0).stderr
+    one = ["--items", "1", "--group-size", "1", "seed=3"]
+    shown = execute([device.kzig, "launch", source, "run", *device.flags(mode), *one], folder).expect_status(0).stdout
+    if shown.splitlines() != expected.splitlines():
+        raise Failure(f"it printed\n{shown}\nbut the host printed\n{expected}")
+
+
+def checks(device: Device) -> Iterator[Test]:
+    """Those that take longest to tell the least come last, where the deadline would cut them off."""
+    for form in maths.FORMATS:
+        title = f"f{form.bits}"
+        measure = partial(maths.measure, device.kzig, ["--device", device.name], form, MATHS_SAMPLES, title)
+        yield Test("maths", device.name, title, measure)
+    for source in sorted(ROOT.glob("test/gpu/*.zig")):
+        text = source.read_text()
+        if "pub fn main" not in text and "finish(passed)" not in text:
+            continue  # It has no results to check.
+        run = run_printing if "pub fn main" in text else run_self_checking
+        for mode in behavior.BOTH_MODES:
+            test = partial(in_new_folder, partial(run, device, source, mode))
+            yield Test("gpu", device.name, f"{source.stem} in {mode}", test)
+    for source in sorted(kernels.KERNELS.glob("*/*.zig")):
+        for mode in ALL_MODES:
+            test = partial(in_new_folder, partial(run_kernel, device, source, mode))
+            yield Test("kernels", device.name, f"{source.stem} in {mode}", test)
+    column = behavior.on_driver(device.name, device.name)
+    for mode in behavior.BOTH_MODES:
+        for topic in behavior.topics():
+            if topic != behavior.SUITE:
+                run_topic = partial(behavior.run_tests, device.kzig, topic, column, mode, [])
+                yield Test("behavior", device.name, f"{topic.stem} in {mode}", run_topic)
+
+
+def time_beside_twin(device: Device, source: Path, scale: int, folder: Path) -> None:
+    """Prints the seconds that kzig's code takes, and then nvcc's."""
+    nvcc = shutil.which("nvcc", path=f"{os.environ['PATH']}{os.pathsep}/usr/local/cuda/bin")
+    if nvcc is None:
+        raise Failure("nvcc is not installed")
+    chip = re.findall(r"\bsm_\w+", device.description)[-1]
+    ours = ["-target", "nvptx64-cuda", "-mcpu", chip, *LIKE_NVCC, "-femit-bin=ours"]
+    execute([device.kzig, "build-obj", source, *ours], folder).expect_status(0)
+    twin = ROOT / f"test/bench/twins/{source.stem}.cu"
+    execute([nvcc, "-cubin", f"-arch={chip}", twin, "-o", "twin"], folder).expect_status(0)
+    case = case_of(source, scale)
+
+    # The programs are prepared together, but only one at a time has the GPU.
+    with Path(tempfile.gettempdir(), "gpu.lock").open("w") as lock:
+        fcntl.flock(lock, fcntl.LOCK_EX)
+        host = CudaHost(int(device.name.partition(":")[2]))
+        for compiler, image in (("kzig", "ours"), ("nvcc", "twin")):
+            try:
+                print(host.measure((folder / image).read_bytes(), case))
+            except Failure as failure:
+                raise Failure(f"as {compiler} built it: {failure}") from None
+
+
+def time_on_simulator(device: Device, source: Path, scale: int, folder: Path) -> None:
+    """Prints the seconds that kzig's code takes. The simulator cannot run nvcc's."""
+    case = case_of(source, scale)
+    printed = kernels.launch(device.kzig, source, case, [*LIKE_NVCC, "--time"], folder).expect_status(0).stdout
+    case.check({path.stem: np.load(path) for path in folder.glob("out/*.npy")})
+    print(float(re.findall(r"time: (\S+) ms", printed)[0]) / 1000)
+
+
+def timings(device: Device, scale: int | None) -> Iterator[Test]:
+    ways = {"cuda": (time_beside_twin, 32), "sim": (time_on_simulator, 1)}
+    if way := ways.get(device.name.partition(":")[0]):
+        run, usual_scale = way
+        for source in sorted(kernels.KERNELS.glob("programs/*.zig")):
+            test = partial(in_new_folder, partial(run, device, source, scale or usual_scale))
+            yield Test("timing", device.name, source.stem, test)

@@ -5,6 +5,7 @@ import random
 import re
 import struct
 
+from harness import ptxas
 from shell import Shell
 
 KERNEL_COUNT = 40
@@ -91,7 +92,7 @@ def arguments_in_cubin(section: bytes) -> list[tuple[int, int]]:
 def test_offsets_are_those_of_the_cubin(shell: Shell) -> None:
     for chip in ("sm_75", "sm_90", "sm_100"):
         layouts = build(shell, "nvptx64-cuda", chip)
-        shell.run("ptxas", f"-arch={chip}", "module", "-o", "cubin")
+        shell.run(ptxas(), f"-arch={chip}", "module", "-o", "cubin")
         table = shell.run("llvm-readelf-22", "--section-headers", "--wide", "cubin").stdout
         sections = re.findall(r"\.nv\.info\.(k\d+) .*? [0-9a-f]{16} (\w+) (\w+)", table)
         cubin = shell.read("cubin")

@@ -3,7 +3,7 @@
 import json
 import re
 
-from harness import execute
+from harness import execute, ptxas
 from shell import Shell
 
 VERSIONS = (63, 64, 65, *range(70, 79), *range(80, 89), 90)
@@ -133,7 +133,7 @@ def version_of(shell: Shell, source: str, cpu: str, *flags: str) -> int:
 def objection(shell: Shell, chip: str, version: int) -> str:
     """What ptxas has against k.ptx in that version."""
     shell.write("v.ptx", re.sub(r"\.version .*", f".version {version / 10}", shell.read("k.ptx").decode()))
-    outcome = execute(["ptxas", f"-arch={chip}", "v.ptx", "-o", "v.cubin"], shell.folder)
+    outcome = execute([ptxas(), f"-arch={chip}", "v.ptx", "-o", "v.cubin"], shell.folder)
     return outcome.stderr if outcome.status != 0 else ""
 
 

@@ -179,6 +179,17 @@ def test_parameters(shell: Shell) -> None:
     assert not misjudgement(shell, taking(32764), "sm_90")
 
 
+def test_addresses_in_globals(shell: Shell) -> None:
+    for fields, value in (
+        ("tag: u8 = 1, next: *const anyopaque", "&other"),
+        ("tag: u8 = 1, next: *const anyopaque align(1)", "&other"),
+        ("next: *const anyopaque align(1), tag: u8 = 1", "&other"),
+        ("tag: u32 = 1, next: *const anyopaque align(4), end: u32 = 2", "&node"),
+    ):
+        source = f"var other: u32 = 0;\nconst Node = extern struct {{ {fields} }};\nexport var node: Node = .{{ .next = {value} }};"
+        assert not (fault := misjudgement(shell, source, "sm_75")), (source, fault)
+
+
 def test_each_chip_starts_at_its_first_version(shell: Shell) -> None:
     shell.write("k.zig", "")
     listed = shell.kzig("build-obj", "k.zig", "-target", "nvptx64-cuda", "-mcpu", "sm_0", status=1).stderr

@@ -65,13 +65,10 @@ void checkParameters(const Unit& unit, std::vector<Diagnostic>& errors) {
   }
 }
 
-/// The optimiser may yet remove a constant that is not exported, so only the others count.
 void checkConstantBank(const Unit& unit, std::vector<Diagnostic>& errors) {
   uint64_t bytes = 0;
   for (const auto& [global, symbol] : unit.symbols.variables()) {
-    if (global->space != AddressSpace::constant || LLVMGetLinkage(symbol) == LLVMInternalLinkage ||
-        global->isExtern())
-      continue;
+    if (global->space != AddressSpace::constant || global->isExtern()) continue;
     bytes += global->type.size();
     if (bytes <= kConstantBankBytes) continue;
     errors.push_back(

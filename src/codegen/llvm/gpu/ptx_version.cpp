@@ -1,6 +1,7 @@
 #include "codegen/llvm/gpu/ptx_version.h"
 
 #include <llvm-c/BitWriter.h>
+#include <llvm-c/Target.h>
 
 #include <algorithm>
 #include <array>
@@ -20,6 +21,7 @@ namespace kzig::codegen {
 namespace {
 
 constexpr std::string_view kVersionFlag = "kzig.ptx";
+constexpr uint32_t kAddressBytesVersion = 71;
 constexpr uint32_t kLargeParametersVersion = 81;
 
 /// Common intrinsics that every version has, and that so need no trial.
@@ -145,6 +147,21 @@ uint32_t versionForParameters(const Unit& unit) {
   return std::ranges::any_of(unit.symbols.functions(), hasLargeParameters) ? kLargeParametersVersion : 0;
 }
 
+/// Whether a global's first value holds an address, yet is no array of whole words. PTX then spells out each
+/// byte of that address. An `Image` is one flat struct.
+bool needsAddressBytes(IrValue global) {
+  constexpr uint64_t kWordBytes = 8;
+  IrType type = LLVMGlobalGetValueType(global);
+  if (LLVMGetTypeKind(type) != LLVMStructTypeKind) return false;
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(global));
+  const bool isWholeWords = LLVMABISizeOfType(layout, type) % kWordBytes == 0;
+  for (unsigned index = 0; index < LLVMCountStructElementTypes(type); ++index) {
+    if (!isPointer(LLVMStructGetTypeAtIndex(type, index))) continue;
+    if (!isWholeWords || LLVMOffsetOfElement(layout, type, index) % kWordBytes != 0) return true;
+  }
+  return false;
+}
+
 }  // namespace
 
 void choosePtxVersion(Unit& unit) {
@@ -154,6 +171,8 @@ void choosePtxVersion(Unit& unit) {
     version = std::max(version, ptxVersionOfText(text, unit.target));
   for (const Name text : unit.inlineAssembly)
     version = std::max(version, ptxVersionOfText(text.text(), unit.target));
+  if (std::ranges::any_of(globalsOf(unit.ir.module()), needsAddressBytes))
+    version = std::max(version, kAddressBytesVersion);
   version = versionForIntrinsics(unit, version);
   if (version > least) recordVersion(unit.ir.module(), version);
 }

@@ -119,3 +119,15 @@ def test_code_assumes_no_more_alignment_than_a_parameter_has(shell: Shell) -> No
     assert f"load <8 x i32>, ptr {lanes}, align 16" in kernel, kernel
     (copy,) = re.findall(rf"memcpy\S*\(ptr align 64 (%\w+), ptr align 16 {wide},", kernel)
     assert re.search(rf"call .*use.?\(ptr {copy},", kernel), kernel
+
+
+def test_a_device_function_takes_any_alignment(shell: Shell) -> None:
+    source = """
+    export fn same(value: Aligned(256, 3)) Aligned(256, 3) { return value; }
+    export fn k(value: *Aligned(256, 3)) callconv(.kernel) void { value.* = same(value.*); }
+    """
+    shell.write("k.zig", ALIGNED + source)
+    for mode in ("debug", "fast"):
+        shell.kzig("build-obj", "k.zig", "-target", "nvptx64-cuda", "-mcpu", "sm_90", "-O", mode)
+        assert b".param .align 128 .b8 same_param_0[256]" in shell.read("k.ptx")
+        shell.run("ptxas", "-arch=sm_90", "k.ptx", "-o", "cubin")

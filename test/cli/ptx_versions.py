@@ -186,7 +186,8 @@ def test_addresses_in_globals(shell: Shell) -> None:
         ("next: *const anyopaque align(1), tag: u8 = 1", "&other"),
         ("tag: u32 = 1, next: *const anyopaque align(4), end: u32 = 2", "&node"),
     ):
-        source = f"var other: u32 = 0;\nconst Node = extern struct {{ {fields} }};\nexport var node: Node = .{{ .next = {value} }};"
+        declarations = f"var other: u32 = 0;\nconst Node = extern struct {{ {fields} }};\n"
+        source = declarations + f"export var node: Node = .{{ .next = {value} }};"
         assert not (fault := misjudgement(shell, source, "sm_75")), (source, fault)
 
 

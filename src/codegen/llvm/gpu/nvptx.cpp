@@ -30,6 +30,9 @@ constexpr PlatformTraits kTraits = {
 /// Lanes that a partial wave lacks count as having exited, so no one waits for them.
 constexpr uint32_t kAllLanes = UINT32_MAX;
 
+/// ptxas refuses a `.param` that is aligned to more.
+constexpr uint32_t kMostParamAlignment = 128;
+
 /// The first generation whose loads and stores can have an order and a scope.
 constexpr uint32_t kVolta = 70;
 /// The first that has `redux`.
@@ -158,14 +161,14 @@ class NvptxPlatform final : public GpuPlatform {
 
   unsigned kernelConvention() const override { return LLVMPTXKernelCallConv; }
 
-  static Passing passBytes(Unit& unit, Type type) {
-    return passAddress(type, Passing::Kind::stack_copy, unit.ir.pointerType());
+  static Passing passBytes(Unit& unit, Type type, uint64_t mostAlignment) {
+    Passing passing = passAddress(type, Passing::Kind::stack_copy, unit.ir.pointerType());
+    passing.mostAlignment = mostAlignment;
+    return passing;
   }
 
   Passing passKernelBytes(Unit& unit, Type type) const override {
-    Passing passing = passBytes(unit, type);
-    passing.mostAlignment = target.parameterAlignment(type.alignment());
-    return passing;
+    return passBytes(unit, type, target.parameterAlignment(type.alignment()));
   }
 
   /// A struct is a `.param` array of its size and alignment, both ways.
@@ -178,7 +181,8 @@ class NvptxPlatform final : public GpuPlatform {
           result, Passing::Kind::bytes, {{LLVMArrayType2(unit.ir.intType(8 * word), result.size() / word)}}};
     }
     for (const Type type : arguments) {
-      abi.parameters.push_back(isAggregate(type) ? passBytes(unit, type) : passInternally(unit, type));
+      abi.parameters.push_back(isAggregate(type) ? passBytes(unit, type, kMostParamAlignment)
+                                                 : passInternally(unit, type));
     }
     return abi;
   }

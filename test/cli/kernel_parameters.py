@@ -130,4 +130,4 @@ def test_a_device_function_takes_any_alignment(shell: Shell) -> None:
     for mode in ("debug", "fast"):
         shell.kzig("build-obj", "k.zig", "-target", "nvptx64-cuda", "-mcpu", "sm_90", "-O", mode)
         assert b".param .align 128 .b8 same_param_0[256]" in shell.read("k.ptx")
-        shell.run("ptxas", "-arch=sm_90", "k.ptx", "-o", "cubin")
+        shell.run(ptxas(), "-arch=sm_90", "k.ptx", "-o", "cubin")

@@ -10,6 +10,16 @@ pub inline fn call(message: []const u8, _: ?usize) noreturn {
     if (known != 0) stop(known, 0, 0) else status.stopWithText(message);
 }
 
+/// What `@trap` does on SPIR-V, which has no instruction that fails a launch.
+pub inline fn trap() noreturn {
+    stop(template("reached @trap"), 0, 0);
+}
+
+/// Likewise for `@breakpoint`. Not inline, since code may follow it.
+pub fn breakpoint() void {
+    stop(template("trapped at @breakpoint"), 0, 0);
+}
+
 pub inline fn sentinelMismatch(expected: anytype, found: @TypeOf(expected)) noreturn {
     const info = @typeInfo(@TypeOf(expected));
     if (info != .int or info.int.bits > 64) stop(template("sentinel mismatch"), 0, 0);

@@ -2,18 +2,28 @@
 
 #include <vector>
 
+#include "sema/call.h"
 #include "sema/coerce.h"
 #include "sema/emit.h"
 #include "sema/evaluate.h"
+#include "sema/function.h"
 #include "sema/handlers.h"
 #include "sema/lang.h"
 #include "sema/memory.h"
+#include "sema/state.h"
 #include "sema/types.h"
 #include "sema/unit.h"
 
 namespace kzig::sema {
 
 namespace {
+
+/// SPIR-V cannot fail a launch, so there a trap is recorded like a panic. The code that records it keeps the
+/// instruction, for a host that does not listen.
+bool reportsTraps(Block& block) {
+  if (block.pool.target.arch != Arch::spirv64 || block.isTypeOf || isInNakedFunction(block)) return false;
+  return block.frame->file != namespaceOf(block.sema, runtimeDecl(block, "status").asType())->file;
+}
 
 std::span<const Name> evaluateClobbers(Block& block, const zir::Body& body) {
   if (!body) return {};
@@ -107,11 +117,15 @@ Result analyzeAsm(Block& block, const zir::Asm& inst) {
 
 Result analyzeTrap(Block& block, const zir::Builtin& /*inst*/) {
   if (block.isComptime()) fail(block, block.here(), "encountered @trap at comptime");
-  return emitExit(block, air::Op::trap);
+  if (!reportsTraps(block)) return emitExit(block, air::Op::trap);
+  const Result result = callFunction(block, {runtimeDecl(block, "panic.trap"), block.here()}, {});
+  return result.isExit() ? result : emitExit(block, air::Op::unreachable);
 }
 
 Result analyzeBreakpoint(Block& block, const zir::Builtin& /*inst*/) {
   if (block.isComptime()) fail(block, block.here(), "encountered @breakpoint at comptime");
+  if (reportsTraps(block))
+    return callFunction(block, {runtimeDecl(block, "panic.breakpoint"), block.here()}, {});
   return emit(block, air::Op::breakpoint, block.pool.voidType);
 }
 

@@ -15,4 +15,6 @@ pub const exp2 = exponential.exp2;
 pub const log = logarithm.log;
 pub const log2 = logarithm.log2;
 pub const log10 = logarithm.log10;
+pub const div = @import("math/rounding.zig").div;
+pub const sqrt = @import("math/rounding.zig").sqrt;
 pub const rem = @import("math/remainder.zig").rem;

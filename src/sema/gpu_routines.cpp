@@ -2,6 +2,7 @@
 /// whose functions are named after the AIR instructions. Only those in use are ever compiled.
 
 #include <algorithm>
+#include <cmath>
 #include <vector>
 
 #include "air/op_info.h"
@@ -24,7 +25,10 @@ enum class Need : uint8_t {
   none,
   /// `f80` and `f128`.
   soft,
-  /// Those, and any float beside an integer of more than 64 bits. The routine takes the result type too.
+  /// Those; and in strict mode the others too, where SPIR-V lets a device approximate the result.
+  rounding,
+  /// The first two, and any float beside an integer of more than 64 bits. The routine takes the result type
+  /// too.
   conversion,
   /// All, but `f32` in `.optimized` mode uses the hardware's approximation.
   accuracy,
@@ -36,11 +40,9 @@ Need needOf(Op op) {
     case Op::add:
     case Op::sub:
     case Op::mul:
-    case Op::div:
     case Op::min:
     case Op::max:
     case Op::mul_add:
-    case Op::sqrt:
     case Op::floor:
     case Op::ceil:
     case Op::trunc:
@@ -51,6 +53,8 @@ Need needOf(Op op) {
     case Op::cmp_le:
     case Op::cmp_gt:
     case Op::cmp_ge: return Need::soft;
+    case Op::div:
+    case Op::sqrt: return Need::rounding;
     case Op::float_cast:
     case Op::int_from_float:
     case Op::float_from_int: return Need::conversion;
@@ -117,6 +121,23 @@ air::Ref emitInSinglePrecision(Block& block, Op op, Type type, std::span<const a
   return emit(block, Op::float_cast, type, {emit(block, op, wide, widened)});
 }
 
+/// OpenCL rounds `f32` and `f64` correctly, if the host asks it to.
+bool needsExactRounding(const Block& block, Type scalar) {
+  const Os os = block.pool.target.os;
+  return !block.isFastMath && (os == Os::vulkan || (os == Os::opencl && scalar.bits() == 16));
+}
+
+/// The reciprocal of a constant, if that is a power of two and both are normal in every format. Else nothing.
+Value exactReciprocal(Pool& pool, air::Ref divisor) {
+  constexpr int kWidestExponent = 14;
+  const Value known = divisor.value();
+  if (!known || known.kind() != ValueKind::float_) return {};
+  const double value = known.toFloat().toDouble();
+  int exponent = 0;
+  if (std::abs(std::frexp(value, &exponent)) != 0.5 || std::abs(exponent - 1) > kWidestExponent) return {};
+  return pool.floating(known.type(), Float::fromDouble(1 / value));
+}
+
 }  // namespace
 
 bool isSoftFloat(const Block& block, Type type) {
@@ -136,6 +157,9 @@ air::Ref emitGpuRoutine(Block& block, Op op, Type type, std::span<const air::Ref
   }
   if (isSoftFloat(block, from)) return callRoutine(block, "soft_float", op, type, operands);
   if (!block.pool.target.isGpu() || !from.isFloat() || need == Need::soft) return {};
+  if (need == Need::rounding && !needsExactRounding(block, from)) return {};
+  if (const Value factor = op == Op::div ? exactReciprocal(block.pool, operands[1]) : Value())
+    return emit(block, Op::mul, type, {operands[0], factor});
   if (from.bits() == 16) return emitInSinglePrecision(block, op, type, operands);
   if (from.bits() == 32 && need == Need::accuracy && block.isFastMath) return {};
   return callRoutine(block, "math", op, type, operands);

@@ -1,9 +1,6 @@
 //! What the lanes of a wave do together. All of them must take part, but for those that a group's last wave lacks.
 
 const position = @import("position.zig");
-const waveReduce = @import("reduction.zig").waveReduce;
-
-const is_spirv = @import("builtin").target.cpu.arch == .spirv64;
 
 const Choice = enum(u32) { index, bit_xor, up, down };
 
@@ -49,8 +46,6 @@ pub inline fn all(condition: bool) bool {
 }
 
 pub inline fn any(condition: bool) bool {
-    // A ballot covers 64 lanes, and only on SPIR-V can a wave have more.
-    if (is_spirv and size() > 64) return waveReduce(.Or, condition);
     return ballot(condition) != 0;
 }
 

@@ -42,6 +42,8 @@ ModuleInfo describeModule(std::string_view name, const air::Program& program, co
   if (pool.target.arch == Arch::spirv64) {
     const codegen::spirv::Binary& binary = module.spirvBinary(codegen::LlvmModule::Use::preserve);
     info.capabilities = codegen::spirv::capabilitiesOf(binary.words);
+    for (const codegen::spirv::Requirement& requirement : binary.requirements)
+      (requirement.isExtension() ? info.extensions : info.features).push_back(requirement.name);
     info.globalsBlock = &binary.globals;
   }
   for (const air::Export& entry : program.exports) {

@@ -55,6 +55,9 @@ struct ModuleInfo {
   /// The chip, and then each feature that the module needs beyond that chip's own. On SPIR-V, the
   /// capabilities that the module declares.
   std::vector<std::string> capabilities = {};
+  /// On SPIR-V, what else the device must have, by the names of Vulkan or OpenCL.
+  std::vector<std::string> extensions = {};
+  std::vector<std::string> features = {};
   std::vector<KernelInfo> kernels = {};
   /// The exported ones, but for the status block.
   std::vector<GlobalInfo> globals = {};

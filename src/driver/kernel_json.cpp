@@ -137,6 +137,8 @@ std::string toJson(const ModuleInfo& info) {
   "version": {},
   "target": {},
   "capabilities": {},
+  "extensions": {},
+  "features": {},
   "wave_size": {},
   "kernels": {},
   "globals": {},
@@ -148,6 +150,7 @@ std::string toJson(const ModuleInfo& info) {
 }}
 )",
                      kFormatVersion, quote(info.target.triple()), list(info.capabilities, 1, quote),
+                     list(info.extensions, 1, quote), list(info.features, 1, quote),
                      info.target.arch == Arch::spirv64 ? "null" : std::to_string(info.target.waveSize()),
                      list(info.kernels, 1, kernelObject), list(info.globals, 1, globalObject),
                      blockObject(info.globalsBlock), info.hasStatusBlock, list(info.templates, 1, quote),

@@ -2,6 +2,7 @@
 """Validates SPIR-V modules with spirv-val, and runs them on the simulator and on real drivers."""
 
 import itertools
+import json
 import re
 import shutil
 import sys
@@ -18,6 +19,7 @@ from kernel_case import Case, blank
 from kernels import load_cases, results_of
 from random_flow import GROUP_SIZE, random_kernel
 from spirv_drivers import SpirvDrivers
+from spirv_launches import ON_BOTH, Launcher, refuses_faulty_drivers, refuses_waves_that_part
 
 MODES = ("debug", "safe", "fast", "small")
 EXAMPLES = ROOT / "doc/examples"
@@ -127,6 +129,56 @@ class Suite:
         if {"OpVariable", "OpPhi", "OpShiftRightLogical", "OpBitwiseAnd"} & set(operations):
             raise Failure(text)
 
+    def read_table(self, folder: Path) -> None:
+        """The last run shows that a kernel which is given the block of globals reads the table there."""
+        sources = ROOT / "test/spirv"
+        build: list[str | Path] = [self.kzig, "build-obj", sources / "table.zig", *VULKAN.target, "-O", "fast"]
+        execute([*build, "-femit-h"], folder).expect_status(0)
+        execute(["clang-22", "-I.", sources / "table.c", VULKAN.library, "-o", "host"], folder).expect_status(0)
+        printed = execute(["./host"], folder).expect_status(0).stdout
+        if printed.splitlines() != ["1 898 13 19", "1 898 13 19", "0 0 0 0"]:
+            raise Failure(printed)
+
+    def correct_estimates(self, folder: Path) -> None:
+        modules = [f"-Mroot={ROOT}/test/spirv/rounding.zig", f"-Mrounding={ROOT}/lib/runtime/math/rounding.zig"]
+        execute([self.kzig, "test", "-O", "safe", "--dep", "rounding", *modules], folder).expect_status(0)
+
+    def keep_spin_loops(self, folder: Path) -> None:
+        source = folder / "k.zig"
+        for body, fences in {
+            "while (@atomicLoad(u32, flag, .monotonic) == 0) {}": 1,
+            "while (@as(*volatile u32, flag).* == 0) {}": 1,
+            "while (@atomicLoad(u32, flag, .acquire) == 0) {}": 0,
+            "while (@atomicLoad(u32, flag, .monotonic) == 0) _ = @atomicRmw(u32, flag, .Add, 2, .monotonic);": 0,
+            "flag.* = @atomicLoad(u32, flag, .monotonic) + 1;": 0,
+        }.items():
+            source.write_text(f"export fn k(flag: *u32) callconv(.kernel) void {{ {body} }}")
+            self.build(source, VULKAN, "fast", folder)
+            text = execute(["spirv-dis", "k.spv"], folder).expect_status(0).stdout
+            if text.count("OpMemoryBarrier") != fences:
+                raise Failure(f"{body}\n{text}")
+
+    def list_requirements(self, environment: Environment, expected: set[str], folder: Path) -> None:
+        (folder / "k.zig").write_text("""
+            var count: u64 addrspace(.shared) = undefined;
+            export fn k(x: *f32, y: *f64) callconv(.kernel) void {
+                x.* = @import("gpu").shuffle(x.*, 1) / x.*;
+                y.* = @floatFromInt(@atomicRmw(u64, &count, .Add, 1, .monotonic));
+            }""")
+        flags = [*environment.target, "-O", "fast", "-femit-kernel-info=k.json"]
+        execute([self.kzig, "build-obj", "k.zig", *flags], folder).expect_status(0)
+        info = json.loads((folder / "k.json").read_text())
+        if (found := {*info["extensions"], *info["features"]}) != expected:
+            raise Failure(f"these differ: {sorted(found ^ expected)}")
+
+    def add_launches(self, test: Callable[[Launcher], None], environment: Environment) -> None:
+        def run(mode: str, folder: Path) -> None:
+            test(Launcher(self.kzig, environment.name, mode, folder))
+
+        for mode in ("debug", "fast"):
+            name = f"launch {test.__name__.replace('_', ' ')} on {environment.name} in {mode}"
+            self.add(name, partial(run, mode), environment)
+
     def add_everywhere(self, source: Path, test: Callable[[Environment, str, str, Path], None]) -> None:
         """Drivers are slow, so the kernels take turns with the modes. All are validated in every mode."""
         name, turn = source.stem, next(self.turns)
@@ -152,6 +204,31 @@ def add_hosts(suite: Suite) -> None:
     suite.add("bound buffers", partial(suite.host, EXAMPLES / "bound_buffers.zig", program, VULKAN, output), VULKAN)
 
 
+def add_guarantees(suite: Suite) -> None:
+    """What kzig promises, and the drivers do not."""
+    for test, environment in itertools.product(ON_BOTH, (VULKAN, OPENCL)):
+        suite.add_launches(test, environment)
+    suite.add_launches(refuses_faulty_drivers, VULKAN)
+    suite.add_launches(refuses_waves_that_part, OPENCL)
+    suite.add("a table with and without the block of globals", suite.read_table, VULKAN)
+    suite.add("corrected estimates", suite.correct_estimates)
+    suite.add("spin loops", suite.keep_spin_loops)
+    on_vulkan = {
+        *("shaderInt64", "shaderFloat64", "shaderSharedInt64Atomics", "bufferDeviceAddress", "maintenance4"),
+        *("VK_KHR_shader_subgroup_uniform_control_flow", "shaderSubgroupUniformControlFlow"),
+        "VK_SUBGROUP_FEATURE_SHUFFLE_BIT",
+        *(f"shader{mode}Float{bits}" for mode in ("SignedZeroInfNanPreserve", "RoundingModeRTE") for bits in (32, 64)),
+    }
+    on_opencl = {
+        "cl_khr_fp64",
+        "cl_khr_int64_base_atomics",
+        "cl_khr_subgroup_shuffle",
+        "CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT",
+    }
+    for environment, names in ((VULKAN, on_vulkan), (OPENCL, on_opencl)):
+        suite.add(f"requirements on {environment.name}", partial(suite.list_requirements, environment, names))
+
+
 def main() -> int:
     flags = parser(__doc__)
     flags.add_argument("--seeds", type=int, default=12, help="how many random kernels; default: 12")
@@ -161,6 +238,7 @@ def main() -> int:
         sys.exit("spirv-val is not installed; run ./build.sh test")
 
     add_hosts(suite)
+    add_guarantees(suite)
     suite.add("a test that crashes its driver", suite.survive_crash, VULKAN)
     suite.add("a feature that the device lacks", suite.refuse_missing_feature, OPENCL)
     for mode in MODES:

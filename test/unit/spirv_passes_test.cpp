@@ -162,22 +162,45 @@ TEST_CASE("an item that traps meets the others at one common barrier") {
   CHECK_THAT(fixture.compileFor(), Contains("OpLoopMerge"));
 }
 
-TEST_CASE("on OpenCL, a trap does not put wave operations in a loop") {
-  Fixture fixture(R"(
-      %c = icmp eq i32 %n, 0
-      br i1 %c, label %fail, label %pass
-    fail:
-      call void @llvm.trap()
-      unreachable
-    pass:
-      call void @kzig.spirv.barrier()
-      %x = call i32 @kzig.spirv.shuffle(i32 %n, i32 0)
-      store i32 %x, ptr addrspace(1) %out
-      ret void)",
-                  "declare i32 @kzig.spirv.shuffle(i32, i32)");
-  CHECK_THAT(fixture.compileFor(Environment::opencl), Contains("OpAtomicLoad"));
-  const FlowGraph graph(fixture.kernel());
-  for (FlowGraph::Id node = 0; node < graph.size(); ++node) CHECK(!graph.isHeader(node));
+TEST_CASE("on OpenCL, wave operations join the common barrier only if the whole group reaches them") {
+  const auto hasLoop = [](std::string_view tested) {
+    Fixture fixture(fmt::format(R"(
+        %id = call i32 @llvm.spv.subgroup.id()
+        %c = icmp eq i32 %id, 9
+        br i1 %c, label %fail, label %pass
+      fail:
+        call void @llvm.trap()
+        unreachable
+      pass:
+        call void @kzig.spirv.barrier()
+        %d = icmp eq i32 {}, 0
+        br i1 %d, label %trade, label %end
+      trade:
+        %x = call i32 @kzig.spirv.shuffle(i32 %n, i32 0)
+        store i32 %x, ptr addrspace(1) %out
+        br label %end
+      end:
+        ret void)",
+                                tested),
+                    "declare i32 @kzig.spirv.shuffle(i32, i32)");
+    CHECK_THAT(fixture.compileFor(Environment::opencl), Contains("OpAtomicLoad"));
+    const FlowGraph graph(fixture.kernel());
+    for (FlowGraph::Id node = 0; node < graph.size(); ++node) {
+      if (graph.isHeader(node)) return true;
+    }
+    return false;
+  };
+  CHECK(hasLoop("%n"));
+  CHECK(!hasLoop("%id"));
+}
+
+TEST_CASE("a module that is adapted to a device keeps its subnormal numbers, and stays valid") {
+  Fixture fixture("store i32 %n, ptr addrspace(1) %out\nret void");
+  fixture.compileFor();
+  const std::vector<uint32_t> words = adaptToDevice(fixture.binary, {.subnormalWidths = {16, 64}});
+  CHECK(spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Validate(words));
+  CHECK_THAT(disassemble(words), Contains("DenormPreserve 16") && Contains("DenormPreserve 64") &&
+                                     !Contains("DenormPreserve 32"));
 }
 
 TEST_CASE("a loop that shares its header with a barrier's loop becomes an inner one") {

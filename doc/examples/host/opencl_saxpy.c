@@ -30,7 +30,9 @@ int main(void) {
   cl_program program = clCreateProgramWithIL(context, words, fread(words, 1, sizeof words, file), &error);
   fclose(file);
   check(error, "reading the module");
-  check(clBuildProgram(program, 1, &device, "", NULL, NULL), "building the module");
+  // Without this option, division and square roots of f32 are approximate.
+  const char* options = "-cl-fp32-correctly-rounded-divide-sqrt";
+  check(clBuildProgram(program, 1, &device, options, NULL, NULL), "building the module");
   cl_kernel kernel = clCreateKernel(program, "saxpy", &error);
   check(error, "finding the kernel");
 

@@ -9,7 +9,8 @@ from pyopencl.array import to_device
 
 context = cl.create_some_context(interactive=False)
 queue = cl.CommandQueue(context)
-program = cl.Program(context, Path("saxpy.spv").read_bytes()).build()
+# Without this option, division and square roots of f32 are approximate.
+program = cl.Program(context, Path("saxpy.spv").read_bytes()).build("-cl-fp32-correctly-rounded-divide-sqrt")
 
 x = to_device(queue, np.arange(5, dtype=np.float32))
 y = to_device(queue, np.ones(5, dtype=np.float32))

@@ -84,7 +84,7 @@ inline constexpr std::string_view kGroupId = "llvm.spv.group.id";
 inline constexpr std::string_view kGroupSize = "llvm.spv.workgroup.size";
 inline constexpr std::string_view kGroupCount = "llvm.spv.num.workgroups";
 
-/// `i32 ()`.
+/// `i32 ()`. A wave whose ballot is read has at most 64 lanes.
 inline constexpr std::string_view kWaveSize = "llvm.spv.subgroup.size";
 inline constexpr std::string_view kWaveId = "llvm.spv.subgroup.id";
 inline constexpr std::string_view kLaneId = "llvm.spv.subgroup.local.invocation.id";

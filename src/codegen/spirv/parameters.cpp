@@ -84,18 +84,6 @@ bool isUsedIn(IrValue constant, IrValue kernel) {
   });
 }
 
-IrValue hasStatus(Builder& ir, IrValue kernel, Environment environment) {
-  if (environment == Environment::opencl) return ir.i1(true);
-  const auto isBoundHere = [&](IrValue global) {
-    return isBound(addressSpaceOf(global)) && isUsedIn(global, kernel);
-  };
-  if (LLVMCountParams(kernel) == 0 && std::ranges::any_of(globalsOf(ir.module()), isBoundHere)) {
-    return ir.i1(false);
-  }
-  IrValue address = callPure(ir, calls::kGlobalsAddress, ir.pointerType(kGlobal), {});
-  return LLVMBuildIsNotNull(ir.get(), address, "");
-}
-
 /// Each item copies the words whose numbers, modulo the items of the launch, are its own.
 void addCopyKernel(Builder& ir, std::string_view name, uint64_t words, bool writesGlobals) {
   IrType pointer = ir.pointerType(kGlobal);
@@ -141,6 +129,18 @@ IrType piecesOf(IrValue kernel, unsigned parameter) {
   return LLVMArrayType2(LLVMIntTypeInContext(LLVMGetModuleContext(module), 8 * piece), size / piece);
 }
 
+IrValue hasGlobalsBlock(Builder& ir, IrValue kernel, Environment environment) {
+  if (environment == Environment::opencl) return ir.i1(true);
+  const auto isBoundHere = [&](IrValue global) {
+    return isBound(addressSpaceOf(global)) && isUsedIn(global, kernel);
+  };
+  if (LLVMCountParams(kernel) == 0 && std::ranges::any_of(globalsOf(ir.module()), isBoundHere)) {
+    return ir.i1(false);
+  }
+  IrValue address = callPure(ir, calls::kGlobalsAddress, ir.pointerType(kGlobal), {});
+  return LLVMBuildIsNotNull(ir.get(), address, "");
+}
+
 void lowerParameters(LLVMModuleRef module, Environment environment) {
   Builder ir(module);
   forEachKernel(module, [&](IrValue kernel) {
@@ -150,7 +150,7 @@ void lowerParameters(LLVMModuleRef module, Environment environment) {
     } else {
       readPieces(ir, kernel);
     }
-    IrValue answer = hasStatus(ir, kernel, environment);
+    IrValue answer = hasGlobalsBlock(ir, kernel, environment);
     for (IrValue instruction : instructionsOf(kernel)) {
       if (isCallOf(instruction, calls::kHasStatus)) replaceAndErase(instruction, answer);
     }

@@ -24,14 +24,30 @@ inline constexpr std::string_view kGlobalsAddress = "kzig.spirv.globals_address"
 inline constexpr std::string_view kElement = "kzig.spirv.element";
 /// `i32 (ptr array)`. The elements of a storage buffer.
 inline constexpr std::string_view kArrayLength = "kzig.spirv.array_length";
+/// `i64 (i1 vote, i1 isSecond)`, convergent. The ballot of a subgroup's first or second 64 lanes.
+inline constexpr std::string_view kHalfBallot = "kzig.spirv.half_ballot";
+/// `i1 (i1 vote)`, convergent, on OpenCL. Whether any lane of the subgroup votes.
+inline constexpr std::string_view kAny = "kzig.spirv.any";
 
 }  // namespace calls
+
+/// On kernels, as `!{i32 1}`: see `Binary::flatKernels` and `Binary::divergentWaveKernels`.
+inline constexpr std::string_view kFlatGroupMetadata = "kzig.flat_group";
+inline constexpr std::string_view kDivergentWavesMetadata = "kzig.divergent_waves";
+/// Likewise on an array: see `Binary::copiedTables`.
+inline constexpr std::string_view kCopiedTableMetadata = "kzig.copied_table";
 
 /// A `byval` parameter as an array of the widest integers that its size and alignment allow. Null for others.
 IrType piecesOf(IrValue kernel, unsigned parameter);
 
 /// Has each kernel read its parameters through `kPushed` or `kPiece`, and answers `kHasStatus`.
 void lowerParameters(LLVMModuleRef module, Environment environment);
+
+/// The answer to `kHasStatus`, which is a constant if the host has no say in it.
+IrValue hasGlobalsBlock(Builder& ir, IrValue kernel, Environment environment);
+
+/// Before this the calls of `legal.h` speak of kzig's waves, and after it of the device's subgroups.
+void lowerWaves(IrValue kernel, Environment environment);
 
 /// Turns each `trap` into a return. In a kernel with barriers, the whole group returns at the next one.
 void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, Environment environment);
@@ -42,9 +58,16 @@ void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, Environment enviro
 /// SPIR-V has. Every block must be reachable.
 Globals lowerMemory(LLVMModuleRef module, Environment environment);
 
+/// The last pass for OpenCL. Makes volatile the accesses that PoCL would mistranslate.
+void guardAgainstPocl(IrValue kernel);
+
 /// After `lowerMemory`. Leaves only instructions that move a `half` or take its bits, so that the writer can
 /// hold it as an integer.
 void expandHalfArithmetic(LLVMModuleRef module);
+
+/// For a device that computes with `half`. Replaces what drivers round twice: a conversion from `double`, and
+/// `fma`.
+void roundHalvesOnce(LLVMModuleRef module);
 
 /// Adds `kWriteGlobalsKernel` and `kReadGlobalsKernel`.
 void addCopyKernels(LLVMModuleRef module, const Globals& globals);

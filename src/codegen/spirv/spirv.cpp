@@ -9,12 +9,15 @@
 namespace kzig::codegen::spirv {
 
 Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment, Halves halves) {
+  // An alias is only a second name for the host.
+  for (IrValue alias : aliasesOf(module)) LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
   lowerCalls(module, machine);
   LLVMStripModuleDebugInfo(module);
   lowerParameters(module, environment);
   // Even in `debug`: a pointer that stays in a variable would need its tag tested at each use.
   runPasses(module, machine, "function(sroa,early-cse,simplifycfg),globaldce");
   legalizeTypes(module, machine);
+  forEachKernel(module, [&](IrValue kernel) { lowerWaves(kernel, environment); });
   return compileLegal(module, machine, environment, halves);
 }
 
@@ -24,12 +27,18 @@ Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environm
   runPasses(module, machine, "function(unreachableblockelim)");
   Globals globals = lowerMemory(module, environment);
   if (environment == Environment::opencl && !globals.content.empty()) addCopyKernels(module, globals);
-  if (halves == Halves::emulated) expandHalfArithmetic(module);
+  if (halves == Halves::emulated) {
+    expandHalfArithmetic(module);
+  } else {
+    roundHalvesOnce(module);
+  }
   runPasses(module, machine, "function(early-cse,adce,lower-switch,unreachableblockelim,fix-irreducible)");
 
   Merges merges;
   if (environment == Environment::vulkan) {
     forEachKernel(module, [&](IrValue kernel) { merges.merge(structure(kernel, machine)); });
+  } else {
+    forEachKernel(module, guardAgainstPocl);
   }
   return writeModule(module, environment, halves, merges, std::move(globals));
 }

@@ -113,9 +113,23 @@ std::string_view lackOf(const Api& api, cl_device_id device) {
   return (sharing & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) == 0 ? "shared virtual memory" : "";
 }
 
-bool offers(const Api& api, cl_device_id device, std::string_view extension) {
-  const std::string text = askText(api.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
-  return std::ranges::count(split(text, ' '), extension) != 0;
+bool dividesExactly(const Api& api, cl_device_id device) {
+  const auto singles = askNumber<cl_bitfield>(api.clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG);
+  return (singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
+}
+
+Offers offersOf(const Api& api, cl_device_id device) {
+  const std::string extensions = askText(api.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
+  Offers all;
+  for (const std::string_view extension : split(extensions, ' ')) all.emplace(extension);
+  if (dividesExactly(api, device)) all.emplace("CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
+  return all;
+}
+
+bool isPoclOnCpu(const Api& api, cl_device_id device) {
+  const auto type = askNumber<cl_bitfield>(api.clGetDeviceInfo, device, CL_DEVICE_TYPE);
+  const std::string version = askText(api.clGetDeviceInfo, device, CL_DEVICE_VERSION);
+  return (type & CL_DEVICE_TYPE_CPU) != 0 && version.find("PoCL") != std::string::npos;
 }
 
 DeviceFacts factsOf(const Api& api, cl_device_id device) {
@@ -124,7 +138,7 @@ DeviceFacts factsOf(const Api& api, cl_device_id device) {
   sizes.resize(3, 1);
   return {.name = askText(get, device, CL_DEVICE_NAME),
           .triple = "spirv64-opencl",
-          .chip = offers(api, device, "cl_khr_fp16") ? "generic+float16" : "",
+          .chip = offersOf(api, device).contains("cl_khr_fp16") ? "generic+float16" : "",
           .limits = {.groupItems = saturate(askNumber<size_t>(get, device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
                      .groupSize = {saturate(sizes[0]), saturate(sizes[1]), saturate(sizes[2])},
                      .groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
@@ -132,18 +146,6 @@ DeviceFacts factsOf(const Api& api, cl_device_id device) {
                      .parameterBytes = askNumber<size_t>(get, device, CL_DEVICE_MAX_PARAMETER_SIZE),
                      .bufferBytes = askNumber<cl_ulong>(get, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)},
           .lack = std::string(lackOf(api, device))};
-}
-
-std::vector<OptionalCapability> optionalCapabilitiesOf(const Api& api, cl_device_id device) {
-  std::vector<OptionalCapability> all = {
-      {"Float16", "cl_khr_fp16"},
-      {"Float64", "cl_khr_fp64"},
-      {"Int64Atomics", "cl_khr_int64_base_atomics"},
-      {"GroupNonUniformBallot", "cl_khr_subgroup_ballot"},
-      {"GroupNonUniformShuffle", "cl_khr_subgroup_shuffle"},
-  };
-  for (OptionalCapability& entry : all) entry.isOffered = offers(api, device, entry.feature);
-  return all;
 }
 
 /// A context of one device, with one queue.
@@ -167,35 +169,65 @@ struct Context {
   std::vector<void*> buffers;
 };
 
-class OpenClBuffer final : public Buffer {
+/// Shared virtual memory.
+class Allocation {
  public:
-  OpenClBuffer(std::shared_ptr<Context> context, uint64_t size)
+  Allocation(std::shared_ptr<Context> context, uint64_t size, cl_svm_mem_flags flags)
       : context_(std::move(context)),
-        start_(static_cast<char*>(
-            context_->api.clSVMAlloc(context_->handle.get(), CL_MEM_READ_WRITE, size, 0))) {
+        start_(static_cast<char*>(context_->api.clSVMAlloc(context_->handle.get(), flags, size, 0))) {
     if (start_ == nullptr) check(CL_MEM_OBJECT_ALLOCATION_FAILURE, "allocate a buffer");
     context_->buffers.push_back(start_);
   }
+  Allocation(const Allocation&) = delete;
+  Allocation& operator=(const Allocation&) = delete;
 
-  ~OpenClBuffer() override {
+  ~Allocation() {
     std::erase(context_->buffers, start_);
     context_->api.clSVMFree(context_->handle.get(), start_);
   }
 
+  char* start() const { return start_; }
+
+ private:
+  std::shared_ptr<Context> context_;
+  char* start_;
+};
+
+class FineGrainedBuffer final : public MappedBuffer {
+ public:
+  FineGrainedBuffer(std::shared_ptr<Context> context, uint64_t size)
+      : own_(std::move(context), size, CL_MEM_READ_WRITE | CL_MEM_SVM_FINE_GRAIN_BUFFER) {
+    std::memset(own_.start(), 0, size);
+  }
+
+  uint64_t address() const override { return reinterpret_cast<uintptr_t>(own_.start()); }
+
+ private:
+  char* start() const override { return own_.start(); }
+
+  Allocation own_;
+};
+
+class OpenClBuffer final : public Buffer {
+ public:
+  OpenClBuffer(std::shared_ptr<Context> context, uint64_t size)
+      : context_(std::move(context)), own_(context_, size, CL_MEM_READ_WRITE) {}
+
   void clear(uint64_t size) {
     const uint64_t zero = 0;
     cl_command_queue queue = context_->queue.get();
-    check(context_->api.clEnqueueSVMMemFill(queue, start_, &zero, sizeof zero, size, 0, nullptr, nullptr),
-          "clear a buffer");
+    check(
+        context_->api.clEnqueueSVMMemFill(queue, own_.start(), &zero, sizeof zero, size, 0, nullptr, nullptr),
+        "clear a buffer");
     check(context_->api.clFinish(queue), "clear a buffer");
   }
 
-  uint64_t address() const override { return reinterpret_cast<uintptr_t>(start_); }
+  uint64_t address() const override { return reinterpret_cast<uintptr_t>(own_.start()); }
   void readAt(uint64_t offset, std::span<char> bytes) const override {
-    copy(bytes.data(), start_ + offset, bytes.size());
+    copy(bytes.data(), own_.start() + offset, bytes.size());
   }
   void writeAt(uint64_t offset, std::span<const char> bytes) override {
-    copy(start_ + offset, bytes.data(), bytes.size());
+    copy(own_.start() + offset, bytes.data(), bytes.size());
   }
 
  private:
@@ -206,26 +238,34 @@ class OpenClBuffer final : public Buffer {
   }
 
   std::shared_ptr<Context> context_;
-  char* start_;
+  Allocation own_;
 };
 
 class OpenClModule final : public SpirvModule {
  public:
   OpenClModule(const Api& api, cl_device_id id, codegen::LlvmModule& module,
                std::span<const std::string> kernels)
-      : SpirvModule(factsOf(api, id), module, kernels, optionalCapabilitiesOf(api, id)),
+      : SpirvModule(factsOf(api, id), module, kernels, offersOf(api, id)),
         api_(api),
         context_(std::make_shared<Context>(api, id)),
         program_(make(api.clCreateProgramWithIL, api.clReleaseProgram, "load the module",
                       context_->handle.get(), binary().words.data(),
                       std::span(binary().words).size_bytes())) {
-    const cl_int status = api.clBuildProgram(program_.get(), 1, &id, "", nullptr, nullptr);
+    const char* options = dividesExactly(api, id) ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    const cl_int status = api.clBuildProgram(program_.get(), 1, &id, options, nullptr, nullptr);
     if (status == CL_BUILD_PROGRAM_FAILURE) {
       std::string log = askText(api.clGetProgramBuildInfo, program_.get(), id, CL_PROGRAM_BUILD_LOG);
       std::ranges::replace(log, '\n', ' ');
       throw SystemFault("OpenCL cannot compile the module: " + log);
     }
     check(status, "compile the module");
+  }
+
+  std::unique_ptr<DeviceMemory> allocate(uint64_t size) override {
+    const auto sharing =
+        askNumber<cl_bitfield>(api_.clGetDeviceInfo, context_->device, CL_DEVICE_SVM_CAPABILITIES);
+    if ((sharing & CL_DEVICE_SVM_FINE_GRAIN_BUFFER) == 0) return allocateBuffer(size);
+    return std::make_unique<FineGrainedBuffer>(context_, size);
   }
 
  private:
@@ -243,7 +283,18 @@ class OpenClModule final : public SpirvModule {
             askNumber<size_t>(get, kernel.get(), context_->device, CL_KERNEL_WORK_GROUP_SIZE)};
   }
 
-  Outcome dispatch(const Launch& launch, const ParameterBlock& parameters) override {
+  /// PoCL makes a wave of each row, but runs a wave operation as a barrier of the whole group.
+  void checkWaves(const Launch& launch) const {
+    const Triple& size = launch.grid.groupSize;
+    if (volume(size) == size[0] || !isPoclOnCpu(api_, context_->device)) return;
+    if (std::ranges::count(binary().divergentWaveKernels, launch.kernel) == 0) return;
+    throw UserError(fmt::format(
+        "the waves of kernel '{}' may reach different wave operations, so PoCL needs groups of one row",
+        launch.kernel));
+  }
+
+  Outcome execute(const Launch& launch, const ParameterBlock& parameters) override {
+    checkWaves(launch);
     const Owned<cl_kernel> kernel = findKernel(launch.kernel);
     pass(kernel.get(), parameters);
     if (std::ranges::count(binary().dynamicSharedKernels, launch.kernel) != 0) {
@@ -252,9 +303,9 @@ class OpenClModule final : public SpirvModule {
     // When PoCL 7.1 compiles a kernel for groups that are one item wide, it can run a branch twice.
     if (launch.grid.groupSize[0] == 1) setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     copyGlobals(spirv::kWriteGlobalsKernel);
-    const double seconds = execute(kernel.get(), launch.grid);
-    copyGlobals(spirv::kReadGlobalsKernel);
-    return {seconds};
+    Outcome outcome = runKernel(kernel.get(), launch.grid);
+    if (!outcome.fault) copyGlobals(spirv::kReadGlobalsKernel);
+    return outcome;
   }
 
   Owned<cl_kernel> findKernel(const std::string& name) const {
@@ -288,11 +339,11 @@ class OpenClModule final : public SpirvModule {
     ParameterBlock parameters;
     parameters.addAddress(globals()->address());
     pass(kernel.get(), parameters);
-    execute(kernel.get(), {});
+    if (const std::optional<Fault> fault = runKernel(kernel.get(), {}).fault)
+      throw SystemFault("OpenCL cannot copy the globals: " + fault->message);
   }
 
-  /// Returns the seconds that the kernel took.
-  double execute(cl_kernel kernel, const Grid& grid) const {
+  Outcome runKernel(cl_kernel kernel, const Grid& grid) const {
     const std::span buffers = context_->buffers;
     if (!buffers.empty()) {
       check(api_.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, buffers.size_bytes(),
@@ -310,10 +361,11 @@ class OpenClModule final : public SpirvModule {
                                       groupSize.data(), 0, nullptr, &event),
           "start the kernel");
     const Owned<cl_event> owner(event, api_.clReleaseEvent);
-    check(api_.clWaitForEvents(1, &event), "run the kernel");
+    if (const cl_int status = api_.clWaitForEvents(1, &event); status != CL_SUCCESS)
+      return {.fault = Fault{"the kernel failed: " + causeOf(status)}, .isDeviceLost = true};
     const auto start = askNumber<cl_ulong>(api_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
     const auto end = askNumber<cl_ulong>(api_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
-    return static_cast<double>(end - start) * 1e-9;
+    return {static_cast<double>(end - start) * 1e-9};
   }
 
   const Api& api_;

@@ -5,6 +5,7 @@
 #include <llvm-c/Target.h>
 
 #include <algorithm>
+#include <cstring>
 
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/module.h"
@@ -49,19 +50,48 @@ uint64_t sharedArrayBytes(LLVMModuleRef module, const std::string& kernel) {
 
 }  // namespace
 
+void MappedBuffer::readAt(uint64_t offset, std::span<char> bytes) const {
+  std::memcpy(bytes.data(), start() + offset, bytes.size());
+}
+
+void MappedBuffer::writeAt(uint64_t offset, std::span<const char> bytes) {
+  std::memcpy(start() + offset, bytes.data(), bytes.size());
+}
+
 SpirvModule::SpirvModule(DeviceFacts facts, codegen::LlvmModule& module, std::span<const std::string> kernels,
-                         std::span<const OptionalCapability> optional)
+                         const Offers& offers)
     : DriverModule(std::move(facts)) {
   for (const std::string& kernel : kernels) refuseBoundVariables(module.get(), kernel);
   binary_ = module.spirvBinary(codegen::LlvmModule::Use::consume);
   for (const std::string& kernel : kernels) sharedBytes_[kernel] = sharedArrayBytes(module.get(), kernel);
   // A driver may run a module that it cannot support, and say nothing.
-  for (const std::string& capability : spirv::capabilitiesOf(binary_.words)) {
-    const auto found = std::ranges::find(optional, capability, &OptionalCapability::capability);
-    if (found == optional.end() || found->isOffered) continue;
-    throw UserError(fmt::format("the module needs SPIR-V's {}, but {} lacks {}", capability, device().name,
-                                found->feature));
+  for (const auto& [name, purpose] : binary_.requirements) {
+    if (offers.contains(name)) continue;
+    throw UserError(fmt::format("the module needs {}, but {} lacks {}", purpose, device().name, name));
   }
+}
+
+Outcome SpirvModule::dispatch(const Launch& launch, const ParameterBlock& parameters) {
+  Outcome outcome = execute(launch, parameters);
+  isDeviceLost_ = isDeviceLost_ || outcome.isDeviceLost;
+  if (!outcome.fault) outcome.fault = takeWaveError();
+  return outcome;
+}
+
+std::optional<Fault> SpirvModule::takeWaveError() {
+  uint32_t number = 0;
+  const std::span bytes(reinterpret_cast<char*>(&number), sizeof number);
+  readGlobal(spirv::kWaveErrorSymbol, bytes);
+  const auto error = static_cast<spirv::WaveError>(std::exchange(number, 0));
+  if (error == spirv::WaveError::none) return std::nullopt;
+  writeGlobal(spirv::kWaveErrorSymbol, bytes);
+  if (error == spirv::WaveError::gaps) {
+    return Fault{.message = fmt::format("{} left gaps in the waves of a group", device().name),
+                 .notes = {{"make the group's size a multiple of the wave size"}}};
+  }
+  return Fault{
+      .message = fmt::format("a ballot cannot hold the lanes of a wave on {}", device().name),
+      .notes = {{"use groups of at most 64 items, or have the whole group reach each wave operation"}}};
 }
 
 Buffer* SpirvModule::globals() {
@@ -76,7 +106,7 @@ Buffer* SpirvModule::globals() {
 const spirv::Globals::Variable* SpirvModule::findGlobal(std::string_view name, uint64_t size) const {
   const std::vector<spirv::Globals::Variable>& variables = binary_.globals.variables;
   const auto found = std::ranges::find(variables, name, &spirv::Globals::Variable::symbol);
-  if (found == variables.end()) return nullptr;
+  if (found == variables.end() || isDeviceLost_) return nullptr;
   invariant(size <= found->size, "the host copies more than a global holds");
   return &*found;
 }

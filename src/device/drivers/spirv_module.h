@@ -2,6 +2,7 @@
 
 /// What Vulkan and OpenCL share.
 
+#include <set>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -11,12 +12,17 @@
 
 namespace kzig::device::drivers {
 
-/// A SPIR-V capability that a device may lack.
-struct OptionalCapability {
-  std::string_view capability;
-  /// What the driver's own documents call it.
-  std::string_view feature;
-  bool isOffered;
+/// The optional things that a device has, named as in a `codegen::spirv::Requirement`.
+using Offers = std::set<std::string, std::less<>>;
+
+/// Memory of the device that the host reads and writes directly, and so can still read after a fault.
+class MappedBuffer : public Buffer {
+ public:
+  void readAt(uint64_t offset, std::span<char> bytes) const final;
+  void writeAt(uint64_t offset, std::span<const char> bytes) final;
+
+ private:
+  virtual char* start() const = 0;
 };
 
 /// Keeps the module's globals in one buffer.
@@ -29,7 +35,7 @@ class SpirvModule : public DriverModule {
   /// Compiles the module. Throws a `UserError` if it needs what is not offered, or a kernel needs more of its
   /// host than arguments.
   SpirvModule(DeviceFacts device, codegen::LlvmModule& module, std::span<const std::string> kernels,
-              std::span<const OptionalCapability> optional);
+              const Offers& offers);
 
   const codegen::spirv::Binary& binary() const { return binary_; }
   /// Null if the module has no mutable globals.
@@ -37,11 +43,17 @@ class SpirvModule : public DriverModule {
   uint64_t sharedBytesOf(const std::string& kernel) const { return sharedBytes_.at(kernel); }
 
  private:
+  /// Returns when the kernel has ended.
+  virtual Outcome execute(const Launch& launch, const ParameterBlock& parameters) = 0;
+
+  Outcome dispatch(const Launch& launch, const ParameterBlock& parameters) final;
+  std::optional<Fault> takeWaveError();
   const codegen::spirv::Globals::Variable* findGlobal(std::string_view name, uint64_t size) const;
 
   codegen::spirv::Binary binary_;
   std::unordered_map<std::string, uint64_t> sharedBytes_;
   std::unique_ptr<Buffer> globals_;
+  bool isDeviceLost_ = false;
 };
 
 }  // namespace kzig::device::drivers

@@ -49,10 +49,13 @@ class Context {
                                            .queueFamilyIndex = family,
                                            .queueCount = 1,
                                            .pQueuePriorities = &priority};
-    const VkDeviceCreateInfo info = {.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-                                     .pNext = &adapter.features,
-                                     .queueCreateInfoCount = 1,
-                                     .pQueueCreateInfos = &queue};
+    const VkDeviceCreateInfo info = {
+        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+        .pNext = &adapter.features,
+        .queueCreateInfoCount = 1,
+        .pQueueCreateInfos = &queue,
+        .enabledExtensionCount = static_cast<uint32_t>(adapter.extensions.size()),
+        .ppEnabledExtensionNames = adapter.extensions.data()};
     VkDevice made = nullptr;
     check(api.vkCreateDevice(adapter.handle, &info, nullptr, &made), "open the device");
     device_ = {made, {api.vkDestroyDevice}};
@@ -82,6 +85,12 @@ class Context {
   /// Runs the commands that `record` adds, and waits until the host and later commands see their writes.
   template <typename Record>
   void submit(std::string_view action, const Record& record) const {
+    check(trySubmit(action, record), action);
+  }
+
+  /// The same, but gives the result of running them.
+  template <typename Record>
+  VkResult trySubmit(std::string_view action, const Record& record) const {
     const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
     check(api.vkBeginCommandBuffer(commands_, &begin), action);
     record(commands_);
@@ -95,8 +104,8 @@ class Context {
     check(api.vkEndCommandBuffer(commands_), action);
     const VkSubmitInfo batch = {
         .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-    check(api.vkQueueSubmit(queue_, 1, &batch, nullptr), action);
-    check(api.vkQueueWaitIdle(queue_), action);
+    const VkResult submitted = api.vkQueueSubmit(queue_, 1, &batch, nullptr);
+    return submitted == VK_SUCCESS ? api.vkQueueWaitIdle(queue_) : submitted;
   }
 
   const Api& api;
@@ -150,6 +159,12 @@ struct Allocation {
     }
   }
 
+  uint64_t address(const Context& context) const {
+    const VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
+                                            .buffer = buffer.get()};
+    return context.api.vkGetBufferDeviceAddress(context.device(), &info);
+  }
+
   Owned<VkDeviceMemory> memory;
   Owned<VkBuffer> buffer;
   /// Null unless its home is the host.
@@ -165,11 +180,7 @@ class VulkanBuffer final : public Buffer {
     });
   }
 
-  uint64_t address() const override {
-    const VkBufferDeviceAddressInfo info = {.sType = VK_STRUCTURE_TYPE_BUFFER_DEVICE_ADDRESS_INFO,
-                                            .buffer = own_.buffer.get()};
-    return context_->api.vkGetBufferDeviceAddress(context_->device(), &info);
-  }
+  uint64_t address() const override { return own_.address(*context_); }
 
   void readAt(uint64_t offset, std::span<char> bytes) const override {
     const Allocation staging(*context_, bytes.size(), Home::host);
@@ -194,6 +205,22 @@ class VulkanBuffer final : public Buffer {
   Allocation own_;
 };
 
+class HostBuffer final : public MappedBuffer {
+ public:
+  HostBuffer(std::shared_ptr<const Context> context, uint64_t size)
+      : context_(std::move(context)), own_(*context_, size, Home::host) {
+    std::memset(own_.mapped, 0, size);
+  }
+
+  uint64_t address() const override { return own_.address(*context_); }
+
+ private:
+  char* start() const override { return static_cast<char*>(own_.mapped); }
+
+  std::shared_ptr<const Context> context_;
+  Allocation own_;
+};
+
 struct Specialization {
   uint64_t globalsAddress;
   Triple groupSize;
@@ -213,13 +240,15 @@ class VulkanModule final : public SpirvModule {
  public:
   VulkanModule(const Api& api, const Adapter& adapter, codegen::LlvmModule& module,
                std::span<const std::string> kernels)
-      : SpirvModule(adapter.facts(), module, kernels, adapter.optionalCapabilities()),
+      : SpirvModule(adapter.facts(), module, kernels, adapter.offers()),
         api_(api),
         context_(std::make_shared<Context>(api, adapter)) {
+    adapter.checkDriver(binary());
+    const std::vector<uint32_t> words = spirv::adaptToDevice(binary(), adapter.adaptation());
     shader_ = context_->make(api.vkCreateShaderModule, api.vkDestroyShaderModule, "load the module",
                              {.sType = VK_STRUCTURE_TYPE_SHADER_MODULE_CREATE_INFO,
-                              .codeSize = std::span(binary().words).size_bytes(),
-                              .pCode = binary().words.data()});
+                              .codeSize = std::span(words).size_bytes(),
+                              .pCode = words.data()});
     const VkPushConstantRange range = {VK_SHADER_STAGE_COMPUTE_BIT, 0,
                                        adapter.properties.limits.maxPushConstantsSize};
     layout_ =
@@ -233,19 +262,28 @@ class VulkanModule final : public SpirvModule {
                                   .queryCount = 2});
   }
 
+  std::unique_ptr<DeviceMemory> allocate(uint64_t size) override {
+    return std::make_unique<HostBuffer>(context_, size);
+  }
+
  private:
   std::unique_ptr<Buffer> makeBuffer(uint64_t size) override {
     return std::make_unique<VulkanBuffer>(context_, size);
   }
 
-  KernelNeeds needsOf(const std::string& kernel) override { return {.sharedBytes = sharedBytesOf(kernel)}; }
+  KernelNeeds needsOf(const std::string& kernel) override {
+    KernelNeeds needs = {.sharedBytes = sharedBytesOf(kernel)};
+    if (std::ranges::count(binary().flatKernels, kernel) != 0)
+      needs.mostGroupItems = device().limits.groupSize[0];
+    return needs;
+  }
 
-  Outcome dispatch(const Launch& launch, const ParameterBlock& parameters) override {
+  Outcome execute(const Launch& launch, const ParameterBlock& parameters) override {
     Owned<VkPipeline>& pipeline = pipelines_[{launch.kernel, launch.grid.groupSize, launch.dynamicShared}];
     if (pipeline == nullptr) pipeline = makePipeline(launch);
     std::string constants = parameters.bytes;
     constants.resize(device().limits.parameterBytes);
-    context_->submit("run the kernel", [&](VkCommandBuffer commands) {
+    const VkResult result = context_->trySubmit("run the kernel", [&](VkCommandBuffer commands) {
       const auto [x, y, z] = launch.grid.groups;
       api_.vkCmdResetQueryPool(commands, timestamps_.get(), 0, 2);
       api_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
@@ -255,6 +293,8 @@ class VulkanModule final : public SpirvModule {
       api_.vkCmdDispatch(commands, x, y, z);
       api_.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_.get(), 1);
     });
+    if (result == VK_ERROR_DEVICE_LOST) return {.fault = Fault{causeOf(result)}, .isDeviceLost = true};
+    check(result, "run the kernel");
     return {elapsedSeconds()};
   }
 

@@ -45,6 +45,7 @@ struct Api {
   KZIG_ENTRY(vkDestroyQueryPool);
   KZIG_ENTRY(vkDestroyShaderModule);
   KZIG_ENTRY(vkEndCommandBuffer);
+  KZIG_ENTRY(vkEnumerateDeviceExtensionProperties);
   KZIG_ENTRY(vkEnumeratePhysicalDevices);
   KZIG_ENTRY(vkFreeMemory);
   KZIG_ENTRY(vkGetBufferDeviceAddress);
@@ -61,6 +62,7 @@ struct Api {
   KZIG_ENTRY(vkQueueWaitIdle);
 };
 
+std::string causeOf(VkResult result);
 /// Throws a `UserError` if `result` is a failure. `action` completes "cannot".
 void check(VkResult result, std::string_view action);
 
@@ -72,7 +74,10 @@ class Adapter {
   Adapter& operator=(const Adapter&) = delete;
 
   DeviceFacts facts() const;
-  std::vector<OptionalCapability> optionalCapabilities() const;
+  Offers offers() const;
+  codegen::spirv::Adaptation adaptation() const;
+  /// Throws a `UserError` if the driver is known to run such a module wrongly.
+  void checkDriver(const codegen::spirv::Binary& binary) const;
 
   struct QueueFamily {
     uint32_t index;
@@ -85,9 +90,21 @@ class Adapter {
   /// One that computes and has a clock.
   std::optional<QueueFamily> family;
   VkPhysicalDeviceFeatures2 features = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_FEATURES_2};
+  /// Those that kzig can use, of the device's.
+  std::vector<const char*> extensions;
 
  private:
+  /// Of VK_KHR_shader_maximal_reconvergence, which is newer than the oldest headers that kzig builds with.
+  struct MaximalReconvergenceFeatures {
+    /// A `VkStructureType`.
+    int32_t sType = 1000434000;
+    void* pNext = nullptr;
+    VkBool32 shaderMaximalReconvergence = VK_FALSE;
+  };
+
   std::string_view lack() const;
+  /// The widths of the floats whose subnormal numbers a module may ask the device to keep.
+  std::vector<uint32_t> subnormalWidths() const;
 
   VkPhysicalDeviceVulkan11Properties properties11_ = {
       VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_PROPERTIES};
@@ -96,6 +113,9 @@ class Adapter {
   VkPhysicalDeviceVulkan11Features features11_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_1_FEATURES};
   VkPhysicalDeviceVulkan12Features features12_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_2_FEATURES};
   VkPhysicalDeviceVulkan13Features features13_ = {VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_VULKAN_1_3_FEATURES};
+  VkPhysicalDeviceShaderSubgroupUniformControlFlowFeaturesKHR reconvergence_ = {
+      VK_STRUCTURE_TYPE_PHYSICAL_DEVICE_SHADER_SUBGROUP_UNIFORM_CONTROL_FLOW_FEATURES_KHR};
+  MaximalReconvergenceFeatures maximalReconvergence_;
 };
 
 /// Calls a function of Vulkan's that lists things, first for the count and then for the things.

@@ -20,7 +20,6 @@ constexpr PlatformTraits kTraits = {
     .constantHome = AddressSpace::constant,
     .hasPrivateVariables = true,
     .aliasesFunctions = false,
-    .aliasesGlobals = false,
     .intrinsicPrefix = "llvm.spv.",
     .debugDetail = LLVMDWARFEmissionLineTablesOnly,
 };

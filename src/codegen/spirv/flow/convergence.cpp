@@ -5,7 +5,7 @@
 
 #include "codegen/spirv/flow/graph.h"
 #include "codegen/spirv/ir.h"
-#include "codegen/spirv/legal.h"
+#include "codegen/spirv/passes.h"
 
 namespace kzig::codegen::spirv {
 namespace {
@@ -68,7 +68,8 @@ bool isGroupBarrier(IrValue instruction) {
 
 bool isWaveOperation(IrValue instruction) {
   if (isCallOf(instruction, calls::kControlBarrier)) return !isGroupBarrier(instruction);
-  return isCallOf(instruction, calls::kBallot) || isCallOf(instruction, calls::kShuffle);
+  return isCallOf(instruction, calls::kBallot) || isCallOf(instruction, calls::kShuffle) ||
+         isCallOf(instruction, calls::kHalfBallot) || isCallOf(instruction, calls::kAny);
 }
 
 void separateInnerLoops(IrValue kernel, LLVMTargetMachineRef machine) {

@@ -2,16 +2,25 @@
 /// device would drag it along. Nor does it know which barrier they are heading for. So in a kernel with both,
 /// all barriers become one, in a block that every item passes through before it goes on or returns. A stopped
 /// item raises a flag there, and the whole group returns.
+///
+/// The same shape suits PoCL, which runs the code between two barriers as a loop over the items. It gives all
+/// items the first one's branch if that code has several exits, and it copies all that follows a conditional
+/// barrier. It also makes barriers of wave operations, so on OpenCL those move to the common block too.
 
 #include <algorithm>
+#include <map>
 
 #include "codegen/spirv/flow/convergence.h"
+#include "codegen/spirv/flow/uniformity.h"
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/memory/access.h"
 #include "codegen/spirv/passes.h"
 
 namespace kzig::codegen::spirv {
 namespace {
+
+/// PoCL's time to compile a kernel can double with each.
+constexpr size_t kMostConditionalMeetings = 12;
 
 bool isTrap(IrValue instruction) { return isCallOf(instruction, "llvm.trap"); }
 
@@ -40,13 +49,26 @@ IrBlock appendReturn(Builder& ir, IrValue kernel) {
   return end;
 }
 
+/// Moves the `alloca`s of the first block to its start. The builder goes on just after them.
+void goPastVariables(Builder& ir, IrValue kernel) {
+  std::vector<IrValue> instructions = instructionsOf(LLVMGetEntryBasicBlock(kernel));
+  const auto isVariable = [](IrValue instruction) { return LLVMIsAAllocaInst(instruction) != nullptr; };
+  const auto first = std::ranges::find_if_not(instructions, isVariable);
+  LLVMPositionBuilderBefore(ir.get(), *first);
+  for (IrValue instruction : std::span(first, instructions.end())) {
+    if (!isVariable(instruction)) continue;
+    LLVMInstructionRemoveFromParent(instruction);
+    LLVMInsertIntoBuilder(ir.get(), instruction);
+  }
+}
+
 /// A word of shared memory, which the kernel clears as it starts. The builder goes on just after that.
 class StopFlag {
  public:
   StopFlag(Builder& ir, IrValue kernel)
       : ir_(ir), flag_(LLVMAddGlobalInAddressSpace(ir.module(), ir.intType(32), "kzig.stopped", kShared)) {
     LLVMSetInitializer(flag_, LLVMGetUndef(ir.intType(32)));
-    LLVMPositionBuilderBefore(ir.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
+    goPastVariables(ir, kernel);
     write(ir.i32(0));
     emitBarrier(ir);
   }
@@ -71,8 +93,11 @@ class StopFlag {
 
 class CommonBarrier {
  public:
-  CommonBarrier(IrValue kernel, LLVMTargetMachineRef machine)
-      : ir_(LLVMGetGlobalParent(kernel)), kernel_(kernel), machine_(machine) {}
+  CommonBarrier(IrValue kernel, LLVMTargetMachineRef machine, Environment environment)
+      : ir_(LLVMGetGlobalParent(kernel)),
+        kernel_(kernel),
+        machine_(machine),
+        isForOpenCl_(environment == Environment::opencl) {}
 
   void build() {
     const std::vector<IrValue> pauses = splitAtBarriers();
@@ -83,6 +108,7 @@ class CommonBarrier {
     resume_ = {addSlot(kernel_, word_), 4};
     round_ = {addSlot(kernel_, word_), 4};
     ir_.store(ir_.i32(1), round_);
+    clearOperands();
     IrValue dispatch = buildMeeting(flag);
 
     for (uint32_t index = 0; index < pauses.size(); ++index) {
@@ -108,12 +134,57 @@ class CommonBarrier {
   /// Replaces each barrier with a jump to a new block, and gives those jumps.
   std::vector<IrValue> splitAtBarriers() {
     std::vector<IrValue> jumps;
-    for (IrValue barrier : findAll(kernel_, isGroupBarrier)) {
+    // With the start among them, the common block is the only way into its loop.
+    if (isForOpenCl_) {
+      goPastVariables(ir_, kernel_);
+      emitBarrier(ir_);
+    }
+    for (IrValue barrier : findAll(kernel_, isForOpenCl_ ? isMeeting : isGroupBarrier)) {
       splitBefore(ir_, barrier);
       jumps.push_back(LLVMBuildBr(ir_.get(), LLVMGetInstructionParent(barrier)));
+      if (LLVMTypeOf(barrier) != ir_.voidType()) deferToMeeting(barrier, jumps.back());
       LLVMInstructionEraseFromParent(barrier);
     }
     return jumps;
+  }
+
+  /// The variables through which all calls of one wave operation pass their operands and result.
+  struct Exchange {
+    IrValue callee;
+    std::vector<IrValue> operands = {};
+    IrValue result = nullptr;
+  };
+
+  void deferToMeeting(IrValue call, IrValue jump) {
+    IrValue callee = LLVMGetCalledValue(call);
+    Exchange& exchange = exchanges_.try_emplace(std::string(nameOf(callee)), callee).first->second;
+    if (exchange.result == nullptr) {
+      exchange.result = addSlot(kernel_, LLVMTypeOf(call));
+      for (IrValue parameter : parametersOf(callee))
+        exchange.operands.push_back(addSlot(kernel_, LLVMTypeOf(parameter)));
+    }
+    LLVMPositionBuilderBefore(ir_.get(), jump);
+    for (unsigned index = 0; index < exchange.operands.size(); ++index)
+      LLVMBuildStore(ir_.get(), LLVMGetOperand(call, index), exchange.operands[index]);
+    LLVMPositionBuilderBefore(ir_.get(), call);
+    LLVMReplaceAllUsesWith(call, readSlot(ir_, exchange.result));
+  }
+
+  /// Every meeting does each kind of wave operation. The operands are zeros if no call has set them.
+  void clearOperands() {
+    for (const auto& [name, exchange] : exchanges_) {
+      for (IrValue slot : exchange.operands)
+        LLVMBuildStore(ir_.get(), LLVMConstNull(LLVMGetAllocatedType(slot)), slot);
+    }
+  }
+
+  void runWaveOperations() {
+    for (const auto& [name, exchange] : exchanges_) {
+      std::vector<IrValue> operands;
+      for (IrValue slot : exchange.operands) operands.push_back(readSlot(ir_, slot));
+      LLVMBuildStore(ir_.get(), ir_.call(exchange.callee, operands), exchange.result);
+    }
+    clearOperands();
   }
 
   /// Gives the `switch` that sends items on. The flag holds the round, 1 or 2 in turn, in which it was
@@ -124,6 +195,7 @@ class CommonBarrier {
 
     LLVMPositionBuilderAtEnd(ir_.get(), meeting_);
     emitBarrier(ir_);
+    runWaveOperations();
     IrValue round = ir_.load(word_, round_);
     IrValue hasStopped = ir_.compare(LLVMIntEQ, flag.read(), round);
     ir_.store(ir_.binary(LLVMXor, round, 3), round_);
@@ -139,6 +211,9 @@ class CommonBarrier {
   Builder ir_;
   IrValue kernel_;
   LLVMTargetMachineRef machine_;
+  bool isForOpenCl_;
+  /// By the name of the operation.
+  std::map<std::string, Exchange> exchanges_;
   IrType word_ = ir_.intType(32);
   /// The number of the barrier after which the item goes on.
   Place resume_;
@@ -146,10 +221,9 @@ class CommonBarrier {
   IrBlock meeting_ = nullptr;
 };
 
-/// For OpenCL kernels with wave operations. PoCL runs those as barriers of the whole group, and miscompiles
-/// them within the loop of a `CommonBarrier`. Here an item that stops raises the flag and returns, and so
-/// does each that sees the flag after a barrier or wave operation, which catches one that PoCL has dragged
-/// along.
+/// For OpenCL kernels whose waves may go separate ways, and so cannot all meet at each wave operation. An
+/// item that stops raises the flag and returns, and so does each that sees the flag after a barrier or wave
+/// operation, which catches one that PoCL has dragged along.
 void returnAfterMeetings(IrValue kernel) {
   const std::vector<IrValue> meetings = findAll(kernel, isMeeting);
   Builder ir(LLVMGetGlobalParent(kernel));
@@ -170,11 +244,14 @@ void returnAfterMeetings(IrValue kernel) {
 
 void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, Environment environment) {
   const std::vector<IrValue> traps = findAll(kernel, isTrap);
-  if (traps.empty()) return;
-  if (environment == Environment::opencl && !findAll(kernel, isWaveOperation).empty()) {
-    returnAfterMeetings(kernel);
-  } else if (!findAll(kernel, isGroupBarrier).empty()) {
-    return CommonBarrier(kernel, machine).build();
+  if (environment == Environment::vulkan) {
+    if (!traps.empty() && !findAll(kernel, isGroupBarrier).empty())
+      return CommonBarrier(kernel, machine, environment).build();
+  } else if (hasDivergentWaveOperation(kernel)) {
+    if (!traps.empty()) returnAfterMeetings(kernel);
+  } else if (traps.empty() ? countConditionalMeetings(kernel) > kMostConditionalMeetings
+                           : !findAll(kernel, isMeeting).empty()) {
+    return CommonBarrier(kernel, machine, environment).build();
   }
   Builder ir(LLVMGetGlobalParent(kernel));
   for (IrValue trap : traps) {

@@ -6,11 +6,14 @@
 #include "codegen/spirv/memory/cells.h"
 #include "codegen/spirv/memory/constants.h"
 #include "codegen/spirv/memory/offsets.h"
+#include "codegen/spirv/memory/spin_loops.h"
 #include "codegen/spirv/passes.h"
 #include "support/bug.h"
 
 namespace kzig::codegen::spirv {
 namespace {
+
+constexpr uint32_t kWidestLavapipeWave = 16;
 
 enum class Form : uint8_t {
   /// A `ptr addrspace(1)`, which also holds null and mere numbers.
@@ -47,6 +50,8 @@ class PointerLowering {
       }
     }
     LLVMPositionBuilderBefore(ir_.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
+    hasBlock_ = hasGlobalsBlock(ir_, kernel, environment_);
+    if (environment_ == Environment::vulkan) laneZero_ = laneZero();
     for (IrValue parameter : parametersOf(kernel)) {
       if (isPointer(LLVMTypeOf(parameter))) lowered_[parameter] = ir_.inSpace(parameter, kGlobal);
     }
@@ -65,6 +70,8 @@ class PointerLowering {
       if (LLVMIsACallInst(pointer) == nullptr) replaceAndErase(pointer, LLVMGetPoison(LLVMTypeOf(pointer)));
     }
   }
+
+  bool mayHaveBlock() const { return LLVMIsNull(hasBlock_) == 0; }
 
  private:
   static bool readsPointer(IrValue instruction) {
@@ -110,7 +117,8 @@ class PointerLowering {
     switch (LLVMGetInstructionOpcode(pointer)) {
       case LLVMCall:
         LLVMPositionBuilderBefore(ir_.get(), LLVMGetNextInstruction(pointer));
-        return ir_.inSpace(pointer, kGlobal);
+        return isCallOf(pointer, calls::kPushed) ? perLane(ir_.inSpace(pointer, kGlobal))
+                                                 : ir_.inSpace(pointer, kGlobal);
       case LLVMIntToPtr: return fromInteger(ir_.resize(operand(0), ir_.intType(64)), form);
       case LLVMPHI: return ir_.phi(typeOf(form));
       case LLVMGetElementPtr: return displace(pointer, form);
@@ -196,18 +204,53 @@ class PointerLowering {
     const bool allowsNarrow =
         environment_ == Environment::opencl || (isDevice && targetsOf(pointer).regions.size() == 1);
     IrValue address = inForm(pointer, isDevice ? Form::device : Form::offset);
-    const bool mayBeWild = targetsOf(pointer).mayDangle || targetsOf(pointer).regions.size() > 1;
-    if (environment_ == Environment::vulkan && mayBeWild && region.kind != Region::Kind::array &&
-        access.kind == Access::Kind::load) {
-      address = isDevice ? addBytes(ir_, address, ir_.resize(zeroOfLane(), ir_.intType(64)))
-                         : ir_.binary(LLVMAdd, address, zeroOfLane());
-    }
+    if (region.copy != nullptr && mayHaveBlock()) return readTable(access, address, region, before);
+    // The pointers that the host gives differ between lanes already.
+    const bool isFromHost =
+        isDevice && !targetsOf(pointer).mayDangle && targetsOf(pointer).regions.size() == 1;
+    if (region.kind != Region::Kind::array && access.kind != Access::Kind::store && !isFromHost)
+      address = perLane(address);
     return emitInCells(ir_, access, {&region, address, allowsNarrow}, before);
   }
 
-  /// A zero that seems to differ between lanes. If an address is the same in all of them, lavapipe reads it
-  /// even in a branch that none takes.
-  IrValue zeroOfLane() { return ir_.binary(LLVMLShr, ir_.intrinsic(calls::kLaneId, {}, {}), 16); }
+  /// Reads the copy in the block of globals if the host gives one. The driver then drops the module's own.
+  IrValue readTable(const Access& access, IrValue offset, const Region& table, IrValue before) {
+    IrBlock end = LLVMGetInstructionParent(before);
+    splitBefore(ir_, before);
+    IrBlock inBlock = LLVMInsertBasicBlockInContext(ir_.context(), end, "in_block");
+    IrBlock inModule = LLVMInsertBasicBlockInContext(ir_.context(), end, "in_module");
+    IrValue copied = perLane(ir_.binary(LLVMAdd, offset, table.copyOffset));
+    ir_.branch(hasBlock_, inBlock, inModule);
+
+    LLVMPositionBuilderBefore(ir_.get(), before);
+    IrValue value = ir_.phi(access.type);
+    const auto read = [&](IrBlock arm, const Location& location) {
+      LLVMPositionBuilderAtEnd(ir_.get(), arm);
+      IrValue jump = LLVMBuildBr(ir_.get(), end);
+      LLVMPositionBuilderBefore(ir_.get(), jump);
+      Builder::addIncoming(value, emitInCells(ir_, access, location, jump), arm);
+    };
+    read(inBlock, {table.copy, copied});
+    read(inModule, {&table, offset});
+    LLVMPositionBuilderBefore(ir_.get(), before);
+    return value;
+  }
+
+  /// Lavapipe runs short branches, and the rest of a loop's body, even if no lane is active, and there reads
+  /// any address that it knows to be the same in all lanes. This is a zero that it cannot know to be so. To a
+  /// driver with wider waves it is a constant, so GPUs keep their scalar loads.
+  IrValue laneZero() {
+    IrValue isNarrow = ir_.compare(LLVMIntULE, ir_.intrinsic(calls::kWaveSize, {}, {}), kWidestLavapipeWave);
+    IrValue zero = ir_.binary(LLVMUDiv, ir_.intrinsic(calls::kLaneId, {}, {}), 1U << 16U);
+    return ir_.select(isNarrow, zero, ir_.i32(0));
+  }
+
+  /// Adds that to a pointer or an offset.
+  IrValue perLane(IrValue address) {
+    if (laneZero_ == nullptr) return address;
+    if (!isPointer(LLVMTypeOf(address))) return ir_.binary(LLVMAdd, address, laneZero_);
+    return addBytes(ir_, address, ir_.resize(laneZero_, ir_.intType(64)));
+  }
 
   /// Tests the tag for each region but the first, which is the device's if the pointer can point there.
   IrValue dispatch(const Access& access, IrValue instruction) {
@@ -234,7 +277,7 @@ class PointerLowering {
       IrValue jump = LLVMBuildBr(ir_.get(), end);
       LLVMPositionBuilderBefore(ir_.get(), jump);
       IrValue value = accessRegion(access, pointer, *regions[index], jump);
-      if (old != nullptr) Builder::addIncoming(old, value, arm);
+      if (old != nullptr) Builder::addIncoming(old, value, LLVMGetInstructionParent(jump));
     }
     LLVMPositionBuilderBefore(ir_.get(), instruction);
     return old;
@@ -243,6 +286,9 @@ class PointerLowering {
   Builder ir_;
   const MemoryPlan& plan_;
   Environment environment_;
+  IrValue hasBlock_ = nullptr;
+  /// Null on OpenCL.
+  IrValue laneZero_ = nullptr;
   std::unordered_map<IrValue, IrValue> lowered_;
 };
 
@@ -250,7 +296,18 @@ class PointerLowering {
 
 Globals lowerMemory(LLVMModuleRef module, Environment environment) {
   MemoryPlan plan = planMemory(module, environment);
-  forEachKernel(module, [&](IrValue kernel) { PointerLowering(module, plan, environment).lower(kernel); });
+  bool allMayHaveBlock = true;
+  forEachKernel(module, [&](IrValue kernel) {
+    keepSpinLoops(kernel, plan);
+    PointerLowering lowering(module, plan, environment);
+    lowering.lower(kernel);
+    allMayHaveBlock = allMayHaveBlock && lowering.mayHaveBlock();
+  });
+  const Builder ir(module);
+  for (const Region& region : plan.regions) {
+    if (region.copy == nullptr || !allMayHaveBlock) continue;
+    LLVMGlobalSetMetadata(region.variable, ir.metadataKind(kCopiedTableMetadata), ir.metadataOf({ir.i32(1)}));
+  }
   return std::move(plan.globals);
 }
 

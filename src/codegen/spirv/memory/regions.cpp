@@ -20,6 +20,9 @@ constexpr uint64_t kFirstTag = 0x4b00'0000;
 /// Offsets are signed, so that one just before the start still converts to the right integer.
 constexpr uint64_t kLargestRegion = INT32_MAX;
 
+/// A driver may make each item fill a variable with a module's table, and takes long to compile that.
+constexpr uint64_t kLargestUncopiedTable = 256;
+
 constexpr std::string_view kStatusSymbol = "kzig_status";
 
 /// Whether a pointer of the address space `space` may point into `region`.
@@ -36,7 +39,8 @@ bool isSizedByHost(IrValue global) {
 bool needsBlock(const Provenance& provenance) {
   return std::ranges::any_of(provenance.origins, [](const Origin& origin) {
     return LLVMIsAGlobalVariable(origin.value) != nullptr && addressSpaceOf(origin.value) == kGlobal &&
-           LLVMIsGlobalConstant(origin.value) == 0 && nameOf(origin.value) != kStatusSymbol;
+           LLVMIsGlobalConstant(origin.value) == 0 && nameOf(origin.value) != kStatusSymbol &&
+           nameOf(origin.value) != kWaveErrorSymbol;
   });
 }
 
@@ -81,6 +85,7 @@ class Planner {
       if (region.kind == Region::Kind::array && !region.members.empty()) declareArray(region);
     }
     describeGlobals();
+    if (environment == Environment::vulkan) copyLargeTables();
     return std::move(plan_);
   }
 
@@ -275,8 +280,23 @@ class Planner {
       described.alignment = std::max(described.alignment, alignmentOf(global));
       if (LLVMIsGlobalConstant(global) != 0) continue;
       described.variables.push_back({std::string(nameOf(global)), offset, sizeOf(global)});
+      for (IrValue user : usersOf(global)) {
+        if (LLVMIsAGlobalAlias(user) != nullptr)
+          described.variables.push_back({std::string(nameOf(user)), offset, sizeOf(global)});
+      }
     }
     described.content = contentOf(globals_, roundUp(globals_.size, 8));
+  }
+
+  void copyLargeTables() {
+    const Region& copies = addRegion(Region::Kind::globals, kConstant);
+    std::string& block = plan_.globals.content;
+    for (Region& region : plan_.regions) {
+      if (region.space != kConstant || region.size <= kLargestUncopiedTable) continue;
+      region.copy = &copies;
+      region.copyOffset = block.size();
+      block += contentOf(region, roundUp(region.size, 8));
+    }
   }
 
   Builder ir_;

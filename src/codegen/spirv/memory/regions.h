@@ -41,6 +41,9 @@ struct Region {
   /// Of an array: the type of its elements, and the global or `alloca`.
   IrType cell = nullptr;
   IrValue variable = nullptr;
+  /// Of a large constant array on Vulkan: the region and the offset of its copy in the block of globals.
+  const Region* copy = nullptr;
+  uint64_t copyOffset = 0;
 
   bool isWritable() const;
   /// Whether other items may write here.

@@ -2,6 +2,7 @@
 /// product, quotient or root that is rounded first to that and then to `half` is still correctly rounded.
 
 #include <algorithm>
+#include <array>
 
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/passes.h"
@@ -47,7 +48,34 @@ class HalfArithmetic {
     replaceAndErase(instruction, isHalf(instruction) ? narrow(result) : result);
   }
 
+  /// Goes through a `float` that is rounded to odd, which the device then rounds as it would the exact value.
+  void roundOnce(IrValue instruction) {
+    LLVMPositionBuilderBefore(ir_.get(), instruction);
+    const auto operand = [&](unsigned index) {
+      return ir_.cast(LLVMFPExt, LLVMGetOperand(instruction, index), single_);
+    };
+    IrValue odd = nullptr;
+    if (LLVMIsACallInst(instruction) != nullptr) {
+      const std::array operands = {operand(0), operand(1), operand(2)};
+      odd = multiplyAndAdd(operands[0], operands[1], operands[2]);
+    } else {
+      odd = roundToOdd(LLVMGetOperand(instruction, 0));
+    }
+    replaceAndErase(instruction, ir_.cast(LLVMFPTrunc, odd, LLVMTypeOf(instruction)));
+  }
+
  private:
+  /// From `double` to `float`.
+  IrValue roundToOdd(IrValue exact) {
+    IrValue nearest = ir_.cast(LLVMFPTrunc, exact, single_);
+    IrValue wanted = ir_.overloaded("llvm.fabs", {exact});
+    IrValue found = ir_.overloaded("llvm.fabs", {ir_.cast(LLVMFPExt, nearest, LLVMTypeOf(exact))});
+    IrValue wentAwayFromZero = ir_.resize(LLVMBuildFCmp(ir_.get(), LLVMRealOGT, found, wanted, ""), word_);
+    IrValue isInexact = ir_.resize(LLVMBuildFCmp(ir_.get(), LLVMRealONE, found, wanted, ""), word_);
+    IrValue truncated = ir_.binary(LLVMSub, bits(nearest), wentAwayFromZero);
+    return ir_.cast(LLVMBitCast, ir_.binary(LLVMOr, truncated, isInexact), single_);
+  }
+
   IrValue bits(IrValue value) { return ir_.cast(LLVMBitCast, value, ir_.intType(bitsOf(LLVMTypeOf(value)))); }
 
   IrValue compare(LLVMRealPredicate predicate, IrValue value, double limit) {
@@ -139,7 +167,23 @@ bool computesWithHalves(IrValue instruction) {
   }
 }
 
+bool mayRoundTwice(IrValue instruction) {
+  if (!isHalf(instruction)) return false;
+  if (opcodeOf(instruction) == LLVMFPTrunc) return bitsOf(LLVMTypeOf(LLVMGetOperand(instruction, 0))) == 64;
+  return isCallOf(instruction, "llvm.fma") &&
+         (LLVMGetFastMathFlags(instruction) & LLVMFastMathAllowContract) == 0;
+}
+
 }  // namespace
+
+void roundHalvesOnce(LLVMModuleRef module) {
+  HalfArithmetic arithmetic(module);
+  forEachKernel(module, [&](IrValue kernel) {
+    for (IrValue instruction : instructionsOf(kernel)) {
+      if (mayRoundTwice(instruction)) arithmetic.roundOnce(instruction);
+    }
+  });
+}
 
 void expandHalfArithmetic(LLVMModuleRef module) {
   HalfArithmetic arithmetic(module);

@@ -107,12 +107,22 @@ Op updateOp(LLVMAtomicRMWBinOp operation) {
   }
 }
 
-Id writeAtomic(Kernel& kernel, const Access& access, Id pointer) {
-  if (bitsOf(access.type) == 64) kernel.module.out.require(Capability::Int64Atomics);
+void requireWideAtomics(Declarations& module, StorageClass storage) {
+  module.out.require(Capability::Int64Atomics);
+  if (!module.isVulkan) return;
+  if (storage == StorageClass::Workgroup) {
+    module.requirements.emplace("shaderSharedInt64Atomics", "64-bit atomics in shared memory");
+  } else {
+    module.requirements.emplace("shaderBufferInt64Atomics", "64-bit atomics in buffers");
+  }
+}
+
+Id writeAtomic(Kernel& kernel, const Access& access, Pointer pointer) {
+  if (bitsOf(access.type) == 64) requireWideAtomics(kernel.module, pointer.storage);
   const Id type = kernel.module.registerType(access.type);
   const Id semantics = semanticsOf(kernel, access.order, access.kind != Access::Kind::store,
                                    access.kind != Access::Kind::load);
-  Words operands = {pointer, scopeOf(kernel, access.scope), semantics};
+  Words operands = {pointer.id, scopeOf(kernel, access.scope), semantics};
   switch (access.kind) {
     case Access::Kind::load: return kernel.compute(Op::OpAtomicLoad, type, operands);
     case Access::Kind::store:
@@ -144,7 +154,7 @@ Id writeAccess(Kernel& kernel, IrValue instruction) {
   const std::optional<Access> access = accessOf(instruction);
   if (!access) bug("not an access");
   const Pointer pointer = pointerFor(kernel, pointerOperandOf(instruction), access->type);
-  if (access->isAtomic()) return writeAtomic(kernel, *access, pointer.id);
+  if (access->isAtomic()) return writeAtomic(kernel, *access, pointer);
 
   const Id type = kernel.module.memoryType(access->type);
   const Words operands = memoryOperands(kernel, *access, pointer.storage);

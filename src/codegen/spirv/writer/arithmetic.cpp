@@ -29,6 +29,14 @@ void noteFloat(Kernel& kernel, IrValue instruction, IrType type) {
   if (!hasFlag(instruction, LLVMFastMathNoNaNs)) kernel.strictFloats.insert(bitsOf(type));
 }
 
+/// Of a quotient or a square root.
+void noteRoundedResult(Kernel& kernel, IrValue instruction) {
+  if (kernel.module.isVulkan || bitsOf(LLVMTypeOf(instruction)) != 32) return;
+  if (hasFlag(instruction, LLVMFastMathAllowReciprocal)) return;
+  kernel.module.requirements.emplace("CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT",
+                                     "exact division and square roots of f32");
+}
+
 /// Keeps a Vulkan driver from fusing or reordering, unless the source allows it.
 Id exactly(Kernel& kernel, IrValue instruction, Id result) {
   noteFloat(kernel, instruction, LLVMTypeOf(instruction));
@@ -228,6 +236,9 @@ Id writeListed(Kernel& kernel, IrValue call, const MathIntrinsic& intrinsic) {
     operands.push_back(isInteger(type) ? widened(kernel, operand, intrinsic.isSigned)
                                        : kernel.valueOf(operand));
   }
+  if (intrinsic.name == "llvm.sqrt") noteRoundedResult(kernel, call);
+  if (intrinsic.name == "llvm.fma" && !hasFlag(call, LLVMFastMathAllowContract))
+    kernel.module.needsFusedMultiplyAdd = true;
   const Id held = isInteger(type) ? widenedType(kernel, type) : kernel.typeOf(call);
   const Id result = extended(kernel, held, intrinsic.onVulkan, intrinsic.onOpenCl, operands);
   return isInteger(type) ? narrowed(kernel, result, type) : exactly(kernel, call, result);
@@ -305,7 +316,9 @@ Id writeArithmetic(Kernel& kernel, IrValue instruction) {
     case LLVMFAdd: return floatOperation(kernel, instruction, Op::OpFAdd);
     case LLVMFSub: return floatOperation(kernel, instruction, Op::OpFSub);
     case LLVMFMul: return floatOperation(kernel, instruction, Op::OpFMul);
-    case LLVMFDiv: return floatOperation(kernel, instruction, Op::OpFDiv);
+    case LLVMFDiv:
+      noteRoundedResult(kernel, instruction);
+      return floatOperation(kernel, instruction, Op::OpFDiv);
     case LLVMAdd: return onIntegers(Op::OpIAdd, Excess::spills);
     case LLVMSub: return onIntegers(Op::OpISub, Excess::spills);
     case LLVMMul: return onIntegers(Op::OpIMul, Excess::spills);
@@ -335,6 +348,10 @@ Id writeCast(Kernel& kernel, IrValue instruction) {
   const auto convert = [&](Op op, Id source) {
     return kernel.compute(op, kernel.typeOf(instruction), {source});
   };
+  const auto toFloat = [&](Op op, bool isSigned) {
+    noteFloat(kernel, instruction, type);
+    return convert(op, widened(kernel, value, isSigned));
+  };
   const auto toInteger = [&](Op op) {
     return narrowed(kernel, kernel.compute(op, widenedType(kernel, type), {kernel.valueOf(value)}), type);
   };
@@ -346,9 +363,11 @@ Id writeCast(Kernel& kernel, IrValue instruction) {
     case LLVMZExt: return resize(kernel, value, type, false);
     case LLVMSExt: return resize(kernel, value, type, true);
     case LLVMFPTrunc:
-    case LLVMFPExt: return floatOperation(kernel, instruction, Op::OpFConvert);
-    case LLVMUIToFP: return convert(Op::OpConvertUToF, widened(kernel, value, false));
-    case LLVMSIToFP: return convert(Op::OpConvertSToF, widened(kernel, value, true));
+    case LLVMFPExt:
+      noteFloat(kernel, instruction, LLVMTypeOf(value));
+      return floatOperation(kernel, instruction, Op::OpFConvert);
+    case LLVMUIToFP: return toFloat(Op::OpConvertUToF, false);
+    case LLVMSIToFP: return toFloat(Op::OpConvertSToF, true);
     case LLVMFPToUI: return toInteger(Op::OpConvertFToU);
     case LLVMFPToSI: return toInteger(Op::OpConvertFToS);
     case LLVMPtrToInt: return changePointer(Op::OpConvertPtrToU);

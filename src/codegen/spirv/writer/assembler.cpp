@@ -5,7 +5,6 @@
 #include "support/bug.h"
 
 namespace kzig::codegen::spirv {
-namespace {
 
 void encode(Words& words, spv::Op op, const Words& operands) {
   const size_t count = operands.size() + 1;
@@ -13,8 +12,6 @@ void encode(Words& words, spv::Op op, const Words& operands) {
   append(words, count << spv::WordCountShift | static_cast<uint32_t>(op));
   append(words, operands);
 }
-
-}  // namespace
 
 void append(Words& words, std::string_view text) {
   const size_t start = words.size();

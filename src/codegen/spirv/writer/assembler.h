@@ -25,6 +25,12 @@ void append(Words& words, Number number) {
 void append(Words& words, std::string_view text);
 void append(Words& words, const Words& more);
 
+inline constexpr size_t kHeaderWords = 5;
+inline constexpr std::string_view kReconvergenceExtension = "SPV_KHR_subgroup_uniform_control_flow";
+
+/// Appends an instruction.
+void encode(Words& words, spv::Op op, const Words& operands);
+
 template <typename... Operands>
 Words wordsOf(const Operands&... operands) {
   Words words;
@@ -42,6 +48,7 @@ class Assembler {
  public:
   /// In the order that a module has them, after its capabilities.
   enum class Section : uint8_t {
+    extensions,
     imports,
     model,
     entry_points,

@@ -57,8 +57,20 @@ Id ballot(Kernel& kernel, IrValue call) {
   const Id word = module.intType(32);
   const Id lanes = kernel.compute(Op::OpGroupNonUniformBallot, module.vectorType(word, 4),
                                   {module.word(spv::Scope::Subgroup), kernel.operand(call, 0)});
-  const Id low = kernel.compute(Op::OpVectorShuffle, module.vectorType(word, 2), {lanes, lanes, 0, 1});
-  return kernel.compute(Op::OpBitcast, module.intType(64), {low});
+  const auto wordsFrom = [&](uint32_t first) {
+    const Id pair =
+        kernel.compute(Op::OpVectorShuffle, module.vectorType(word, 2), {lanes, lanes, first, first + 1});
+    return kernel.compute(Op::OpBitcast, module.intType(64), {pair});
+  };
+  if (isCallOf(call, calls::kBallot)) return wordsFrom(0);
+  return kernel.compute(Op::OpSelect, module.intType(64),
+                        {kernel.operand(call, 1), wordsFrom(2), wordsFrom(0)});
+}
+
+Id any(Kernel& kernel, IrValue call) {
+  kernel.module.out.require(Capability::Groups);
+  return kernel.compute(Op::OpGroupAny, kernel.typeOf(call),
+                        {kernel.module.word(spv::Scope::Subgroup), kernel.operand(call, 0)});
 }
 
 Id shuffle(Kernel& kernel, IrValue call) {
@@ -144,6 +156,8 @@ constexpr std::array kFeatures = std::to_array<Feature>({
     {calls::kWaveId, readWave<BuiltIn::SubgroupId>},
     {calls::kLaneId, readWave<BuiltIn::SubgroupLocalInvocationId>},
     {calls::kBallot, ballot},
+    {calls::kHalfBallot, ballot},
+    {calls::kAny, any},
     {calls::kShuffle, shuffle},
     {calls::kBarrier, barrier},
     {calls::kControlBarrier, explicitBarrier<Op::OpControlBarrier>},

@@ -7,6 +7,7 @@
 #include "codegen/spirv/legal.h"
 #include "codegen/spirv/memory/access.h"
 #include "codegen/spirv/memory/constants.h"
+#include "codegen/spirv/passes.h"
 #include "support/bug.h"
 #include "support/format.h"
 
@@ -219,6 +220,7 @@ const ArrayVariable& Declarations::array(IrValue global, IrValue kernel) {
     array.rowLength = content.rowLength;
     array.id = variable(array.storage, content.type, content.content);
     out.decorate(array.id, wordsOf(isVulkan ? Decoration::NonWritable : Decoration::Constant));
+    if (!metadataNumbers(global, kCopiedTableMetadata).empty()) copiedTables.push_back(array.id);
   }
   out.name(array.id, nameOf(global));
   return array;

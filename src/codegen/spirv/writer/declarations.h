@@ -6,6 +6,7 @@
 /// `Int16`. A pointer to the device's memory is a 64-bit integer on Vulkan, and points to bytes on OpenCL.
 
 #include <map>
+#include <string>
 #include <unordered_map>
 
 #include "codegen/llvm/builder.h"
@@ -35,6 +36,10 @@ class Declarations {
   /// older one cannot for device addresses, but asks no feature of programs that only bind buffers.
   const bool synchronises;
   const bool usesVulkanModel;
+  /// What the device must have beyond the capabilities: the purpose of each, by its name.
+  std::map<std::string, std::string> requirements;
+  Words copiedTables;
+  bool needsFusedMultiplyAdd = false;
 
   Id voidType() { return out.intern(spv::Op::OpTypeVoid, 0, {}); }
   Id boolType() { return out.intern(spv::Op::OpTypeBool, 0, {}); }

@@ -19,7 +19,7 @@ struct Kernel {
   std::unordered_map<IrValue, ArrayVariable> arrays = {};
   /// The module's variables that the entry point must list.
   std::set<Id> interface = {};
-  /// The widths of the floats whose infinities, NaNs and zeros must keep their meaning.
+  /// The widths of the floats whose rounding, infinities, NaNs and zeros must keep their meaning.
   std::set<unsigned> strictFloats = {};
 
   /// Vulkan's parameters: their variable, and the number of the member at each offset.

@@ -15,7 +15,6 @@ std::string disassemble(std::span<const uint32_t> words) {
 }
 
 std::vector<std::string> capabilitiesOf(std::span<const uint32_t> words) {
-  constexpr size_t kHeaderWords = 5;
   constexpr std::string_view kOpcode = "OpCapability ";
   size_t end = kHeaderWords;
   while (end < words.size() && static_cast<spv::Op>(words[end] & spv::OpCodeMask) == spv::Op::OpCapability)

@@ -4,8 +4,11 @@
 
 #include <algorithm>
 
+#include "codegen/spirv/flow/convergence.h"
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/writer/kernel.h"
+#include "codegen/spirv/writer/requirements.h"
+#include "support/format.h"
 
 namespace kzig::codegen::spirv {
 namespace {
@@ -16,6 +19,8 @@ using spv::ExecutionMode;
 using spv::Op;
 using spv::StorageClass;
 using Section = Assembler::Section;
+
+bool hasMark(IrValue kernel, std::string_view kind) { return !metadataNumbers(kernel, kind).empty(); }
 
 class KernelWriter {
  public:
@@ -61,9 +66,11 @@ class KernelWriter {
   void addMode(const Words& operands) { module_.out.add(Section::modes, Op::OpExecutionMode, operands); }
 
   void declareGroupSize(Id id) {
-    const std::vector<uint32_t> fixed = metadataNumbers(kernel_.function, kGroupSizeMetadata);
+    const bool isFlat = hasMark(kernel_.function, kFlatGroupMetadata);
+    std::vector<uint32_t> fixed = metadataNumbers(kernel_.function, kGroupSizeMetadata);
     if (!fixed.empty()) {
       for (const uint32_t size : fixed) kernel_.groupSize.push_back(module_.word(size));
+      if (isFlat) fixed = {fixed[0] * fixed[1] * fixed[2], 1, 1};
       addMode(wordsOf(id, ExecutionMode::LocalSize, fixed));
     } else if (module_.isVulkan) {
       IrType word = LLVMInt32TypeInContext(LLVMGetTypeContext(LLVMTypeOf(kernel_.function)));
@@ -71,9 +78,18 @@ class KernelWriter {
         kernel_.groupSize.push_back(
             module_.specConstant(kGroupSizeId + dimension, word, 1, false, kernel_.function));
       }
+      module_.requirements.emplace("maintenance4", "a group size that the host chooses");
       module_.out.add(Section::modes, Op::OpExecutionModeId,
-                      wordsOf(id, ExecutionMode::LocalSizeId, kernel_.groupSize));
+                      wordsOf(id, ExecutionMode::LocalSizeId, isFlat ? flatGroupSize() : kernel_.groupSize));
     }
+  }
+
+  Words flatGroupSize() {
+    const auto times = [&](Id a, Id b) {
+      return module_.out.intern(Op::OpSpecConstantOp, module_.intType(32), wordsOf(Op::OpIMul, a, b));
+    };
+    const Words& size = kernel_.groupSize;
+    return {times(times(size[0], size[1]), size[2]), module_.word(1), module_.word(1)};
   }
 
   /// The block has a member for each parameter that the kernel reads.
@@ -166,10 +182,28 @@ class KernelWriter {
                     wordsOf(model, id, nameOf(kernel_.function), interface));
     module_.out.name(id, nameOf(kernel_.function));
     if (!module_.isVulkan) return addMode(wordsOf(id, ExecutionMode::ContractionOff));
-    for (const unsigned bits : kernel_.strictFloats) {
-      module_.out.require(Capability::SignedZeroInfNanPreserve);
-      addMode(wordsOf(id, ExecutionMode::SignedZeroInfNanPreserve, bits));
-    }
+    for (const unsigned bits : kernel_.strictFloats) declareStrictFloats(id, bits);
+    if (std::ranges::any_of(instructions_, isWaveOperation)) declareReconvergence(id);
+  }
+
+  void declareStrictFloats(Id id, unsigned bits) {
+    module_.out.require(Capability::SignedZeroInfNanPreserve);
+    addMode(wordsOf(id, ExecutionMode::SignedZeroInfNanPreserve, bits));
+    module_.requirements.emplace(fmt::format("shaderSignedZeroInfNanPreserveFloat{}", bits),
+                                 fmt::format("the infinities, NaNs and signed zeros of f{}", bits));
+    module_.out.require(Capability::RoundingModeRTE);
+    addMode(wordsOf(id, ExecutionMode::RoundingModeRTE, bits));
+    module_.requirements.emplace(fmt::format("shaderRoundingModeRTEFloat{}", bits),
+                                 fmt::format("f{} to be rounded to the nearest", bits));
+  }
+
+  /// Without this, lanes that part need meet again only where the whole group does.
+  void declareReconvergence(Id id) {
+    addMode(wordsOf(id, ExecutionMode::SubgroupUniformControlFlowKHR));
+    const std::string purpose = "the lanes of a wave to meet again after a branch";
+    module_.requirements.emplace("VK_KHR_shader_subgroup_uniform_control_flow", purpose);
+    if (module_.requirements.emplace("shaderSubgroupUniformControlFlow", purpose).second)
+      module_.out.add(Section::extensions, Op::OpExtension, wordsOf(kReconvergenceExtension));
   }
 
   // ---- Instructions
@@ -278,8 +312,15 @@ Binary writeModule(LLVMModuleRef module, Environment environment, Halves halves,
     KernelWriter writer(declarations, kernel, merges);
     writer.write();
     if (writer.usesDynamicShared()) binary.dynamicSharedKernels.emplace_back(nameOf(kernel));
+    if (hasMark(kernel, kFlatGroupMetadata)) binary.flatKernels.emplace_back(nameOf(kernel));
+    if (hasMark(kernel, kDivergentWavesMetadata)) binary.divergentWaveKernels.emplace_back(nameOf(kernel));
   });
   binary.words = declarations.out.finish(declareEnvironment(declarations, !kernelsOf(module).empty()));
+  binary.copiedTables = declarations.copiedTables;
+  binary.requirements = requirementsOf(declarations);
+  binary.hasLoops =
+      std::ranges::any_of(merges, [](const auto& entry) { return entry.second.latch != nullptr; });
+  binary.needsFusedMultiplyAdd = declarations.needsFusedMultiplyAdd;
   return binary;
 }
 

@@ -114,16 +114,18 @@ class CommonBarrier {
     for (uint32_t index = 0; index < pauses.size(); ++index) {
       LLVMAddCase(dispatch, ir_.i32(index + 1), LLVMGetSuccessor(pauses[index], 0));
       reopenAt(ir_, pauses[index]);
-      goToMeeting(index + 1);
+      // The start enters at the dispatch, which makes the meeting the loop's only latch and only exit.
+      const bool isStart = isForOpenCl_ && index == 0;
+      goTo(isStart ? LLVMGetInstructionParent(dispatch) : meeting_, index + 1);
     }
     for (IrValue trap : findAll(kernel_, isTrap)) {
       reopenAt(ir_, trap);
       flag.write(ir_.load(word_, round_));
-      goToMeeting(kFinished);
+      goTo(meeting_, kFinished);
     }
     for (IrValue end : returns) {
       reopenAt(ir_, end);
-      goToMeeting(kFinished);
+      goTo(meeting_, kFinished);
     }
     runPasses(kernel_, machine_, "mem2reg");
   }
@@ -134,7 +136,7 @@ class CommonBarrier {
   /// Replaces each barrier with a jump to a new block, and gives those jumps.
   std::vector<IrValue> splitAtBarriers() {
     std::vector<IrValue> jumps;
-    // With the start among them, the common block is the only way into its loop.
+    // With the start among them, the loop has only one way in.
     if (isForOpenCl_) {
       goPastVariables(ir_, kernel_);
       emitBarrier(ir_);
@@ -199,13 +201,18 @@ class CommonBarrier {
     IrValue round = ir_.load(word_, round_);
     IrValue hasStopped = ir_.compare(LLVMIntEQ, flag.read(), round);
     ir_.store(ir_.binary(LLVMXor, round, 3), round_);
-    return LLVMBuildSwitch(ir_.get(), ir_.select(hasStopped, ir_.i32(kFinished), ir_.load(word_, resume_)),
-                           end, 0);
+    IrValue next = ir_.select(hasStopped, ir_.i32(kFinished), ir_.load(word_, resume_));
+    if (!isForOpenCl_) return LLVMBuildSwitch(ir_.get(), next, end, 0);
+
+    IrBlock dispatch = LLVMAppendBasicBlockInContext(ir_.context(), kernel_, "dispatch");
+    ir_.branch(ir_.compare(LLVMIntEQ, next, kFinished), end, dispatch);
+    LLVMPositionBuilderAtEnd(ir_.get(), dispatch);
+    return LLVMBuildSwitch(ir_.get(), ir_.load(word_, resume_), meeting_, 0);
   }
 
-  void goToMeeting(uint32_t resume) {
+  void goTo(IrBlock block, uint32_t resume) {
     ir_.store(ir_.i32(resume), resume_);
-    ir_.jump(meeting_);
+    ir_.jump(block);
   }
 
   Builder ir_;

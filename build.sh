@@ -21,7 +21,7 @@ readonly build_packages=(
 readonly packaging_packages=(dpkg-dev file)
 readonly kit_packages=(libvulkan1 libegl1 libxext6)
 readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user git make groff-base zsh fish chromium)
-readonly suites=(cases cli drivers behavior c_abi maths kernels spirv random_kernels reference)
+readonly suites=(cases cli drivers behavior c_abi maths kernels workarounds spirv random_kernels reference)
 
 folder=build
 cmake_flags=(-DKZIG_WITH_LLVM=ON)

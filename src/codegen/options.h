@@ -38,6 +38,10 @@ struct Options {
   bool contractFloats = false;
   /// Check the generated code, so that a fault of the compiler is reported as one.
   bool verify = true;
+  /// Check the instructions that LLVM selects too, which takes longer.
+  bool verifiesMachineCode = false;
+  /// The names of those that are to be left out, so that a test can show a fault of LLVM's.
+  std::vector<std::string> skippedWorkarounds = {};
   /// In a test build for a GPU.
   std::optional<TestBatch> testBatch = {};
 

@@ -67,6 +67,8 @@ codegen::Options Compilation::codegenOptions() const {
       .optimize = builtin.optimize,
       .strip = builtin.strip,
       .contractFloats = job_.flags.contractFloats,
+      .verifiesMachineCode = job_.flags.verifyAir,
+      .skippedWorkarounds = job_.flags.skippedWorkarounds,
       .positionIndependentCode = builtin.positionIndependentCode,
       .isExecutable = builtin.outputMode == OutputMode::exe,
       .omitFramePointer = builtin.omitFramePointer,

@@ -155,6 +155,10 @@ void setWaveSize(CompileFlags& flags, std::string_view value) {
   flags.waveSize = parseCount("--wave-size", value);
 }
 
+void setStack(CompileFlags& flags, Value bytes) { flags.stackBytes = parseCount("--stack", bytes); }
+
+void skipWorkaround(CompileFlags& flags, Value name) { flags.skippedWorkarounds.emplace_back(name); }
+
 void addTestFilter(CompileFlags& flags, Value text) { flags.testFilters.emplace_back(text); }
 
 void addTestCommandWord(CompileFlags& flags, Value word) { flags.testCommand.emplace_back(word); }
@@ -221,7 +225,8 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
     {{"-ofmt", value, "elf|c", "With c, write C source in place of the binary"}, setObjectFormat},
     {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
     {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},
-    {{"--verify-air", nothing, "", "Check each function's AIR for faults of kzig's"}, turn<&F::verifyAir>},
+    {{"--verify-air", nothing, "", "Check AIR, and AMD's instructions, for faults of kzig's"}, turn<&F::verifyAir>},
+    {{"--skip-workaround", value, "NAME", "Let a fault of LLVM's through, to test for it"}, skipWorkaround},
     {{"--time-report", nothing, "", "Compile afresh, and print the time of each stage to standard error"}, turn<&F::timeReport>},
     {{"--color", value, "auto|off|on", "Whether errors are coloured"}, setColor},
     {{"-freference-trace", optional_value, "N", "Show all, or N, steps of a reference trace"}, setReferenceLimit},
@@ -246,6 +251,7 @@ constexpr auto kTestFlags = std::to_array<CompileFlag>({
     {{"--test-runner", value, "FILE", "Use this root instead of Zig's test runner"}, store<&F::testRunner>},
     {{"--test-no-exec", nothing, "", "Compile the tests without running them"}, turn<&F::testNoExec>},
     {{"--device", value, "NAME", "Where tests for a GPU run (default: sim)", deviceChoices}, store<&F::device>},
+    {{"--stack", value, "BYTES", "The stack of each item (default: what the tests need)"}, setStack},
     {{"--wave-size", value, "N", "The simulator's wave size on SPIR-V targets (default: 32)"}, setWaveSize},
     {{"--test-cmd", value, "WORD", "Add a word to the command that runs the tests"}, addTestCommandWord},
     {{"--test-cmd-bin", nothing, "", "Add the test program's path to that command"}, addTestCommandProgram},

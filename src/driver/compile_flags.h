@@ -82,6 +82,7 @@ struct CompileFlags {
   bool showBuiltin = false;
   bool verboseAir = false;
   bool verifyAir = false;
+  std::vector<std::string> skippedWorkarounds = {};
   bool timeReport = false;
   ReportOptions report = {};
 
@@ -108,6 +109,8 @@ struct CompileFlags {
   /// Where tests for a GPU run.
   std::string device = {};
   std::optional<uint32_t> waveSize = {};
+  /// For `launch` too.
+  std::optional<uint32_t> stackBytes = {};
   /// A missing word stands for the path of the test program.
   std::vector<std::optional<std::string>> testCommand = {};
 };

@@ -40,14 +40,20 @@ Contents generateWhole(codegen::LlvmModule& module, const Paths& paths, Compilat
   const StageClock::Stage generating(job.clock.get(), "machine code");
   if (wants(Artifact::llvm_ir)) contents[Artifact::llvm_ir] = module.irText();
   if (wants(Artifact::llvm_bitcode)) contents[Artifact::llvm_bitcode] = module.bitcode();
+  std::optional<ModuleInfo> info;
   if (wants(Artifact::header) || wants(Artifact::kernel_info)) {
-    const ModuleInfo info = describeModule(job.name, compilation.program(), compilation.pool(), module);
-    if (wants(Artifact::header)) contents[Artifact::header] = toHeader(info);
-    if (wants(Artifact::kernel_info)) contents[Artifact::kernel_info] = toJson(info);
+    info.emplace(describeModule(job.name, compilation.program(), compilation.pool(), module));
   }
   if (wants(Artifact::assembly))
     contents[Artifact::assembly] = module.assembly(wants(Artifact::binary) ? Use::preserve : Use::consume);
   if (wants(Artifact::binary)) contents[Artifact::binary] = module.object(Use::consume);
+  if (!info) return contents;
+
+  // Only the code generator knows the frames.
+  if (module.stacks().size() < info->kernels.size()) module.object(Use::consume);
+  describeStacks(*info, module.stacks());
+  if (wants(Artifact::header)) contents[Artifact::header] = toHeader(*info);
+  if (wants(Artifact::kernel_info)) contents[Artifact::kernel_info] = toJson(*info);
   return contents;
 }
 

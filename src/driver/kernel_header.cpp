@@ -216,6 +216,7 @@ class HeaderWriter {
     }
     define(kernel.name, "SHARED_BYTES", std::to_string(kernel.shared.bytes));
     define(kernel.name, "USES_DYNAMIC_SHARED", kernel.shared.isDynamic ? "1" : "0");
+    if (kernel.stackBytes) define(kernel.name, "STACK_BYTES", std::to_string(*kernel.stackBytes));
     define(kernel.name, "PARAMETER_BYTES", std::to_string(kernel.parameterBytes));
     if (kernel.parameters.empty()) return;
 

@@ -54,7 +54,10 @@ ModuleInfo describeModule(std::string_view name, const air::Program& program, co
     } else if (exported == kStatusBlockName) {
       info.hasStatusBlock = true;
     } else {
-      info.globals.push_back({exported, entry.global, codegen::initialBytesOf(module.get(), exported)});
+      const bool isCopy = pool.target.arch == Arch::nvptx64 &&
+                          std::ranges::count(info.globals, entry.global, &GlobalInfo::global) != 0;
+      info.globals.push_back({exported, entry.global, codegen::initialBytesOf(module.get(), exported),
+                              entry.global->isConst || isCopy});
     }
   }
   if (!info.hasStatusBlock) return info;
@@ -66,6 +69,13 @@ ModuleInfo describeModule(std::string_view name, const air::Program& program, co
   }
   for (const Name error : pool.errorNames()) info.errors.emplace_back(error.text());
   return info;
+}
+
+void describeStacks(ModuleInfo& info, const StackNeeds& stacks) {
+  for (KernelInfo& kernel : info.kernels) {
+    const StackNeed& need = stacks.at(std::string(kernel.name));
+    if (need.isBounded) kernel.stackBytes = need.bytes;
+  }
 }
 
 Type pointerWithin(Type type) {

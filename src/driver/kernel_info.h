@@ -35,6 +35,8 @@ struct KernelInfo {
   uint64_t parameterBytes = 0;
   std::optional<std::array<uint32_t, 3>> groupSize = {};
   codegen::SharedMemoryUse shared = {};
+  /// None if it has no bound.
+  std::optional<uint64_t> stackBytes = {};
 };
 
 struct GlobalInfo {
@@ -42,6 +44,8 @@ struct GlobalInfo {
   const Global* global;
   /// As `codegen::initialBytesOf` gives it.
   std::optional<std::string> content;
+  /// Also for the second name of a variable in PTX, which is that of a copy that no kernel reads.
+  bool isConst;
 };
 
 struct SiteInfo {
@@ -74,6 +78,9 @@ struct ModuleInfo {
 /// `module` has been optimised, and not yet turned into machine code.
 ModuleInfo describeModule(std::string_view name, const air::Program& program, const Pool& pool,
                           codegen::LlvmModule& module);
+
+/// Completes the description, once the module has been turned into machine code.
+void describeStacks(ModuleInfo& info, const StackNeeds& stacks);
 
 /// The pointer or slice that a type is, if need be within an optional; else none.
 Type pointerWithin(Type type);

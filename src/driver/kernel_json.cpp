@@ -95,11 +95,13 @@ std::string kernelObject(const KernelInfo& kernel) {
       "group_size": {},
       "shared_bytes": {},
       "uses_dynamic_shared": {},
+      "stack_bytes": {},
       "parameter_bytes": {},
       "parameters": {}
     }})",
       quote(kernel.name), size ? fmt::format("[{}, {}, {}]", (*size)[0], (*size)[1], (*size)[2]) : "null",
-      kernel.shared.bytes, kernel.shared.isDynamic, kernel.parameterBytes,
+      kernel.shared.bytes, kernel.shared.isDynamic,
+      kernel.stackBytes ? std::to_string(*kernel.stackBytes) : "null", kernel.parameterBytes,
       list(kernel.parameters, 3, [](const ParameterInfo& parameter) { return placed(parameter, 4); }));
 }
 
@@ -120,8 +122,8 @@ std::string blockObject(const codegen::spirv::Globals* block) {
 }
 
 std::string globalObject(const GlobalInfo& info) {
-  return fmt::format(R"({{"name": {}, "is_const": {}, "content": {}, {}}})", quote(info.name),
-                     info.global->isConst, info.content ? quoteHex(*info.content) : "null",
+  return fmt::format(R"({{"name": {}, "is_const": {}, "content": {}, {}}})", quote(info.name), info.isConst,
+                     info.content ? quoteHex(*info.content) : "null",
                      typeMembers(info.global->type, info.global->type.alignment(), 2));
 }
 

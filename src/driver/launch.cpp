@@ -62,6 +62,8 @@ constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
      [](LaunchFlags& flags, Text value) { flags.grid.groupSize = parseTriple("--group-size", value); }},
     {{"--shared", Takes::value, "BYTES", "Dynamic shared memory for each group"},
      [](LaunchFlags& flags, Text value) { flags.dynamicShared = parseCount("--shared", value); }},
+    {{"--stack", Takes::value, "BYTES", "The stack of each item (default: what the kernel needs)"},
+     [](LaunchFlags& flags, Text value) { flags.compile.stackBytes = parseCount("--stack", value); }},
     {{"--wave-size", Takes::value, "N", "The simulator's wave size on SPIR-V targets (default: 32)"},
      [](LaunchFlags& flags, Text value) { flags.waveSize = parseCount("--wave-size", value); }},
     {{"--time", Takes::nothing, "", "Print how long the kernel ran"},

@@ -41,6 +41,7 @@ class LoadedKernel {
 
   Compilation& compilation_;
   std::span<const syntax::Location> sites_;
+  uint32_t stackBytes_ = 0;
   std::unique_ptr<device::LoadedModule> module_;
   device::Listener listener_;
 };

@@ -4,6 +4,7 @@
 #include <optional>
 #include <tuple>
 
+#include "air/calls.h"
 #include "sema/coerce.h"
 #include "sema/decls.h"
 #include "sema/files.h"
@@ -99,6 +100,14 @@ void analyzeProgram(Sema& sema) {
     testList = findDecl(block, moduleType(block, *options.builtin, {}), sema.pool.name("test_functions"));
   });
   runJobs(sema);
+  if (sema.pool.target.arch == Arch::spirv64 && sema.errors.empty() && air::mayRecur(sema.program)) {
+    // Analysing the file exports the handler of a stack overflow.
+    attempt(sema, nullptr, nullptr, [&](Block& block) {
+      Decl& file = *findDecl(block, moduleType(block, *options.runtime, {}), sema.pool.name("stack"));
+      resolveDeclValue(block, file, locationOf(file));
+    });
+    runJobs(sema);
+  }
   if (testList == nullptr || !sema.errors.empty()) return;
   attempt(sema, testList, nullptr, [&](Block& block) { listTests(block, *testList); });
   runJobs(sema);

@@ -139,10 +139,10 @@ def test_one_that_cannot_be_compiled_fails_alone(shell: Shell) -> None:
 extern fn @"llvm.spv.group.id.i32"(dimension: u32) u32;
 extern fn missing() void;
 var depth: u32 = 2;
-fn descend(n: u32) u32 { return if (n == 0) 0 else descend(n - 1) + 1; }
+extern fn descend(n: u32) u32;
 export fn unused() callconv(.kernel) void { missing(); }
 test "first" {}
-test "recursive" { depth = descend(depth); }
+test "not linked" { depth = descend(depth); }
 test "between" {}
 test "no such id" { depth = @"llvm.spv.group.id.i32"(depth); }
 test "last" {}
@@ -150,7 +150,7 @@ test "last" {}
     )
     report = shell.kzig("test", "t.zig", "-target", "spirv64-vulkan", status=1).stderr
     assert re.findall(r"\.\.\.(\w+)\n", report) == ["OK", "FAIL", "OK", "FAIL", "OK"], report
-    assert "FAIL\nt.zig:4:1: error: function 't.descend' is recursive" in report
+    assert "FAIL\nt.zig:4:8: error: extern function 'descend' has no body" in report
     assert "an id whose dimension is not a constant below 3" in report
     assert report.endswith("3 passed; 0 skipped; 2 failed.\n")
     flags = ("-target", "spirv64-opencl", "--test-no-exec", "-femit-bin", "--test-filter", "no such id")

@@ -132,6 +132,26 @@ def test_faults_name_the_item(shell: Shell) -> None:
         fails(shell, f"{only} f(&out[0]);", recursion, chip=chip, saying=f"{item}overflowed its stack")
 
 
+def test_a_misaligned_access_fails_in_every_mode(shell: Shell) -> None:
+    top = """var s: [8]u32 addrspace(.shared) = undefined;
+fn poke(comptime T: type, bytes: [*]u8) void {
+    @setRuntimeSafety(false);
+    @as(*volatile T, @ptrCast(@alignCast(bytes))).* = @import("std").mem.zeroes(T);
+}"""
+    needs = "made a misaligned access: it needs a multiple of"
+    for chip in CHIPS[:2]:
+        for mode in ("debug", "safe", "fast", "small"):
+            for body, saying in (
+                ("poke(u32, @as([*]u8, @ptrCast(out)) + 2 * i);", f"{needs} 4, but is at byte 2 of 'out'"),
+                (
+                    "poke(@Vector(4, u32), @ptrCast(@as(*u32, @addrSpaceCast(&s[i]))));",
+                    f"{needs} 16, but is at byte 4 of shared",
+                ),
+                ("var own: [4]u64 = undefined; poke(u64, @as([*]u8, @ptrCast(&own)) + i);", f"{needs} 8, .* plus 1"),
+            ):
+                fails(shell, body, top, chip=chip, mode=mode, saying=rf"item \(1, 0, 0\) .* {saying}")
+
+
 def test_a_write_just_outside_a_buffer(shell: Shell) -> None:
     fails(shell, "out[i + 1] = 1;", chip="sm_90", saying="error: an item wrote byte 16 of 'out', which has 16 bytes")
     fails(shell, "(out - 1)[i] = 1;", chip="gfx1100", saying="error: an item wrote byte -4 of 'out'")

@@ -44,6 +44,12 @@ export fn k(x: *u32) callconv(.kernel) void {
 }
 """
 PRINTING = 'export fn k(x: *u32) callconv(.kernel) void { @import("gpu").print("{d}", .{x.*}); }'
+STRAY = """
+export fn k(x: []u32, stray: usize) callconv(.kernel) void {
+    @import("gpu").print("before {d}\\n", .{x.len});
+    @as(*volatile u32, @ptrFromInt(stray)).* = 1;
+}
+"""
 STACKS = """
 noinline fn fibonacci(n: u32) u32 {
     return if (n < 2) n else fibonacci(n - 1) +% fibonacci(n - 2);
@@ -153,6 +159,23 @@ class StandIn:
         else:
             assert stderr == "error: HIP cannot load the module: INVALID_IMAGE\n", stderr
 
+    def stack(self, shell: Shell) -> None:
+        shell.write("k.zig", STACKS)
+        launch = ["launch", "k.zig", "recursive", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:2", "--stack"]
+        for asked, limit in (("512", "1024"), ("40000", "40000")):
+            self.kzig(shell, *launch, asked)
+            assert read_record(shell)["stack"] == limit
+        for asked, role, cause in (("100016", "", "INVALID_VALUE"), ("4096", "clamp", "it gives less")):
+            assert_refused(self.kzig(shell, *launch, asked, role=role, status=1), f"{asked} bytes: {cause}; '--stack'")
+
+    def stack_without_a_call(self, shell: Shell) -> None:
+        shell.write("k.zig", STACKS)
+        shell.run(*COMPILER, "-shared", "-fPIC", "-DROCM_5_2", FOLDER / "stand_in.cpp", "-o", "libamdhip64.so")
+        old = StandIn(shell.folder, self.driver)
+        launch = ["launch", "k.zig", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:2", "--stack"]
+        old.kzig(shell, *launch, "40000", "large")
+        assert_refused(old.kzig(shell, *launch, "4096", "recursive", status=1), "this release has no call for it")
+
     def clamped_stack(self, shell: Shell) -> None:
         """ROCm 6 gives a fixed frame all that it needs, but a dynamic stack only 16 KiB."""
         shell.write("k.zig", STACKS)
@@ -227,6 +250,14 @@ def runs_panics_and_prints(driver: str, shell: Shell) -> None:
     assert f"kernels.zig:25:8: {PANIC}index out of bounds: index 11, len 11" in outcome.stderr, outcome
 
 
+def shows_prints_after_a_crash(driver: str, shell: Shell) -> None:
+    """These drivers run kernels in kzig's own process."""
+    shell.write("k.zig", STRAY)
+    launch = ["launch", "k.zig", "k", *ONE, "--device", driver, "x=zeros:3", "stray=64"]
+    outcome = shell.kzig(*launch, status=-signal.SIGSEGV)
+    assert outcome.stdout == "before 3\n" and "error: the driver crashed with" in outcome.stderr, outcome
+
+
 def runs_a_lone_item_once(driver: str, shell: Shell) -> None:
     shell.write(
         "t.zig",
@@ -267,6 +298,7 @@ def stand_in_tests(libraries: Path) -> dict[str, Test]:
     (libraries / "libamdhip64.so").symlink_to("libcuda.so.1")
     tests: dict[str, Test] = {"cuda names_an_unusable_library": names_an_unusable_library}
     tests["hip clamped_stack"] = StandIn(libraries, "hip").clamped_stack
+    tests["hip stack_without_a_call"] = StandIn(libraries, "hip").stack_without_a_call
     for driver in CHIPS:
         for test in (
             StandIn.listing,
@@ -277,6 +309,7 @@ def stand_in_tests(libraries: Path) -> dict[str, Test]:
             StandIn.rejected_module,
             StandIn.large_shared_memory,
             StandIn.aligned_parameter,
+            StandIn.stack,
             StandIn.refusals,
         ):
             tests[f"{driver} {test.__name__}"] = partial(test, StandIn(libraries, driver))
@@ -308,6 +341,7 @@ def real_driver_tests(kzig: Path) -> dict[str, Test]:
             runs_parameters,
             runs_globals_and_dynamic_shared,
             runs_panics_and_prints,
+            shows_prints_after_a_crash,
             runs_a_lone_item_once,
             names_a_missing_driver,
         ):

@@ -23,13 +23,15 @@ GUARD = re.compile(re.escape(BARRIER) + r"|if \((?P<test>.* >= .*)\) return;")
 
 
 def probe_case(source: Path) -> Case:
-    comments = dict(re.findall(r"(?m)^// (expect|kernel|by value): (.*)", source.read_text()))
+    comments = dict(re.findall(r"(?m)^// (expect|kernel|items|by value): (.*)", source.read_text()))
     args: Arguments = {"out": np.arange(64, dtype=np.uint32)}
     if "by value" in comments:
         name, types, _, values = comments["by value"].split(maxsplit=3)
         args[name] = np.array(tuple(map(int, values.split(","))), np.dtype(types, align=True))
     expected = np.array(comments["expect"].split(","), np.uint32)
-    return Case(comments.get("kernel", "probe"), (1, 1, 1), (4, 1, 1), args, {"out": expected})
+    return Case(
+        comments.get("kernel", "probe"), (1, 1, 1), (int(comments.get("items", 4)), 1, 1), args, {"out": expected}
+    )
 
 
 def load_cases(names: list[str], scale: int) -> dict[Path, Case]:

@@ -24,6 +24,18 @@ from spirv_launches import ON_BOTH, Launcher, refuses_faulty_drivers, refuses_wa
 MODES = ("debug", "safe", "fast", "small")
 EXAMPLES = ROOT / "doc/examples"
 
+DESCENT = """
+fn descend(depth: u32, last: *volatile u32) u32 {
+    if (depth == 0) return 0;
+    const below = descend(depth - 1, last);
+    last.* = below;
+    return below + 1;
+}
+export fn k(depth: u32, out: []u32) callconv(.kernel) void {
+    out[@workItemId(0)] = descend(depth + @workItemId(0), &out[@workItemId(0)]);
+}
+"""
+
 Test = Callable[[Path], None]
 
 
@@ -106,6 +118,18 @@ class Suite:
         report = execute([self.kzig, "launch", "k.zig", "k", "--device", "vulkan", *shape], folder).stderr
         if not report.startswith("error: the driver crashed with signal SEGV\n"):
             raise Failure(report)
+
+    def overflow_stack(self, environment: Environment, folder: Path) -> None:
+        (folder / "k.zig").write_text(DESCENT)
+        for mode in ("debug", "fast"):
+            launch: list[str | Path] = [self.kzig, "launch", "k.zig", "k", "--device", environment.name, "-O", mode]
+            launch += ["--groups", "1", "--group-size", "2", "depth=3000", "out=zeros:2"]
+            report = execute(launch, folder).expect_status(1).stderr
+            if not re.match(r"k.zig:2:.* overflowed its stack of 16384 bytes; '--stack'", report):
+                raise Failure(report)
+            printed = execute([*launch, "--stack", "100000"], folder).expect_status(0).stdout
+            if printed != "out: uint32[2] = [3000, 3001]\n":
+                raise Failure(printed)
 
     def refuse_missing_feature(self, folder: Path) -> None:
         (folder / "t.zig").write_text("var x: f16 = 3;\ntest { x *= x; }\n")
@@ -244,6 +268,7 @@ def main() -> int:
     for mode in MODES:
         suite.add(f"capabilities in {mode}", partial(suite.ask_for_little, mode))
     for environment in (VULKAN, OPENCL):
+        suite.add(f"stack overflow on {environment.name}", partial(suite.overflow_stack, environment), environment)
         suite.add(f"plain code for {environment.name}", partial(suite.stay_plain, environment))
     for source, case in load_cases([], 1).items():
         suite.add_everywhere(source, partial(suite.run, source, case))

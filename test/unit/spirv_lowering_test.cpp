@@ -342,17 +342,6 @@ TEST_CASE("an indirect call becomes a switch") {
       })");
 }
 
-TEST_CASE("recursion through a pointer is refused with its cycle") {
-  const Module module(kCallThroughTable, R"(
-      @table = internal global [2 x ptr] [ptr @outer, ptr null]
-      define i64 @outer(i64 %x) {
-        %f = load ptr, ptr @table
-        %r = call i64 %f(i64 %x)
-        ret i64 %r
-      })");
-  CHECK_THROWS_WITH(lowerCalls(module.get(), nullptr), Catch::Contains("'outer' -> 'outer'"));
-}
-
 TEST_CASE("a call through a constant table can reach only what the table holds") {
   checkLowering(
       std::string(kCallThroughTable) + "\n %last = call i64 @outer(i64 %r)\n store i64 %last, ptr %c", R"(

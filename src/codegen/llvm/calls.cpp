@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "air/calls.h"
 #include "codegen/llvm/instructions.h"
 #include "codegen/llvm/sites.h"
 #include "support/bug.h"
@@ -91,15 +92,6 @@ Lowered putTogether(Frame& frame, const Passing& passing, std::span<const IrValu
   return value;
 }
 
-/// Null unless the callee is comptime-known.
-const Function* directCallee(air::Ref callee) {
-  const Value value = callee.value();
-  if (!value) return nullptr;
-  if (value.kind() == ValueKind::function) return &value.function();
-  const bool isFunctionAddress = value.kind() == ValueKind::pointer && value.address().offset == 0;
-  return isFunctionAddress ? value.address().function : nullptr;
-}
-
 const Signature& signatureOf(air::Ref callee) {
   const Type type = callee.type();
   return (type.isPointer() ? type.child() : type).signature();
@@ -163,7 +155,7 @@ void receiveArguments(Frame& frame) {
 
 Lowered lowerCall(Frame& frame, const Inst& inst) {
   Builder& ir = frame.ir;
-  const Function* direct = directCallee(inst.operands[0]);
+  const Function* direct = air::knownCallee(inst.operands[0]);
   if (direct != nullptr && isIntrinsic(*direct)) return lowerIntrinsicCall(frame, inst, *direct);
 
   const Signature& signature = signatureOf(inst.operands[0]);

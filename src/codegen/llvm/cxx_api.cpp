@@ -1,5 +1,7 @@
 #include "codegen/llvm/cxx_api.h"
 
+#include <llvm/Analysis/ConstantFolding.h>
+#include <llvm/Analysis/ValueTracking.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InlineAsm.h>
@@ -9,10 +11,12 @@
 #include <llvm/IR/OptBisect.h>
 #include <llvm/IR/ReplaceConstant.h>
 #include <llvm/Support/Error.h>
+#include <llvm/Support/KnownBits.h>
 #include <llvm/Support/PrettyStackTrace.h>
 #include <llvm/Support/Regex.h>
 #include <llvm/Support/raw_ostream.h>
 #include <llvm/Transforms/Utils/Cloning.h>
+#include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "support/bug.h"
 
@@ -104,6 +108,34 @@ void inlineCall(LLVMValueRef call) {
 
 void expandConstantUses(LLVMValueRef global) {
   llvm::convertUsersOfConstantsToInstructions({llvm::unwrap<llvm::Constant>(global)});
+}
+
+KnownZeros knownZerosOf(LLVMModuleRef module, LLVMValueRef value) {
+  const llvm::KnownBits known =
+      llvm::computeKnownBits(llvm::unwrap(value), llvm::unwrap(module)->getDataLayout());
+  return {known.countMinLeadingZeros(), known.countMinTrailingZeros()};
+}
+
+LLVMValueRef foldLoad(LLVMValueRef global, LLVMTypeRef type, uint64_t offset) {
+  auto* variable = llvm::unwrap<llvm::GlobalVariable>(global);
+  return llvm::wrap(llvm::ConstantFoldLoadFromConst(variable->getInitializer(), llvm::unwrap(type),
+                                                    llvm::APInt(64, offset), variable->getDataLayout()));
+}
+
+void replaceInitializer(LLVMValueRef global, LLVMValueRef initializer) {
+  llvm::unwrap<llvm::GlobalVariable>(global)->replaceInitializer(llvm::unwrap<llvm::Constant>(initializer));
+}
+
+void makeNonAtomic(LLVMValueRef access) {
+  if (auto* update = llvm::dyn_cast<llvm::AtomicRMWInst>(llvm::unwrap(access))) {
+    llvm::lowerAtomicRMWInst(update);
+  } else if (auto* exchange = llvm::dyn_cast<llvm::AtomicCmpXchgInst>(llvm::unwrap(access))) {
+    llvm::lowerAtomicCmpXchgInst(exchange);
+  } else if (auto* load = llvm::dyn_cast<llvm::LoadInst>(llvm::unwrap(access))) {
+    load->setAtomic(llvm::AtomicOrdering::NotAtomic);
+  } else {
+    llvm::unwrap<llvm::StoreInst>(access)->setAtomic(llvm::AtomicOrdering::NotAtomic);
+  }
 }
 
 void markDsoLocal(LLVMValueRef symbol) { llvm::unwrap<llvm::GlobalValue>(symbol)->setDSOLocal(true); }

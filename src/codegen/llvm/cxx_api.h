@@ -1,6 +1,7 @@
 #pragma once
 
-/// The few things that only LLVM's C++ API can do. Its headers are slow to compile, so one file has them all.
+/// The few things that only LLVM's C++ API can do to IR. Its headers are slow to compile, so one file has
+/// them.
 
 #include <llvm-c/Types.h>
 
@@ -47,6 +48,22 @@ void inlineCall(LLVMValueRef call);
 
 /// Makes instructions of the constant expressions through which functions use the global.
 void expandConstantUses(LLVMValueRef global);
+
+/// How many bits at each end of an integer, or of all lanes of a vector, can be proved to be zeros.
+struct KnownZeros {
+  unsigned leading;
+  unsigned trailing;
+};
+KnownZeros knownZerosOf(LLVMModuleRef module, LLVMValueRef value);
+
+/// What a load of `type` gives at this offset into the first value of a global; null if LLVM cannot say.
+LLVMValueRef foldLoad(LLVMValueRef global, LLVMTypeRef type, uint64_t offset);
+
+/// The new one may have another type.
+void replaceInitializer(LLVMValueRef global, LLVMValueRef initializer);
+
+/// Has an atomic instruction do its work with plain loads and stores.
+void makeNonAtomic(LLVMValueRef access);
 
 /// Promises that no other module overrides the symbol, so that code can reach it directly.
 void markDsoLocal(LLVMValueRef symbol);

@@ -122,6 +122,14 @@ void Image::padTo(uint64_t offset) {
   if (gap != 0) appendBytes(std::string(gap, '\0'));
 }
 
+std::vector<Value> Image::pointers() const {
+  std::vector<Value> found;
+  for (const Chunk& chunk : chunks_) {
+    if (chunk.pointer) found.push_back(chunk.pointer);
+  }
+  return found;
+}
+
 std::optional<uint8_t> Image::fillByte(Unit& unit, Value value) {
   const Type type = value.type();
   if (type.isArray() && !type.sentinel() && !value.isUndefined() && value.repeated()) {

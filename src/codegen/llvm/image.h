@@ -24,6 +24,9 @@ class Image {
   IrType type() const;
   IrValue constant() const;
 
+  /// Those that are not mere numbers.
+  std::vector<Value> pointers() const;
+
   /// The byte that fills the value from end to end, if one does.
   static std::optional<uint8_t> fillByte(Unit& unit, Value value);
 

@@ -4,10 +4,12 @@
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include "codegen/llvm/code_generator.h"
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/gpu/ptx_cycles.h"
 #include "codegen/llvm/gpu/ptx_version.h"
-#include "codegen/llvm/vector_faults.h"
+#include "codegen/llvm/gpu/stack.h"
+#include "codegen/llvm/gpu/stack_atomics.h"
 #include "support/bug.h"
 
 namespace kzig::codegen {
@@ -16,7 +18,8 @@ Machine::Machine(const Platform& platform, const Options& options, const Blame& 
     : platform_(platform),
       options_(options),
       blame_(blame),
-      machine_(create(platform.target.llvmFeatures())) {}
+      workarounds_(platform.target, options.skippedWorkarounds),
+      machine_(create(workarounds_.features())) {}
 
 LLVMTargetMachineRef Machine::create(const std::string& features) const {
   const Target& target = platform_.target;
@@ -61,21 +64,30 @@ void Machine::optimize(LLVMModuleRef module) const {
   if (error != nullptr) bug(LLVMGetErrorMessage(error));
 }
 
-std::string Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const {
+Machine::Output Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const {
   LLVMContextRef context = LLVMGetModuleContext(module);
-  if (platform_.target.isGpu()) skipQuadraticPasses(context);
-  avoidVectorFaults(module, platform_.target.arch);
-  const bool hasCycles = platform_.target.arch == Arch::nvptx64 && splitCyclicGlobals(module);
-  LLVMMemoryBufferRef output = nullptr;
-  char* error = nullptr;
+  const Target& target = platform_.target;
+  CodeGeneratorHooks hooks = {
+      .beforeStructuring = [&](IrValue function) { workarounds_.applyLate(function); },
+      .afterSelection = Workarounds::finishSelection,
+      .beforePeephole = [&](llvm::MachineFunction& function) { workarounds_.applyToMachineCode(function); },
+      .verifies = options_.verifiesMachineCode};
+  std::optional<StackModel> stack;
+  if (target.isGpu()) {
+    skipQuadraticPasses(context);
+    lowerStackAtomics(module, target.arch);
+    stack.emplace(module);
+    hooks.onFrame = [&](IrValue function, uint64_t bytes) { stack->setFrame(function, bytes); };
+  }
+  workarounds_.applyEarly(module);
+  const bool hasCycles = target.arch == Arch::nvptx64 && splitCyclicGlobals(module);
   // The version of PTX is a feature of the machine, but depends on the module.
-  const std::string features = featuresFor(module, platform_.target);
-  LLVMTargetMachineRef machine = features == platform_.target.llvmFeatures() ? machine_ : create(features);
-  runGuarded(context, blame_,
-             [&] { LLVMTargetMachineEmitToMemoryBuffer(machine, module, kind, &error, &output); });
+  const std::string features = featuresFor(module, target);
+  LLVMTargetMachineRef machine = features == target.llvmFeatures() ? machine_ : create(features);
+  std::string bytes;
+  runGuarded(context, blame_, [&] { bytes = generateCode(machine, module, kind, hooks); });
   if (machine != machine_) LLVMDisposeTargetMachine(machine);
-  if (error != nullptr) bug(takeMessage(error));
-  return hasCycles ? rejoinDefinitions(takeBuffer(output)) : takeBuffer(output);
+  return {hasCycles ? rejoinDefinitions(bytes) : std::move(bytes), stack ? stack->needs() : StackNeeds()};
 }
 
 LLVMCodeGenFileType Machine::objectKind() const {

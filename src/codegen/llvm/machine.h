@@ -6,6 +6,8 @@
 
 #include "codegen/llvm/errors.h"
 #include "codegen/llvm/platform.h"
+#include "codegen/llvm/workarounds/workarounds.h"
+#include "target/stack.h"
 
 namespace kzig::codegen {
 
@@ -24,8 +26,12 @@ class Machine {
   /// An empty module with the target's triple and layout. The context owns it.
   LLVMModuleRef makeModule(LLVMContextRef context) const;
   void optimize(LLVMModuleRef module) const;
+  struct Output {
+    std::string bytes;
+    StackNeeds stacks;
+  };
   /// Rewrites the module as it goes.
-  std::string emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const;
+  Output emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const;
   /// What stands for an object file: on nvptx, that is text.
   LLVMCodeGenFileType objectKind() const;
 
@@ -35,6 +41,7 @@ class Machine {
   const Platform& platform_;
   const Options& options_;
   const Blame& blame_;
+  Workarounds workarounds_;
   LLVMTargetMachineRef machine_ = nullptr;
 };
 

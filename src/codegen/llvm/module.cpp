@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "codegen/llvm/gpu/parts.h"
+#include "codegen/llvm/gpu/stack.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/llvm/unit.h"
 #include "codegen/spirv/spirv.h"
@@ -70,10 +71,21 @@ struct LlvmModule::State {
   }
 
   std::string emit(LLVMCodeGenFileType kind, Use use) {
-    std::string output;
+    Machine::Output output;
     // The context owns the copy.
     run([&] { output = machine.emit(use == Use::preserve ? LLVMCloneModule(module) : module, kind); });
-    return output;
+    noteStacks(std::move(output.stacks));
+    return std::move(output.bytes);
+  }
+
+  void noteStacks(StackNeeds needs) {
+    const Target& target = platform->target;
+    for (const auto& [kernel, need] : needs) {
+      if (need.bytes <= stackLimitOf(target)) continue;
+      throw Failure({blame.diagnoseIn(kernel, fmt::format("kernel needs {} bytes of stack, but {} allows {}",
+                                                          need.bytes, target.chip, stackLimitOf(target)))});
+    }
+    stacks.merge(needs);
   }
 
   const Options options;
@@ -85,6 +97,7 @@ struct LlvmModule::State {
   std::vector<syntax::Location> sites;
   std::vector<Diagnostic> warnings;
   std::optional<spirv::Binary> spirvBinary;
+  StackNeeds stacks;
   bool isMidway = false;
 };
 
@@ -109,7 +122,30 @@ void LlvmModule::optimize() {
 
 std::vector<std::string> LlvmModule::objectsInParallel(StageClock* clock) {
   State& state = *state_;
-  return compileInParts(state.module, *state.platform, state.options, state.blame, clock);
+  StackNeeds stacks;
+  std::vector<std::string> objects =
+      compileInParts(state.module, *state.platform, state.options, state.blame, clock, stacks);
+  state.noteStacks(std::move(stacks));
+  return objects;
+}
+
+const StackNeeds& LlvmModule::stacks() const { return state_->stacks; }
+
+void LlvmModule::estimateStacks() {
+  StackModel model(state_->module);
+  model.estimateFrames(state_->platform->target, state_->options.optimize);
+  state_->noteStacks(model.needs());
+}
+
+StackNeeds LlvmModule::measureStacks() {
+  State& state = *state_;
+  StackNeeds stacks;
+  state.run([&] {
+    LLVMModuleRef copy = LLVMCloneModule(state.module);
+    state.machine.optimize(copy);
+    stacks = state.machine.emit(copy, state.machine.objectKind()).stacks;
+  });
+  return stacks;
 }
 
 std::span<const syntax::Location> LlvmModule::sites() const { return state_->sites; }
@@ -132,6 +168,7 @@ const spirv::Binary& LlvmModule::spirvBinary(Use use) {
         isVulkan ? spirv::Environment::vulkan : spirv::Environment::opencl,
         isVulkan || target.has("float16") ? spirv::Halves::native : spirv::Halves::emulated);
   });
+  state.noteStacks(binary.stacks);
   return state.spirvBinary.emplace(std::move(binary));
 }
 

@@ -11,6 +11,7 @@
 
 #include "codegen/options.h"
 #include "syntax/location.h"
+#include "target/stack.h"
 
 namespace kzig {
 class Pool;
@@ -62,6 +63,15 @@ class LlvmModule {
   std::string object(Use use);
   /// For SPIR-V: the module, with what a host must know of it. It is made once.
   const spirv::Binary& spirvBinary(Use use);
+
+  /// What each kernel takes, by the first code that was made, or else by `estimateStacks`.
+  const StackNeeds& stacks() const;
+  /// For an optimised module from which no code will be made. Like making code, it fails if the chip has too
+  /// little stack for a kernel.
+  void estimateStacks();
+  /// Before `optimize`, and not for SPIR-V: what `stacks` would give for the module as it is. It pays for a
+  /// whole compilation.
+  StackNeeds measureStacks();
 
   /// The IR, to read or instrument in place.
   LLVMModuleRef get() const;

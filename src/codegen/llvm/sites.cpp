@@ -3,14 +3,11 @@
 #include <algorithm>
 
 namespace kzig::codegen {
-namespace {
 
 IrValue addSite(Unit& unit, syntax::Location location) {
   unit.sites.push_back(location);
   return unit.ir.i32(unit.sites.size() - 1);
 }
-
-}  // namespace
 
 bool isUsers(const Unit& unit, syntax::Location location) {
   return std::ranges::find(unit.program.userFiles, location.tree) != unit.program.userFiles.end();

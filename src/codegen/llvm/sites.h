@@ -16,4 +16,7 @@ IrValue userSite(Frame& frame);
 /// The hidden argument for a call of `callee`, which is null if the call is indirect.
 IrValue siteForCall(Frame& frame, const Function* callee);
 
+/// Numbers a new site.
+IrValue addSite(Unit& unit, syntax::Location location);
+
 }  // namespace kzig::codegen

@@ -97,6 +97,14 @@ void checkGpuVariable(const Unit& unit, const Global& global) {
   }
 }
 
+/// For a global whose first value holds the address of shared memory.
+void checkSharedTable(const Unit& unit, const Global& global) {
+  const bool isExported = std::ranges::count(unit.program.exports, &global, &air::Export::global) != 0;
+  if (global.isConst && global.space == AddressSpace::generic && !isExported) return;
+  failAt(global.location,
+         "memory that outlasts a group cannot start out with the address of its shared memory");
+}
+
 }  // namespace
 
 std::string Symbols::localName(std::string_view name) const {
@@ -159,11 +167,7 @@ void Symbols::declareExport(const air::Export& entry) {
   IrValue symbol = isFunction ? addressOf(*entry.function) : addressOf(*entry.global);
   const bool isTaken = LLVMGetLinkage(symbol) != LLVMInternalLinkage;
   if (!(isFunction ? traits.aliasesFunctions : traits.aliasesGlobals)) {
-    if (isTaken && !isFunction && !entry.global->isConst) {
-      failAt(entry.location,
-             fmt::format("this variable is already exported as '{}', and {} cannot give it a second name",
-                         nameOf(symbol), unit_.target.arch));
-    }
+    if (isTaken && !isFunction) copied_.push_back({symbol, entry.location});
     if (isTaken) symbol = isFunction ? declare(*entry.function) : declare(*entry.global);
   } else if (isTaken || (isWeak && !unit_.target.isGpu())) {
     // A weak name is an alias even if it is the first, so that the program's own uses stay with its own code.
@@ -241,6 +245,7 @@ IrValue Symbols::declare(const Global& global) {
   } else {
     invariant(static_cast<bool>(global.initial), "the program uses a global that has no value");
     symbol = addData(global.initial, home, name);
+    if (addressSpaceOf(symbol) != unit_.platform.addressSpace(home)) checkSharedTable(unit_, global);
     LLVMSetLinkage(symbol, LLVMInternalLinkage);
     LLVMSetGlobalConstant(symbol, global.isConst ? 1 : 0);
     if (unit_.debug) unit_.debug->describeGlobal(global, symbol);
@@ -255,6 +260,7 @@ IrValue Symbols::declare(const Global& global) {
 
 IrValue Symbols::addData(Value content, AddressSpace space, std::string_view name) {
   Image image(unit_, content);
+  if (unit_.target.isGpu() && sharedAddresses_.findsOneIn(image)) space = AddressSpace::shared;
   IrValue symbol = LLVMAddGlobalInAddressSpace(unit_.ir.module(), image.type(), std::string(name).c_str(),
                                                unit_.platform.addressSpace(space));
   pendingData_.push_back({symbol, std::move(image)});

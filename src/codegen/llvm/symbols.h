@@ -11,6 +11,7 @@
 
 #include "air/program.h"
 #include "codegen/llvm/builder.h"
+#include "codegen/llvm/gpu/shared_tables.h"
 #include "codegen/llvm/image.h"
 
 namespace kzig::codegen {
@@ -21,7 +22,7 @@ struct Unit;
 /// order of those uses, so the module holds only what the exports reach and nothing here recurses.
 class Symbols {
  public:
-  explicit Symbols(Unit& unit) : unit_(unit) {}
+  explicit Symbols(Unit& unit) : unit_(unit), sharedAddresses_(unit) {}
 
   void declareExports();
 
@@ -55,6 +56,9 @@ class Symbols {
   };
   /// The exports and externs, whose names the program has chosen.
   std::span<const Linked> linked() const { return linked_; }
+  /// The globals whose second name, which is at the location, is that of a copy, since the target has no
+  /// aliases.
+  std::span<const Linked> copied() const { return copied_; }
 
  private:
   struct PendingData {
@@ -64,6 +68,7 @@ class Symbols {
 
   IrValue declare(const Function& function);
   IrValue declare(const Global& global);
+  /// What holds the address of shared memory goes there too, whatever `space` is.
   IrValue addData(Value content, AddressSpace space, std::string_view name);
   template <typename Thing>
   IrValue resolve(const Thing& thing, std::vector<IrValue>& declared);
@@ -75,6 +80,7 @@ class Symbols {
   std::string localName(std::string_view name) const;
 
   Unit& unit_;
+  SharedAddressSearch sharedAddresses_;
   /// By `Symbol::index`.
   std::vector<IrValue> functionAddresses_;
   std::vector<IrValue> globalAddresses_;
@@ -82,6 +88,7 @@ class Symbols {
   /// Exports, and the externs declared so far.
   std::unordered_map<Name, IrValue, Name::Hash> linkNames_;
   std::vector<Linked> linked_;
+  std::vector<Linked> copied_;
 
   std::vector<Definition> functions_;
   size_t definedFunctions_ = 0;

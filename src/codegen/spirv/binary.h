@@ -8,12 +8,16 @@
 #include <string_view>
 #include <vector>
 
+#include "target/stack.h"
+
 namespace kzig::codegen::spirv {
 
 /// Vulkan's specialisation constants. Those of the group size are this one and the next two.
 inline constexpr uint32_t kGroupSizeId = 0;
 inline constexpr uint32_t kGlobalsAddressId = 1000;
 inline constexpr uint32_t kDynamicSharedBytesId = 1001;
+/// OpenCL has this one too.
+inline constexpr uint32_t kStackBytesId = 1002;
 
 /// An OpenCL module with mutable globals has these kernels. Each takes one buffer of `Globals::content`'s
 /// size, and works with any number of items.
@@ -71,6 +75,8 @@ struct Binary {
   /// On Vulkan, what some drivers get wrong.
   bool hasLoops = false;
   bool needsFusedMultiplyAdd = false;
+  /// Only recursion takes any: the driver finds room for all other variables.
+  StackNeeds stacks;
 };
 
 /// What a host that has asked its Vulkan device can do better than a module for all devices.
@@ -83,6 +89,9 @@ struct Adaptation {
 
 /// The result needs the block of globals, for it lacks the content of `Binary::copiedTables`.
 std::vector<uint32_t> adaptToDevice(const Binary& binary, const Adaptation& adaptation);
+
+/// Changes the default of a specialisation constant of 32 bits, which works with any driver.
+std::vector<uint32_t> specialize(std::span<const uint32_t> words, uint32_t specId, uint32_t value);
 
 /// In the syntax of `spirv-as`.
 std::string disassemble(std::span<const uint32_t> words);

@@ -8,6 +8,7 @@
 #include <string_view>
 #include <vector>
 
+#include "codegen/llvm/edit.h"
 #include "codegen/llvm/run_passes.h"
 #include "codegen/llvm/walk.h"
 #include "support/activity.h"
@@ -39,27 +40,10 @@ void forEachKernel(LLVMModuleRef module, Pass pass) {
 unsigned bitsOf(IrType type);
 inline unsigned bytesOf(IrType type) { return (bitsOf(type) + 7) / 8; }
 constexpr uint64_t roundUp(uint64_t size, uint64_t unit) { return (size + unit - 1) / unit * unit; }
-/// An operand that is known to be a constant integer.
-uint64_t constantOperand(IrValue user, unsigned index);
-/// Whether `value` is a call of the function `name`, or of one named so up to a dot.
-bool isCallOf(IrValue value, std::string_view name);
 /// The integers of a function's or global's metadata node; none if it has no such node.
 std::vector<uint32_t> metadataNumbers(IrValue symbol, std::string_view kind);
 
-/// Calls the function `name`, declaring it if need be.
-IrValue callByName(Builder& ir, std::string_view name, IrType result,
-                   std::initializer_list<IrValue> arguments);
-/// The same for a function that touches no memory. The result's type becomes the suffix of its name.
+/// `callByName` for a function that touches no memory. The result's type becomes the suffix of its name.
 IrValue callPure(Builder& ir, std::string_view name, IrType result, std::initializer_list<IrValue> arguments);
-/// `getelementptr i8`, with no promise of bounds.
-IrValue addBytes(Builder& ir, IrValue pointer, IrValue bytes);
-/// An `alloca` in the function's first block.
-IrValue addSlot(IrValue function, IrType type);
-IrValue readSlot(Builder& ir, IrValue slot);
-/// Changes no phi.
-void redirect(IrValue terminator, IrBlock from, IrBlock to);
-/// Moves what precedes `instruction` into a new block, which takes over the edges into the old one and has no
-/// terminator yet. The builder goes on at the new block's end.
-IrBlock splitBefore(Builder& ir, IrValue instruction);
 
 }  // namespace kzig::codegen::spirv

@@ -24,7 +24,8 @@
 /// ## After `lowerCalls`
 ///
 /// The kernels are the only functions with bodies, and nothing refers to a function but a direct call. The
-/// address of a function has become `inttoptr` of a small number. Each `alloca` has a constant size.
+/// address of a function has become `inttoptr` of a small number. Each `alloca` has a constant size, but
+/// for the stack of a kernel with recursion, which has `kStackBytes`.
 ///
 /// ## After `legalizeTypes`
 ///
@@ -72,6 +73,10 @@ constexpr bool isBound(unsigned space) { return space >= kStorageBuffer && space
 inline constexpr std::string_view kGroupSizeMetadata = "reqd_work_group_size";
 /// On a buffer: `!{i32 set, i32 binding}`.
 inline constexpr std::string_view kBindingMetadata = "kzig.binding";
+/// On a function that may be recursive: `!{i32 site}`, where an overflow of the stack is reported.
+inline constexpr std::string_view kSiteMetadata = "kzig.site";
+/// `void (i32 site, i32 stackBytes)`, which does not return. In a module without it, an overflow traps.
+inline constexpr const char* kStackOverflowHandler = "kzig_stack_overflow";
 /// The first byte of the shared memory that the launch sizes.
 inline constexpr std::string_view kDynamicShared = "kzig.dynamic_shared";
 
@@ -89,6 +94,7 @@ inline constexpr std::string_view kWaveSize = "llvm.spv.subgroup.size";
 inline constexpr std::string_view kWaveId = "llvm.spv.subgroup.id";
 inline constexpr std::string_view kLaneId = "llvm.spv.subgroup.local.invocation.id";
 inline constexpr std::string_view kDynamicSharedBytes = "kzig.spirv.dynamic_shared_bytes";
+inline constexpr std::string_view kStackBytes = "kzig.spirv.stack_bytes";
 
 /// `void ()`, convergent. Waits for the group, and orders its shared and global memory.
 inline constexpr std::string_view kBarrier = "kzig.spirv.barrier";
@@ -116,7 +122,7 @@ inline constexpr std::string_view kBufferBytes = "kzig.spirv.buffer_bytes";
 
 }  // namespace calls
 
-/// Turns indirect calls into switches, and inlines everything into the kernels.
+/// Turns indirect calls into switches and recursion into loops, and inlines everything into the kernels.
 void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine);
 
 /// Splits wide integers, vectors and aggregates, and expands the intrinsics and instructions that SPIR-V

@@ -248,18 +248,7 @@ class OpenClModule final : public SpirvModule {
       : SpirvModule(factsOf(api, id), module, kernels, offersOf(api, id)),
         api_(api),
         context_(std::make_shared<Context>(api, id)),
-        program_(make(api.clCreateProgramWithIL, api.clReleaseProgram, "load the module",
-                      context_->handle.get(), binary().words.data(),
-                      std::span(binary().words).size_bytes())) {
-    const char* options = dividesExactly(api, id) ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
-    const cl_int status = api.clBuildProgram(program_.get(), 1, &id, options, nullptr, nullptr);
-    if (status == CL_BUILD_PROGRAM_FAILURE) {
-      std::string log = askText(api.clGetProgramBuildInfo, program_.get(), id, CL_PROGRAM_BUILD_LOG);
-      std::ranges::replace(log, '\n', ' ');
-      throw SystemFault("OpenCL cannot compile the module: " + log);
-    }
-    check(status, "compile the module");
-  }
+        program_(build()) {}
 
   std::unique_ptr<DeviceMemory> allocate(uint64_t size) override {
     const auto sharing =
@@ -269,6 +258,22 @@ class OpenClModule final : public SpirvModule {
   }
 
  private:
+  Owned<cl_program> build() const {
+    const std::vector<uint32_t> words = spirv::specialize(binary().words, spirv::kStackBytesId, stackBytes_);
+    Owned<cl_program> program = make(api_.clCreateProgramWithIL, api_.clReleaseProgram, "load the module",
+                                     context_->handle.get(), words.data(), std::span(words).size_bytes());
+    cl_device_id id = context_->device;
+    const char* options = dividesExactly(api_, id) ? "-cl-fp32-correctly-rounded-divide-sqrt" : "";
+    const cl_int status = api_.clBuildProgram(program.get(), 1, &id, options, nullptr, nullptr);
+    if (status == CL_BUILD_PROGRAM_FAILURE) {
+      std::string log = askText(api_.clGetProgramBuildInfo, program.get(), id, CL_PROGRAM_BUILD_LOG);
+      std::ranges::replace(log, '\n', ' ');
+      throw SystemFault("OpenCL cannot compile the module: " + log);
+    }
+    check(status, "compile the module");
+    return program;
+  }
+
   std::unique_ptr<Buffer> makeBuffer(uint64_t size) override {
     auto buffer = std::make_unique<OpenClBuffer>(context_, size);
     buffer->clear(size);
@@ -295,6 +300,10 @@ class OpenClModule final : public SpirvModule {
 
   Outcome execute(const Launch& launch, const ParameterBlock& parameters) override {
     checkWaves(launch);
+    if (!binary().stacks.at(launch.kernel).isBounded && launch.stackBytes != stackBytes_) {
+      stackBytes_ = launch.stackBytes;
+      program_ = build();
+    }
     const Owned<cl_kernel> kernel = findKernel(launch.kernel);
     pass(kernel.get(), parameters);
     if (std::ranges::count(binary().dynamicSharedKernels, launch.kernel) != 0) {
@@ -370,6 +379,8 @@ class OpenClModule final : public SpirvModule {
 
   const Api& api_;
   std::shared_ptr<Context> context_;
+  /// What the program is built for.
+  uint32_t stackBytes_ = kDefaultStackBytes;
   Owned<cl_program> program_;
 };
 

@@ -225,6 +225,7 @@ struct Specialization {
   uint64_t globalsAddress;
   Triple groupSize;
   uint32_t dynamicSharedBytes;
+  uint32_t stackBytes;
 };
 
 /// Vulkan ignores those that a module lacks.
@@ -234,6 +235,7 @@ constexpr auto kSpecializationMap = std::to_array<VkSpecializationMapEntry>({
     {spirv::kGroupSizeId + 1, offsetof(Specialization, groupSize) + 4, 4},
     {spirv::kGroupSizeId + 2, offsetof(Specialization, groupSize) + 8, 4},
     {spirv::kDynamicSharedBytesId, offsetof(Specialization, dynamicSharedBytes), 4},
+    {spirv::kStackBytesId, offsetof(Specialization, stackBytes), 4},
 });
 
 class VulkanModule final : public SpirvModule {
@@ -279,7 +281,8 @@ class VulkanModule final : public SpirvModule {
   }
 
   Outcome execute(const Launch& launch, const ParameterBlock& parameters) override {
-    Owned<VkPipeline>& pipeline = pipelines_[{launch.kernel, launch.grid.groupSize, launch.dynamicShared}];
+    Owned<VkPipeline>& pipeline =
+        pipelines_[{launch.kernel, launch.grid.groupSize, launch.dynamicShared, launch.stackBytes}];
     if (pipeline == nullptr) pipeline = makePipeline(launch);
     std::string constants = parameters.bytes;
     constants.resize(device().limits.parameterBytes);
@@ -300,7 +303,7 @@ class VulkanModule final : public SpirvModule {
 
   Owned<VkPipeline> makePipeline(const Launch& launch) {
     const Specialization values = {globals() != nullptr ? globals()->address() : 0, launch.grid.groupSize,
-                                   launch.dynamicShared};
+                                   launch.dynamicShared, launch.stackBytes};
     const VkSpecializationInfo specialization = {kSpecializationMap.size(), kSpecializationMap.data(),
                                                  sizeof values, &values};
     const VkComputePipelineCreateInfo info = {
@@ -333,8 +336,8 @@ class VulkanModule final : public SpirvModule {
   Owned<VkShaderModule> shader_;
   Owned<VkPipelineLayout> layout_;
   Owned<VkQueryPool> timestamps_;
-  /// By kernel, group size and bytes of dynamic shared memory.
-  std::map<std::tuple<std::string, Triple, uint32_t>, Owned<VkPipeline>> pipelines_;
+  /// By kernel, group size, and bytes of dynamic shared memory and of stack.
+  std::map<std::tuple<std::string, Triple, uint32_t, uint32_t>, Owned<VkPipeline>> pipelines_;
 };
 
 class VulkanDriver final : public Driver {

@@ -60,12 +60,4 @@ void adaptAtomics(Rewriter& rewriter) {
   }
 }
 
-void guardUnreachable(Rewriter& rewriter) {
-  for (IrValue instruction : rewriter.instructions()) {
-    if (LLVMIsAUnreachableInst(instruction) == nullptr) continue;
-    rewriter.moveTo(instruction);
-    rewriter.callService(reachUnreachable, {});
-  }
-}
-
 }  // namespace kzig::device::sim

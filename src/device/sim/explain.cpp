@@ -17,12 +17,24 @@ struct Explainer {
   const Dispatch& dispatch;
   const ArgumentMemory& memory;
 
-  std::string byteText(bool isShared, uint64_t address) const {
+  /// None if it is not near any buffer or variable.
+  std::optional<std::string> knownByteText(bool isShared, uint64_t address) const {
     if (isShared) return dispatch.shared.describe(address);
     for (const Variable& global : dispatch.globals) {
       if (global.holds(address)) return global.describe(address);
     }
-    return memory.describe(address).value_or(fmt::format("the invalid address {:#x}", address));
+    return memory.describe(address);
+  }
+
+  std::string byteText(bool isShared, uint64_t address) const {
+    return knownByteText(isShared, address).value_or(fmt::format("the invalid address {:#x}", address));
+  }
+
+  std::string misalignment(const Failure& failure) const {
+    const std::optional<std::string> byte =
+        knownByteText(failure.kind == Failure::Kind::misaligned_shared_access, failure.address);
+    return fmt::format("made a misaligned access: it needs a multiple of {}, but is at {}", failure.alignment,
+                       byte.value_or(fmt::format("one plus {}", failure.address % failure.alignment)));
   }
 
   std::string deedOf(const Violation& violation) const {
@@ -43,12 +55,16 @@ struct Explainer {
       case Failure::Kind::trap: return "trapped";
       case Failure::Kind::unreachable: return "reached unreachable code";
       case Failure::Kind::division: return "divided an integer by zero, or the least one by -1";
-      case Failure::Kind::invalid_access: return "accessed an invalid or misaligned address";
+      case Failure::Kind::invalid_access: return "accessed an invalid address";
       case Failure::Kind::global_access: return "accessed " + byteText(false, failure.address);
       case Failure::Kind::shared_access: return "accessed " + byteText(true, failure.address);
       case Failure::Kind::private_access: return "accessed private memory outside its stack";
       case Failure::Kind::stack_overflow:
-        return fmt::format("overflowed its stack of {} bytes", Group::kStackSize);
+        return fmt::format("overflowed its stack of {} bytes; '--stack' gives it more", dispatch.stackBytes);
+      case Failure::Kind::host_stack_overflow:
+        return "overflowed its stack in the simulator; '--stack' gives it more";
+      case Failure::Kind::misaligned_access:
+      case Failure::Kind::misaligned_shared_access: return misalignment(failure);
       case Failure::Kind::deadlock:
         return fmt::format("is in a deadlock: it waits for item {}, which waits elsewhere",
                            tripleText(failure.other->item));

@@ -20,8 +20,10 @@ using boost::context::detail::transfer_t;
 
 /// Below each stack lies a fence of this size.
 constexpr uint64_t kStackFence = uint64_t{1} << 20;
-constexpr uint64_t kStackStride = kStackFence + Group::kStackSize;
-static_assert(kMaxGroupItems * kStackStride < kWindowSize);
+constexpr uint64_t kLeastStack = uint64_t{2} << 20;
+static_assert(kMaxGroupItems * (kStackFence + kLeastStack) < kWindowSize);
+/// The host's frames can be this many times the size of the chip's.
+constexpr uint64_t kFrameGrowth = 16;
 /// Stacks start this much apart within their pages, or else their tops would compete for the same cache
 /// lines.
 constexpr uint64_t kStackStagger = 320;
@@ -40,6 +42,11 @@ uint32_t takeLane(Lanes& lanes) {
   return lane;
 }
 
+uint64_t hostStackSize(const Dispatch& dispatch) {
+  const uint64_t room = kWindowSize / volume(dispatch.grid.groupSize) - kStackFence;
+  return std::min(kLeastStack + kFrameGrowth * dispatch.stackBytes, room) / kPageSize * kPageSize;
+}
+
 Registers launchRegisters(const Dispatch& dispatch) {
   const Grid& grid = dispatch.grid;
   Registers registers = {
@@ -47,6 +54,7 @@ Registers launchRegisters(const Dispatch& dispatch) {
   DispatchPacket& packet = registers.packet;
   const SharedLayout& shared = dispatch.shared;
   registers.totalSharedSize = shared.staticSize + dispatch.dynamicSharedSize;
+  registers.stackBytes = dispatch.stackBytes;
   // With any gaps, since amdgcn code subtracts an address from this.
   packet.groupSegmentSize = shared.extent() + (shared.hasDynamicPart ? 0 : dispatch.dynamicSharedSize);
   for (size_t axis = 0; axis < grid.groups.size(); ++axis) {
@@ -65,6 +73,7 @@ Registers launchRegisters(const Dispatch& dispatch) {
 
 Group::Group(const Dispatch& dispatch)
     : dispatch_(dispatch),
+      stackSize_(hostStackSize(dispatch)),
       region_(kRegistersOffset + kPageSize, kWindowSize),
       registers_(*new (region_.commit(kRegistersOffset, sizeof(Registers)))
                      Registers(launchRegisters(dispatch))) {
@@ -226,11 +235,13 @@ Failure Group::diagnoseDeadlock() {
 
 // ---- Fibers
 
+uint64_t Group::stackStride() const { return kStackFence + stackSize_; }
+
 Group::Fiber Group::newFiber(uint32_t slot) {
-  const uint64_t bottom = kPrivateWindow + slot * kStackStride + kStackFence;
-  if (!hasStack_[slot]) region_.commit(bottom, kStackSize);
+  const uint64_t bottom = kPrivateWindow + slot * stackStride() + kStackFence;
+  if (!hasStack_[slot]) region_.commit(bottom, stackSize_);
   hasStack_[slot] = true;
-  const uint64_t size = kStackSize - slot * kStackStagger % kPageSize;
+  const uint64_t size = stackSize_ - slot * kStackStagger % kPageSize;
   const auto start = [](transfer_t transfer) {
     Group& group = *static_cast<Group*>(transfer.data);
     group.arrive(transfer.fctx);
@@ -262,6 +273,7 @@ void Group::arrive(void* stoppedAt) { *leftBehind_ = {stoppedAt, confirmSwitch()
 void Group::runUnstartedItems() {
   Wave& wave = currentWave();
   for (;;) {
+    current_->stackUsed = 0;
     dispatch_.entry(dispatch_.arguments.data());
     if (wave.unstarted == 0) exit();
     wave.live &= ~laneBit(lane());
@@ -309,10 +321,13 @@ void Group::waveBarrier(const Meeting& meeting) {
   if (dispatch_.checker != nullptr && isFirstToGoOn) dispatch_.checker->passWaveBarrier(registers_.item.wave);
 }
 
+uint64_t Group::sharedOffsetOf(uint64_t address, bool isInSharedSpace) const {
+  return isInSharedSpace ? static_cast<uint32_t>(address) : region_.offsetOf(address) - kSharedWindow;
+}
+
 void Group::check(Site site, uint64_t address, uint64_t size, uint8_t effects) {
   if ((effects & (reads | writes)) == 0) return dispatch_.checker->fence(effects);
-  const uint64_t offset = (effects & in_shared_space) != 0 ? static_cast<uint32_t>(address)
-                                                           : region_.offsetOf(address) - kSharedWindow;
+  const uint64_t offset = sharedOffsetOf(address, (effects & in_shared_space) != 0);
   const bool isShared = offset < kWindowSize;
   const Access access = {
       .item = static_cast<uint16_t>(current_ - items_.data()), .effects = effects, .site = site};
@@ -328,6 +343,11 @@ void Group::poll() {
   suspend(&Wave::paused);
 }
 
+void Group::pushFrame(Site site, uint64_t bytes) {
+  current_->stackUsed += bytes;
+  if (current_->stackUsed > dispatch_.stackBytes) fail({Failure::Kind::stack_overflow, site});
+}
+
 void Group::exit() {
   currentWave().live &= ~laneBit(lane());
   leave();
@@ -340,14 +360,20 @@ void Group::fail(Failure failure) {
   leave();
 }
 
+void Group::failMisaligned(Site site, uint64_t address, uint32_t alignment, bool isInSharedSpace) {
+  const uint64_t offset = sharedOffsetOf(address, isInSharedSpace);
+  if (offset < kWindowSize) fail({Failure::Kind::misaligned_shared_access, site, offset, alignment});
+  fail({Failure::Kind::misaligned_access, site, address, alignment});
+}
+
 void Group::failAccess(uintptr_t address) {
   const uint64_t offset = region_.offsetOf(address);
   if (offset >= kRegistersOffset) fail({.kind = Failure::Kind::global_access, .address = address});
   if (offset >= kSharedWindow)
     fail({.kind = Failure::Kind::shared_access, .address = offset - kSharedWindow});
   // Frames are probed page by page, so an overflow faults just below the stack.
-  const bool isJustBelowStack = kStackFence - offset % kStackStride <= 2 * kPageSize;
-  fail({.kind = isJustBelowStack ? Failure::Kind::stack_overflow : Failure::Kind::private_access,
+  const bool isJustBelowStack = kStackFence - offset % stackStride() <= 2 * kPageSize;
+  fail({.kind = isJustBelowStack ? Failure::Kind::host_stack_overflow : Failure::Kind::private_access,
         .address = offset});
 }
 

@@ -32,6 +32,8 @@ struct Dispatch {
   uint32_t waveSize = 0;
   SharedLayout shared = {};
   uint32_t dynamicSharedSize = 0;
+  /// What each item would have on the chip.
+  uint32_t stackBytes = 0;
   /// The global variables that are checked.
   std::vector<Variable> globals = {};
   /// Also the number of the next group to run.
@@ -54,7 +56,12 @@ struct Failure {
     global_access,
     shared_access,
     private_access,
+    /// Of the stack that the chip would have, and of the larger one that the host's code runs on.
     stack_overflow,
+    host_stack_overflow,
+    /// These two have an `address` and an `alignment`.
+    misaligned_access,
+    misaligned_shared_access,
     /// In these three the item waits at `site`, and `other` does not come there.
     deadlock,
     divergent_barrier,
@@ -70,6 +77,7 @@ struct Failure {
   Kind kind;
   std::optional<Site> site = {};
   uint64_t address = 0;
+  uint32_t alignment = 0;
   std::optional<Other> other = {};
   std::optional<Violation> violation = {};
   Triple group = {};
@@ -111,9 +119,6 @@ struct Tally {
 
 class Group {
  public:
-  /// The most that the frames of an item may take.
-  static constexpr uint64_t kStackSize = uint64_t{2} << 20;
-
   explicit Group(const Dispatch& dispatch);
 
   /// Runs the group at `id` until all its items return, it fails, or the launch is cancelled.
@@ -134,11 +139,15 @@ class Group {
   void check(Site site, uint64_t address, uint64_t size, uint8_t effects);
   /// Now and then lets the other items run, in case this one is waiting for a value that they write.
   void poll();
+  /// These two count the bytes of the chip's stack that are in use.
+  void pushFrame(Site site, uint64_t bytes);
+  void popFrame(uint64_t bytes) { current_->stackUsed -= bytes; }
   [[noreturn]] void exit();
   /// Abandons the group. Adds the group and the item to `failure`.
   [[noreturn]] void fail(Failure failure);
   /// The same for an access that faulted.
   [[noreturn]] void failAccess(uintptr_t address);
+  [[noreturn]] void failMisaligned(Site site, uint64_t address, uint32_t alignment, bool isInSharedSpace);
 
   /// The group whose kernel code this thread is in, if any.
   static Group* running();
@@ -161,6 +170,7 @@ class Group {
     Meeting meeting = {};
     /// What it brings to the meeting, or the barrier's number.
     uint64_t value = 0;
+    uint64_t stackUsed = 0;
   };
 
   /// A live lane that is in none of the other sets is running.
@@ -193,6 +203,10 @@ class Group {
   void checkMeeting(uint32_t wave, const Meeting& meeting, Lanes present);
   void checkBarrier();
 
+  /// Where an address lies in shared memory; `kWindowSize` or more if it does not.
+  uint64_t sharedOffsetOf(uint64_t address, bool isInSharedSpace) const;
+
+  uint64_t stackStride() const;
   Fiber newFiber(uint32_t slot);
   const Fiber& takeNextItem(uint32_t index);
   void switchTo(const Fiber& target, Fiber& self);
@@ -203,6 +217,8 @@ class Group {
   [[noreturn]] void leave();
 
   const Dispatch& dispatch_;
+  /// Of each item on the host.
+  uint64_t stackSize_;
   Reservation region_;
   Registers& registers_;
   std::bitset<kMaxGroupItems> hasStack_;

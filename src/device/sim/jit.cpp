@@ -10,7 +10,7 @@
 #include "codegen/llvm/errors.h"
 #include "codegen/llvm/module.h"
 #include "codegen/llvm/run_passes.h"
-#include "codegen/llvm/vector_faults.h"
+#include "codegen/llvm/workarounds/workarounds.h"
 #include "support/bug.h"
 
 namespace kzig::device::sim {
@@ -59,7 +59,7 @@ LLVMMemoryBufferRef compile(LLVMModuleRef module, const char* triple, bool optim
       Owned<LLVMTargetDataRef, LLVMDisposeTargetData>(LLVMCreateTargetDataLayout(machine.get())).get());
   checkMessage([&](char** message) { return LLVMVerifyModule(module, LLVMReturnStatusAction, message); });
   if (optimizes) codegen::runPasses(module, machine.get(), kCleanUp);
-  codegen::avoidVectorFaults(module, Arch::x86_64);
+  codegen::Workarounds({.arch = Arch::x86_64}).applyEarly(module);
 
   LLVMMemoryBufferRef object = nullptr;
   checkMessage([&](char** message) {

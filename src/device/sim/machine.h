@@ -72,6 +72,7 @@ struct Registers {
   uint32_t waveSize = 0;
   uint32_t dynamicSharedSize = 0;
   uint32_t totalSharedSize = 0;
+  uint32_t stackBytes = 0;
   DispatchPacket packet = {};
   ImplicitArguments implicitArguments = {};
   /// The first argument of every call of the simulator.

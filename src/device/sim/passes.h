@@ -36,6 +36,16 @@ void refuseForeignCode(Rewriter& rewriter);
 /// Resets conventions, and drops the attributes that name the chip or make promises about memory.
 void resetAttributes(Rewriter& rewriter);
 
+// ---- limits.cpp: what the host would allow, and a chip would not.
+
+/// In a module with recursion, has each function count its frame against the launch's stack. It runs after
+/// `addEntries`, and before anything else changes calls.
+void countFrames(Rewriter& rewriter, OptimizeMode mode);
+/// Makes `unreachable` a failure, since the host would run on into other code.
+void guardUnreachable(Rewriter& rewriter);
+/// Has each access test its address, unless that is plainly aligned.
+void checkAlignments(Rewriter& rewriter);
+
 // ---- layout.cpp: afterwards, nothing depends on how LLVM lays out a type.
 
 /// Turns constant expressions into instructions, which the passes below can rewrite.
@@ -57,8 +67,6 @@ void replaceIntrinsics(Rewriter& rewriter);
 void pinFloatResults(Rewriter& rewriter);
 /// Widens the scope of atomics, and lets an item that waits for one give way to the others.
 void adaptAtomics(Rewriter& rewriter);
-/// Makes `unreachable` a failure, since the host would run on into other code.
-void guardUnreachable(Rewriter& rewriter);
 
 // ---- windows.cpp
 

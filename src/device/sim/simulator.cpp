@@ -28,7 +28,7 @@ struct ModuleFacts {
   std::unordered_map<std::string, size_t> parameterCounts = {};
 };
 
-ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, bool isChecked,
+ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, OptimizeMode mode,
                            std::span<const std::string> kernels) {
   ModuleFacts facts;
   for (const std::string& kernel : kernels) {
@@ -37,14 +37,15 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const Target& target, bool isCh
     facts.parameterCounts[kernel] = LLVMCountParams(function);
   }
   Rewriter rewriter(module, target);
-  rewriter.isChecked = isChecked;
+  rewriter.isChecked = hasSafety(mode);
   addEntries(rewriter, kernels);
-  for (void (*pass)(Rewriter&) : {connectChecker, refuseForeignCode, resetAttributes, expandConstants,
-                                  flattenLayouts, placeSharedVariables, replaceIntrinsics, pinFloatResults,
-                                  adaptAtomics, guardUnreachable, lowerWindowPointers}) {
+  countFrames(rewriter, mode);
+  for (void (*pass)(Rewriter&) : {connectChecker, refuseForeignCode, resetAttributes, guardUnreachable,
+                                  checkAlignments, expandConstants, flattenLayouts, placeSharedVariables,
+                                  replaceIntrinsics, pinFloatResults, adaptAtomics, lowerWindowPointers}) {
     pass(rewriter);
   }
-  if (isChecked) facts.watched = exposeVariables(rewriter);
+  if (rewriter.isChecked) facts.watched = exposeVariables(rewriter);
   for (const std::vector<IrValue>& symbols : {rewriter.globals(), rewriter.aliases()}) {
     for (IrValue symbol : symbols) {
       const LLVMLinkage linkage = LLVMGetLinkage(symbol);
@@ -65,7 +66,7 @@ class SimulatedModule final : public LoadedModule {
       : target_(target),
         waveSize_(waveSize),
         isChecked_(hasSafety(mode)),
-        facts_(rewriteForHost(module, target, isChecked_, kernels)),
+        facts_(rewriteForHost(module, target, mode, kernels)),
         jit_(module, mode != OptimizeMode::debug) {}
 
   Outcome run(Launch& launch) override {
@@ -81,6 +82,7 @@ class SimulatedModule final : public LoadedModule {
         .waveSize = waveSize_,
         .shared = facts_.shared,
         .dynamicSharedSize = launch.dynamicShared,
+        .stackBytes = launch.stackBytes,
         .globals = watchedGlobals(),
         .startedGroups = launch.startedGroups != nullptr ? *launch.startedGroups : startedGroups};
     if (dispatch.shared.hasDynamicPart) dispatch.shared.variables.back().size = launch.dynamicShared;
@@ -169,6 +171,7 @@ class Simulator final : public Device {
       announceAccesses(rewriter);
     }
     module.optimize();
+    module.estimateStacks();
     return std::make_unique<SimulatedModule>(module.get(), target, mode, waveSize, kernels);
   }
 

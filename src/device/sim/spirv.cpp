@@ -58,6 +58,7 @@ constexpr auto kRules = std::to_array<Rule>({
     {calls::kWaveId, readRegister<offsetof(Registers, item.wave)>},
     {calls::kLaneId, readRegister<offsetof(Registers, item.lane)>},
     {calls::kDynamicSharedBytes, readRegister<offsetof(Registers, dynamicSharedSize)>},
+    {calls::kStackBytes, readRegister<offsetof(Registers, stackBytes)>},
     {calls::kBarrier, serve<syncGroup>},
     {calls::kControlBarrier, serve<syncScope>},
     {calls::kMemoryBarrier, fence},

@@ -1,7 +1,6 @@
 #include "codegen/llvm/gpu/platform.h"
 #include "codegen/llvm/gpu/waves.h"
 #include "codegen/llvm/instructions.h"
-#include "codegen/llvm/walk.h"
 #include "support/bug.h"
 #include "support/format.h"
 
@@ -65,22 +64,6 @@ IrValue readLane(Builder& ir, IrValue value, IrValue lane) {
                   [&](IrValue word) { return ir.overloaded("llvm.amdgcn.readlane", {word, lane}); });
 }
 
-/// In `debug`, LLVM pairs a 16-bit quotient with its remainder, and then has no instruction for the pair.
-void widenNarrowDivisions(LLVMModuleRef module) {
-  Builder ir(module);
-  for (IrValue division : instructionsOf(module)) {
-    const LLVMOpcode opcode = LLVMGetInstructionOpcode(division);
-    const bool isSigned = opcode == LLVMSDiv || opcode == LLVMSRem;
-    IrType type = LLVMTypeOf(division);
-    if ((!isSigned && opcode != LLVMUDiv && opcode != LLVMURem) || laneBits(type) >= 32) continue;
-    LLVMPositionBuilderBefore(ir.get(), division);
-    IrType wide = withLanes(type, ir.intType(32));
-    IrValue dividend = ir.resize(LLVMGetOperand(division, 0), wide, isSigned);
-    IrValue result = ir.binary(opcode, dividend, ir.resize(LLVMGetOperand(division, 1), wide, isSigned));
-    replaceAndErase(division, ir.resize(result, type));
-  }
-}
-
 class AmdgcnPlatform final : public GpuPlatform {
  public:
   explicit AmdgcnPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
@@ -89,11 +72,6 @@ class AmdgcnPlatform final : public GpuPlatform {
   std::string passes(OptimizeMode mode) const override {
     if (mode == OptimizeMode::debug) return "amdgpu-attributor";
     return optimizingPasses(mode, "amdgpu-lower-kernel-attributes") + ",amdgpu-attributor";
-  }
-
-  std::string finishOptimizing(LLVMModuleRef module) const override {
-    widenNarrowDivisions(module);
-    return GpuPlatform::finishOptimizing(module);
   }
 
   /// The loader does not let one code object override another's symbols.
@@ -166,10 +144,12 @@ class AmdgcnPlatform final : public GpuPlatform {
     return withRange(ir, id, 0, kMostGroupItems / target.waveSize());
   }
 
-  void barrier(Frame& frame) const override {
-    emitFence(frame, air::AtomicOrder::release, air::Scope::group);
-    frame.ir.intrinsic("llvm.amdgcn.s.barrier", {}, {});
-    emitFence(frame, air::AtomicOrder::acquire, air::Scope::group);
+  void barrier(Builder& ir) const override {
+    const std::string_view name = syncScope(air::Scope::group);
+    const unsigned scope = LLVMGetSyncScopeID(ir.context(), name.data(), name.size());
+    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingRelease, scope, "");
+    ir.intrinsic("llvm.amdgcn.s.barrier", {}, {});
+    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingAcquire, scope, "");
   }
 
   IrValue ballot(Builder& ir, IrValue condition) const override {

@@ -124,8 +124,8 @@ class NvptxPlatform final : public GpuPlatform {
     return frame.ir.binary(LLVMUDiv, localIndex(frame), target.waveSize());
   }
 
-  void barrier(Frame& frame) const override {
-    frame.ir.intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", {}, {frame.ir.i32(0)});
+  void barrier(Builder& ir) const override {
+    ir.intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", {}, {ir.i32(0)});
   }
 
   IrValue ballot(Builder& ir, IrValue condition) const override {

@@ -27,14 +27,14 @@ void numberCopies(LLVMModuleRef part, size_t number, Blame& blame) {
 }
 
 /// One context serves one thread, and bitcode is the only way from one context to another.
-std::string compileBitcode(std::string_view bitcode, const Platform& platform, const Options& options,
-                           const Blame& blame) {
+Machine::Output compileBitcode(std::string_view bitcode, const Platform& platform, const Options& options,
+                               const Blame& blame) {
   LLVMContextRef context = LLVMContextCreate();
   LLVMModuleRef part = parseBitcode(context, bitcode, options.name);
 
   const Machine machine(platform, options, blame);
   machine.optimize(part);
-  std::string object = machine.emit(part, machine.objectKind());
+  Machine::Output object = machine.emit(part, machine.objectKind());
   // Not done after a failure, as `runGuarded` asks.
   LLVMContextDispose(context);
   return object;
@@ -63,7 +63,8 @@ std::string joinPtx(std::span<const std::string> parts, LLVMModuleRef whole) {
 }  // namespace
 
 std::vector<std::string> compileInParts(LLVMModuleRef module, const Platform& platform,
-                                        const Options& options, Blame& blame, StageClock* clock) {
+                                        const Options& options, Blame& blame, StageClock* clock,
+                                        StackNeeds& stacks) {
   const bool isPtx = platform.target.arch == Arch::nvptx64;
   // The debug sections of several texts of PTX cannot be joined.
   if (isPtx ? !options.strip : platform.target.arch != Arch::amdgcn) return {};
@@ -79,9 +80,14 @@ std::vector<std::string> compileInParts(LLVMModuleRef module, const Platform& pl
     parts.push_back(takeBuffer(LLVMWriteBitcodeToMemoryBuffer(part)));
     LLVMDisposeModule(part);
   }
+  std::vector<Machine::Output> outputs(parts.size());
   forEachInParallel(parts.size(), [&](size_t index) {
-    parts[index] = compileBitcode(parts[index], platform, options, blame);
+    outputs[index] = compileBitcode(parts[index], platform, options, blame);
   });
+  for (size_t index = 0; index < parts.size(); ++index) {
+    parts[index] = std::move(outputs[index].bytes);
+    stacks.merge(outputs[index].stacks);
+  }
   if (isPtx) return {joinPtx(parts, module)};
   return parts;
 }

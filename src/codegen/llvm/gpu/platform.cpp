@@ -104,7 +104,11 @@ void GpuPlatform::describeOpaqueCall(Unit& unit, IrValue call) const {
   LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, unit.ir.attribute("convergent"));
 }
 
-void GpuPlatform::finishModule(Unit& unit) const { checkSharedMemory(unit); }
+void GpuPlatform::finishModule(Unit& unit) const {
+  fillSharedTables(unit, [&](Builder& ir) { barrier(ir); });
+  checkSharedMemory(unit);
+  if (unit.optimizes()) dropNoaliasAcrossBarriers(unit);
+}
 
 IrValue GpuPlatform::approximate(Frame& frame, const Inst& inst, IrValue value) const {
   Builder& ir = frame.ir;
@@ -209,7 +213,7 @@ Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
     case Op::wave_size: return ir.i32(target.waveSize());
     case Op::wave_id: return waveId(frame);
     case Op::lane_id: return withRange(ir, laneId(ir), 0, target.waveSize());
-    case Op::barrier: barrier(frame); return {};
+    case Op::barrier: barrier(ir); return {};
     case Op::ballot: return ir.resize(ballot(ir, scalar(0)), ir.intType(64));
     case Op::wave_shuffle: return shuffle(frame, inst.detail.laneChoice, scalar(0), scalar(1));
     case Op::wave_reduce: return waveReduce(frame, inst, scalar(0));

@@ -39,7 +39,7 @@ class GpuPlatform : public Platform {
   virtual IrValue laneId(Builder& ir) const = 0;
   virtual IrValue waveId(Frame& frame) const = 0;
 
-  virtual void barrier(Frame& frame) const = 0;
+  virtual void barrier(Builder& ir) const = 0;
   /// Gives an integer with a bit for each lane.
   virtual IrValue ballot(Builder& ir, IrValue condition) const = 0;
   virtual IrValue shuffle(Frame& frame, air::LaneChoice choice, IrValue value, IrValue operand) const = 0;
@@ -85,5 +85,8 @@ class GpuPlatform : public Platform {
 
 /// Fails if some kernel reaches more shared variables than the chip has room for.
 void checkSharedMemory(Unit& unit);
+
+/// Takes `noalias` off the parameters of functions in which other items' writes may come to show.
+void dropNoaliasAcrossBarriers(Unit& unit);
 
 }  // namespace kzig::codegen

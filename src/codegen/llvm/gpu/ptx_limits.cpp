@@ -4,6 +4,7 @@
 #include <array>
 
 #include "codegen/llvm/gpu/parameters.h"
+#include "codegen/llvm/walk.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -53,6 +54,24 @@ void checkNames(const Unit& unit, std::vector<Diagnostic>& errors) {
   }
 }
 
+bool isOnlyRead(IrValue pointer) {
+  return std::ranges::all_of(usersOf(pointer), [&](IrValue user) {
+    if (opcodeOf(user) == LLVMGetElementPtr || opcodeOf(user) == LLVMAddrSpaceCast) return isOnlyRead(user);
+    return LLVMIsALoadInst(user) != nullptr ||
+           (LLVMIsAMemIntrinsic(user) != nullptr && LLVMGetOperand(user, 0) != pointer);
+  });
+}
+
+/// PTX has no aliases of variables. A copy will do for one that no kernel changes.
+void checkSecondNames(const Unit& unit, std::vector<Diagnostic>& errors) {
+  for (const auto& [symbol, location] : unit.symbols.copied()) {
+    if (LLVMIsGlobalConstant(symbol) != 0 || isOnlyRead(symbol)) continue;
+    errors.push_back(
+        {location.span(),
+         fmt::format("PTX cannot give a second name to '{}', which a kernel may write", nameOf(symbol))});
+  }
+}
+
 void checkParameters(const Unit& unit, std::vector<Diagnostic>& errors) {
   const uint64_t limit = unit.target.generation() >= 70 ? kLargeParameterBytes : kSmallParameterBytes;
   for (const auto& [function, symbol] : unit.symbols.functions()) {
@@ -83,6 +102,7 @@ void checkConstantBank(const Unit& unit, std::vector<Diagnostic>& errors) {
 void checkPtxLimits(const Unit& unit) {
   std::vector<Diagnostic> errors;
   checkNames(unit, errors);
+  checkSecondNames(unit, errors);
   checkParameters(unit, errors);
   checkConstantBank(unit, errors);
   if (!errors.empty()) throw Failure(std::move(errors));

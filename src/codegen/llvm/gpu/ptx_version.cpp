@@ -104,7 +104,7 @@ std::optional<std::string> compileProbe(const Unit& unit, std::string_view bitco
   LLVMModuleRef probe = parseBitcode(context, bitcode, "probe");
   recordVersion(probe, version);
   try {
-    std::string ptx = Machine(unit.platform, unit.options, unit.blame).emit(probe, LLVMAssemblyFile);
+    std::string ptx = Machine(unit.platform, unit.options, unit.blame).emit(probe, LLVMAssemblyFile).bytes;
     LLVMContextDispose(context);
     return ptx;
   } catch (const Failure&) {

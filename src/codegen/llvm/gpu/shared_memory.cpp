@@ -1,10 +1,13 @@
 /// The limit on shared memory, which LLVM or the driver would otherwise report with no source line.
 
+#include <llvm-c/Target.h>
+
 #include <unordered_map>
 #include <vector>
 
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/platform.h"
+#include "codegen/llvm/walk.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -19,16 +22,20 @@ struct Demand {
 
 void checkSharedMemory(Unit& unit) {
   std::unordered_map<IrValue, Demand> demands;
-  for (const auto& [global, symbol] : unit.symbols.variables()) {
-    if (global->space != AddressSpace::shared || global->isExtern()) continue;
+  std::unordered_map<IrValue, const Global*> sources;
+  for (const auto& [global, symbol] : unit.symbols.variables()) sources[symbol] = global;
+  for (IrValue symbol : globalsOf(unit.ir.module())) {
+    if (addressSpaceOf(symbol) != kSharedSpace || LLVMIsDeclaration(symbol) != 0) continue;
     const uint64_t alignment = LLVMGetAlignment(symbol);
-    const uint64_t size = global->type.size();
+    const uint64_t size =
+        LLVMABISizeOfType(LLVMGetModuleDataLayout(unit.ir.module()), LLVMGlobalGetValueType(symbol));
     for (IrValue reacher : reachersOf(symbol)) {
       if (LLVMIsAFunction(reacher) == nullptr) continue;
       Demand& demand = demands[reacher];
       demand.bytes = (demand.bytes + alignment - 1) / alignment * alignment + size;
+      if (!sources.contains(symbol)) continue;
       demand.variables.push_back(
-          {global->location.span(), fmt::format("this variable takes {} bytes", size)});
+          {sources[symbol]->location.span(), fmt::format("this variable takes {} bytes", size)});
     }
   }
 

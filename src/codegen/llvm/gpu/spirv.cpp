@@ -94,7 +94,7 @@ class SpirvPlatform final : public GpuPlatform {
   void finishModule(Unit& unit) const override {
     if (!unit.program.assembly.empty()) throw UserError("global assembly is not supported on SPIR-V");
     GpuPlatform::finishModule(unit);
-    checkRecursion(unit);
+    prepareRecursion(unit);
     if (target.os == Os::vulkan) checkPushConstants(unit);
     bindVariables(unit);
   }
@@ -156,9 +156,7 @@ class SpirvPlatform final : public GpuPlatform {
   }
 
   /// Not LLVM's own intrinsic, which lets shared memory move across it.
-  void barrier(Frame& frame) const override {
-    callConvergent(frame.ir, spirv::calls::kBarrier, frame.ir.voidType(), {});
-  }
+  void barrier(Builder& ir) const override { callConvergent(ir, spirv::calls::kBarrier, ir.voidType(), {}); }
 
   IrValue ballot(Builder& ir, IrValue condition) const override {
     return callConvergent(ir, spirv::calls::kBallot, ir.intType(64), {condition});
@@ -210,7 +208,7 @@ class SpirvPlatform final : public GpuPlatform {
     return callPure(frame.ir, spirv::calls::kDynamicSharedBytes, frame.ir.intType(32), {});
   }
 
-  void halt(Builder& ir) const override { spirv::callByName(ir, spirv::calls::kHalt, ir.voidType(), {}); }
+  void halt(Builder& ir) const override { callByName(ir, spirv::calls::kHalt, ir.voidType(), {}); }
 
   IrValue approximateLog2(Frame& frame, const Inst& inst, IrValue value) const override {
     return inFloatMode(frame, inst, frame.ir.overloaded("llvm.log2", {value}));
@@ -236,12 +234,12 @@ class SpirvPlatform final : public GpuPlatform {
 IrValue callPure(Builder& ir, std::string_view name, IrType result,
                  std::initializer_list<IrValue> arguments) {
   // The attribute's value of 0 means that no memory is touched.
-  return callWithAttribute(ir, spirv::callByName(ir, name, result, arguments), "memory");
+  return callWithAttribute(ir, callByName(ir, name, result, arguments), "memory");
 }
 
 IrValue callConvergent(Builder& ir, std::string_view name, IrType result,
                        std::initializer_list<IrValue> arguments) {
-  return callWithAttribute(ir, spirv::callByName(ir, name, result, arguments), "convergent");
+  return callWithAttribute(ir, callByName(ir, name, result, arguments), "convergent");
 }
 
 IrValue readPosition(Builder& ir, std::string_view name, uint32_t dimension) {

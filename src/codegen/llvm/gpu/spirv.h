@@ -19,9 +19,8 @@ Lowered lowerSpirvAssembly(Frame& frame, const air::Inst& inst);
 
 // ---- These need the whole module.
 
-/// Fails, and shows the cycle, if a kernel reaches a function that can call itself directly. A library's
-/// tail calls of itself become loops first.
-void checkRecursion(Unit& unit);
+/// Turns a library's tail calls of itself into loops, and gives a site to each function that may still recur.
+void prepareRecursion(Unit& unit);
 /// Checks that Vulkan's push constants can hold the parameters of each kernel.
 void checkPushConstants(Unit& unit);
 /// Gives each `extern` variable the meaning that its address space has, and each item its own private ones.

@@ -1,14 +1,11 @@
 /// What SPIR-V cannot do, found while the source's own functions and places are still known.
 
-#include <algorithm>
-#include <optional>
-#include <unordered_map>
-
 #include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/spirv.h"
 #include "codegen/llvm/sites.h"
 #include "codegen/spirv/calls/calls.h"
 #include "codegen/spirv/ir.h"
+#include "codegen/spirv/legal.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -18,27 +15,10 @@ namespace {
 constexpr uint64_t kPortablePushBytes = 128;
 constexpr uint64_t kMostPushBytes = 256;
 
-bool calls(const air::Inst& inst, const Function& callee) {
-  const Value target = inst.op == air::Op::call ? inst.operands[0].value() : Value();
-  if (!target) return false;
-  if (target.kind() == ValueKind::function) return &target.function() == &callee;
-  return target.kind() == ValueKind::pointer && target.address().function == &callee;
-}
-
-std::optional<syntax::Location> findCall(const air::Body& body, const Function& callee) {
-  for (const air::Inst* inst : body.insts) {
-    if (calls(*inst, callee)) return inst->origin.location;
-    for (const air::Body& inner : inst->bodies) {
-      if (const std::optional<syntax::Location> found = findCall(inner, callee)) return found;
-    }
-  }
-  return std::nullopt;
-}
-
-/// A user cannot rewrite a library's function, and some end in a call of themselves, as `std.math.pow` does.
+/// Some functions of `std` only end in a call of themselves, as `std.math.pow` does, and need no stack.
 void turnLibraryTailCallsIntoLoops(const Unit& unit) {
   for (const auto& [function, symbol] : unit.symbols.functions()) {
-    if (isUsers(unit, function->location) || spirv::callsOf(symbol, symbol).empty()) continue;
+    if (isUsers(unit, function->location) || callsOf(symbol, symbol).empty()) continue;
     runPasses(symbol, nullptr, "sroa,simplifycfg,tailcallelim");
   }
 }
@@ -65,24 +45,15 @@ void refusePushVariables(const Unit& unit, const Function& kernel, IrValue funct
 
 }  // namespace
 
-void checkRecursion(Unit& unit) {
+void prepareRecursion(Unit& unit) {
+  if (LLVMGetNamedFunction(unit.ir.module(), spirv::kStackOverflowHandler) == nullptr) return;
   turnLibraryTailCallsIntoLoops(unit);
-  const std::vector<IrValue> cycle = spirv::CallGraph(unit.ir.module()).cycle;
-  if (cycle.empty()) return;
-  std::unordered_map<IrValue, const Function*> sources;
-  for (const auto& [function, symbol] : unit.symbols.functions()) sources[symbol] = function;
-
-  const Function& first = *sources.at(cycle.front());
-  Diagnostic error = {first.location.span(),
-                      fmt::format("function '{}' is recursive, and SPIR-V has no recursion", first.name)};
-  for (size_t index = 0; index < cycle.size(); ++index) {
-    const Function& caller = *sources.at(cycle[index]);
-    const Function& callee = *sources.at(cycle[(index + 1) % cycle.size()]);
-    const syntax::Location call =
-        findCall(unit.program.codeOf(caller)->body, callee).value_or(caller.location);
-    error.notes.push_back({call.span(), fmt::format("'{}' calls '{}' here", caller.name, callee.name)});
+  const CallGraph graph(unit.ir.module(), CallGraph::Calls::all);
+  for (const auto& [function, symbol] : unit.symbols.functions()) {
+    if (!graph.isRecursive(symbol)) continue;
+    LLVMGlobalSetMetadata(symbol, unit.ir.metadataKind(spirv::kSiteMetadata),
+                          unit.ir.metadataOf({addSite(unit, function->location)}));
   }
-  throw Failure({std::move(error)});
 }
 
 void checkPushConstants(Unit& unit) {

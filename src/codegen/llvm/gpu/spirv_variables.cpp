@@ -80,7 +80,7 @@ void bindExtern(Unit& unit, const Global& global, IrValue symbol) {
 /// A stack slot at the start of `function`, with the first value of the variable that `symbol` stands for.
 IrValue addCopy(Builder& ir, IrValue function, const Global& global, IrValue symbol) {
   IrType type = LLVMGlobalGetValueType(symbol);
-  const Place slot = {spirv::addSlot(function, type), LLVMGetAlignment(symbol)};
+  const Place slot = {addSlot(function, type), LLVMGetAlignment(symbol)};
   LLVMSetAlignment(slot.pointer, slot.alignment);
   LLVMPositionBuilderBefore(ir.get(), LLVMGetNextInstruction(slot.pointer));
   if (global.isExtern()) {
@@ -111,9 +111,7 @@ void moveToStack(Builder& ir, const Global& global, IrValue symbol) {
     IrValue function = functionOf(user);
     IrValue& copy = copies[function];
     if (copy == nullptr) copy = addCopy(ir, function, global, symbol);
-    for (int index = 0; index < LLVMGetNumOperands(user); ++index) {
-      if (LLVMGetOperand(user, index) == symbol) LLVMSetOperand(user, index, copy);
-    }
+    replaceOperand(user, symbol, copy);
   }
   LLVMDeleteGlobal(symbol);
 }

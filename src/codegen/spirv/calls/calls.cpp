@@ -1,16 +1,26 @@
 #include "codegen/spirv/calls/calls.h"
 
+#include "codegen/spirv/calls/recursion.h"
 #include "codegen/spirv/ir.h"
 #include "codegen/spirv/legal.h"
 
 namespace kzig::codegen::spirv {
 
+namespace {
+
+void internalize(IrValue function) {
+  LLVMSetVisibility(function, LLVMDefaultVisibility);
+  LLVMSetLinkage(function, LLVMInternalLinkage);
+}
+
+}  // namespace
+
 void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine) {
-  // Nothing outside the module can call any other function.
+  // Nothing outside the module can call any other function. The handler is kept for calls that are yet to
+  // come.
+  IrValue overflowHandler = LLVMGetNamedFunction(module, kStackOverflowHandler);
   for (IrValue function : functionsOf(module)) {
-    if (LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv) continue;
-    LLVMSetVisibility(function, LLVMDefaultVisibility);
-    LLVMSetLinkage(function, LLVMInternalLinkage);
+    if (!isKernel(function) && function != overflowHandler) internalize(function);
   }
   // Cleaning a function once is cheaper than cleaning each copy of it.
   runPasses(module, machine, "globaldce,function(sroa),ipsccp,function(simplifycfg),globaldce");
@@ -21,8 +31,12 @@ void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine) {
     runPasses(module, machine, "globaldce,function(sroa,early-cse<memssa>,simplifycfg),globaldce");
   }
   switchIndirectCalls(module);
+  RecursionLowering recursion(module);
+  recursion.removeCycles();
   shareLargeFunctions(module, machine);
   inlineIntoKernels(module);
+  recursion.addStacks();
+  if (overflowHandler != nullptr) internalize(overflowHandler);
   runPasses(module, machine, "globaldce");
 }
 

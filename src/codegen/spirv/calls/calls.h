@@ -8,31 +8,18 @@
 #include <span>
 #include <vector>
 
-#include "codegen/llvm/builder.h"
+#include "codegen/llvm/call_graph.h"
 
 namespace kzig::codegen::spirv {
 
 /// The most instructions that inlining may copy into a module's kernels.
 inline constexpr uint64_t kMostInlinedInstructions = 4'000'000;
 
-/// The function with a body that `instruction` calls directly, or null.
-IrValue directCallee(IrValue instruction);
+/// The kernels, and the functions that they reach through direct calls with no recursion on the way. Each
+/// comes before all that it calls.
+std::vector<IrValue> inliningOrder(LLVMModuleRef module);
 
-bool isIndirectCall(IrValue instruction);
-/// The direct ones in `caller`.
-std::vector<IrValue> callsOf(IrValue callee, IrValue caller);
-
-/// What the kernels reach through direct calls.
-struct CallGraph {
-  explicit CallGraph(LLVMModuleRef module);
-
-  /// Each function comes before all that it calls. Incomplete if there is a cycle.
-  std::vector<IrValue> callersFirst;
-  /// Functions that each call the next, and the last the first. Empty without recursion.
-  std::vector<IrValue> cycle;
-};
-
-/// Leaves the kernels with no direct calls of functions that have a body.
+/// Leaves the kernels with no direct calls of functions that have a body, but for recursive ones.
 void inlineIntoKernels(LLVMModuleRef module);
 
 /// `callees` has callers first.

@@ -42,6 +42,16 @@ class Frames {
   std::unordered_map<IrValue, Height> bases_;
 };
 
+/// An `alloca` whose content the function needs after a call.
+struct SavedValue {
+  IrValue call;
+  IrValue home;
+};
+
+/// Leaves no value of `function` in a register during one of `calls`. A fixed address is worked out again
+/// where it is used, and each other value gets a home.
+std::vector<SavedValue> demoteAcrossCalls(IrValue function, std::span<const IrValue> calls);
+
 IrValue readVariable(Builder& ir, IrValue variable);
 
 /// Gives `function` one copy of each of `callees` that it reaches. Those have callers first, and they and the

@@ -1,5 +1,4 @@
 #include <algorithm>
-#include <unordered_set>
 
 #include "codegen/spirv/calls/calls.h"
 #include "codegen/spirv/ir.h"
@@ -23,65 +22,13 @@ std::vector<IrValue> indirectCallsOf(LLVMModuleRef module) {
   return calls;
 }
 
-/// Follows a pointer back through choices and constant tables.
-class CalleeSearch {
- public:
-  /// Whether the search has found all that the pointer may be.
-  bool follow(IrValue value) {
-    if (!seen_.insert(value).second) return true;
-    if (LLVMIsAFunction(value) != nullptr) return true;
-    if (LLVMIsAGlobalVariable(value) != nullptr) {
-      return LLVMIsGlobalConstant(value) != 0 && LLVMIsDeclaration(value) == 0 &&
-             follow(LLVMGetInitializer(value));
-    }
-    std::vector<IrValue> sources = operandsOf(value);
-    if (LLVMIsAConstant(value) == nullptr) {
-      switch (opcodeOf(value).value_or(LLVMCall)) {
-        case LLVMPHI: break;
-        case LLVMSelect: sources.erase(sources.begin()); break;
-        case LLVMAddrSpaceCast:
-        case LLVMGetElementPtr:
-        case LLVMLoad: sources.resize(1); break;
-        default: return false;
-      }
-    } else if (opcodeOf(value) == LLVMIntToPtr) {
-      return false;
-    }
-    return std::ranges::all_of(sources, [&](IrValue source) { return follow(source); });
-  }
-
-  bool hasMet(IrValue function) const { return seen_.contains(function); }
-
- private:
-  std::unordered_set<IrValue> seen_;
-};
-
-/// The functions of the call's type that it may reach, if their addresses are taken.
-std::unordered_set<IrValue> possibleCallees(IrValue call, const std::vector<IrValue>& functions) {
-  CalleeSearch search;
-  const bool isComplete = search.follow(LLVMGetCalledValue(call));
-  std::unordered_set<IrValue> callees;
-  for (IrValue function : functions) {
-    if (LLVMGlobalGetValueType(function) == LLVMGetCalledFunctionType(call) &&
-        LLVMGetFunctionCallConv(function) == LLVMGetInstructionCallConv(call) &&
-        (!isComplete || search.hasMet(function))) {
-      callees.insert(function);
-    }
-  }
-  return callees;
-}
-
 std::vector<Numbered> numberFunctions(Builder& ir) {
   std::vector<Numbered> numbered;
   uint64_t next = kLeastSpacing;
   for (IrValue function : functionsOf(ir.module())) {
+    if (!isAddressTaken(function)) continue;
     std::vector<IrValue> calls = usersOf(function);
-    const size_t uses = calls.size();
     std::erase_if(calls, [&](IrValue user) { return directCallee(user) != function; });
-    const auto passesItself = [&](IrValue call) {
-      return std::ranges::count(operandsOf(call), function) > 1;
-    };
-    if (calls.size() == uses && std::ranges::none_of(calls, passesItself)) continue;
 
     const uint64_t alignment = std::max<uint64_t>(LLVMGetAlignment(function), kLeastSpacing);
     const uint64_t address = (next + alignment - 1) / alignment * alignment;
@@ -93,7 +40,7 @@ std::vector<Numbered> numberFunctions(Builder& ir) {
   return numbered;
 }
 
-void switchCall(Builder& ir, IrValue call, const std::unordered_set<IrValue>& callees,
+void switchCall(Builder& ir, IrValue call, std::span<const IrValue> callees,
                 const std::vector<Numbered>& numbered) {
   IrBlock rest = LLVMGetInstructionParent(call);
   IrBlock invalid = ir.newBlock("no_function");
@@ -107,7 +54,7 @@ void switchCall(Builder& ir, IrValue call, const std::unordered_set<IrValue>& ca
   LLVMPositionBuilderBefore(ir.get(), call);
   IrValue result = LLVMTypeOf(call) == ir.voidType() ? nullptr : ir.phi(LLVMTypeOf(call));
   for (const auto [function, number] : numbered) {
-    if (!callees.contains(function)) continue;
+    if (std::ranges::count(callees, function) == 0) continue;
     ir.start(ir.newBlock("callee"));
     LLVMAddCase(choice, number, ir.currentBlock());
     IrValue direct = LLVMInstructionClone(call);
@@ -127,9 +74,9 @@ bool hasIndirectCalls(LLVMModuleRef module) { return !indirectCallsOf(module).em
 
 void switchIndirectCalls(LLVMModuleRef module) {
   Builder ir(module);
-  const std::vector<IrValue> functions = functionsOf(module);
-  std::vector<std::pair<IrValue, std::unordered_set<IrValue>>> calls;
-  for (IrValue call : indirectCallsOf(module)) calls.emplace_back(call, possibleCallees(call, functions));
+  const IndirectCallees candidates(module);
+  std::vector<std::pair<IrValue, std::vector<IrValue>>> calls;
+  for (IrValue call : indirectCallsOf(module)) calls.emplace_back(call, candidates.of(call));
   const std::vector<Numbered> numbered = numberFunctions(ir);
   for (const auto& [call, callees] : calls) {
     const WorkOn work(functionOf(call));

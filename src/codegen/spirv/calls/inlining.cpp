@@ -2,7 +2,8 @@
 /// comes.
 
 #include <algorithm>
-#include <string>
+#include <ranges>
+#include <unordered_set>
 
 #include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/gpu/panics.h"
@@ -23,18 +24,20 @@ bool canShare(IrValue call) {
          std::ranges::all_of(operandsOf(call), isPlain);
 }
 
-/// The platform has refused recursion by direct calls, so this one goes through a pointer.
-[[noreturn]] void refuseCycle(const std::vector<IrValue>& cycle) {
-  std::string chain;
-  for (IrValue function : cycle) chain += fmt::format("'{}' -> ", nameOf(function));
-  chain += fmt::format("'{}'", nameOf(cycle.front()));
-  std::ranges::replace(chain, '$', '.');
-  throw Unsupported(
-      nameOf(cycle.front()),
-      fmt::format("SPIR-V has no recursion, and a call through a pointer may lead to it: {}", chain));
-}
-
 }  // namespace
+
+std::vector<IrValue> inliningOrder(LLVMModuleRef module) {
+  const CallGraph graph(module, CallGraph::Calls::direct);
+  std::unordered_set<IrValue> reached;
+  std::vector<IrValue> order;
+  for (const CallGraph::Component& component : std::views::reverse(graph.calleesFirst())) {
+    IrValue function = component.functions.front();
+    if (component.isRecursive || !(isKernel(function) || reached.contains(function))) continue;
+    order.push_back(function);
+    for (IrValue callee : graph.calleesOf(function)) reached.insert(callee);
+  }
+  return order;
+}
 
 void inlineInto(std::span<const IrValue> hosts, std::span<const IrValue> callees) {
   uint64_t copied = 0;
@@ -60,10 +63,6 @@ void inlineInto(std::span<const IrValue> hosts, std::span<const IrValue> callees
   }
 }
 
-void inlineIntoKernels(LLVMModuleRef module) {
-  const CallGraph graph(module);
-  if (!graph.cycle.empty()) refuseCycle(graph.cycle);
-  inlineInto(kernelsOf(module), graph.callersFirst);
-}
+void inlineIntoKernels(LLVMModuleRef module) { inlineInto(kernelsOf(module), inliningOrder(module)); }
 
 }  // namespace kzig::codegen::spirv

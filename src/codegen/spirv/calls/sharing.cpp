@@ -36,23 +36,22 @@ struct Facts {
 };
 using FactsOf = std::unordered_map<IrValue, Facts>;
 
-bool isKernel(IrValue function) { return LLVMGetFunctionCallConv(function) == LLVMSPIRKERNELCallConv; }
-
 /// Inlining already merges the calls of such a function.
 bool isFinal(IrValue call) { return opcodeOf(LLVMGetNextInstruction(call)) == LLVMUnreachable; }
 
-FactsOf gatherFacts(LLVMModuleRef module, const CallGraph& graph) {
+FactsOf gatherFacts(LLVMModuleRef module, std::span<const IrValue> callersFirst) {
   const bool anyMeets = std::ranges::any_of(functionsOf(module), [](IrValue function) {
     return std::ranges::any_of(instructionsOf(function), isMeeting);
   });
   FactsOf all;
-  for (IrValue function : std::views::reverse(graph.callersFirst)) {
+  for (IrValue function : std::views::reverse(callersFirst)) {
     Facts facts;
     for (IrValue instruction : instructionsOf(function)) {
       facts.size += 1;
-      facts.mayMeet = facts.mayMeet || isMeeting(instruction) || (anyMeets && isIndirectCall(instruction));
       IrValue callee = directCallee(instruction);
-      if (callee == nullptr) continue;
+      const bool staysCall = callee != nullptr ? !all.contains(callee) : isIndirectCall(instruction);
+      facts.mayMeet = facts.mayMeet || isMeeting(instruction) || (anyMeets && staysCall);
+      if (callee == nullptr || staysCall) continue;
       facts.mayMeet = facts.mayMeet || all.at(callee).mayMeet;
       if (isFinal(instruction)) continue;
       facts.size += all.at(callee).size;
@@ -77,9 +76,9 @@ struct Choice {
   std::vector<IrValue> inlined;
 };
 
-Choice choose(const CallGraph& graph, FactsOf& all) {
+Choice choose(std::span<const IrValue> callersFirst, FactsOf& all) {
   Choice choice;
-  for (IrValue function : graph.callersFirst) {
+  for (IrValue function : callersFirst) {
     Facts& facts = all.at(function);
     if (isKernel(function) && facts.size >= kLargeKernel) {
       choice.kernels.push_back(function);
@@ -112,10 +111,9 @@ void redirectToOwnLoop(std::span<const IrValue> calls, std::span<const IrValue> 
 }  // namespace
 
 void shareLargeFunctions(LLVMModuleRef module, LLVMTargetMachineRef machine) {
-  const CallGraph graph(module);
-  if (!graph.cycle.empty()) return;
-  FactsOf facts = gatherFacts(module, graph);
-  const Choice choice = choose(graph, facts);
+  const std::vector<IrValue> callersFirst = inliningOrder(module);
+  FactsOf facts = gatherFacts(module, callersFirst);
+  const Choice choice = choose(callersFirst, facts);
   if (choice.shared.empty()) return;
 
   Frames frames(module);

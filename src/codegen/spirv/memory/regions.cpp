@@ -31,8 +31,9 @@ bool reaches(unsigned space, const Region& region) {
   return space == kGeneric || space == region.space || (isReadable(space) && isReadable(region.space));
 }
 
-bool isSizedByHost(IrValue global) {
-  return addressSpaceOf(global) == kStorageBuffer || nameOf(global) == kDynamicShared;
+bool isSizedByHost(IrValue object) {
+  if (LLVMIsAAllocaInst(object) != nullptr) return LLVMIsConstant(LLVMGetOperand(object, 0)) == 0;
+  return addressSpaceOf(object) == kStorageBuffer || nameOf(object) == kDynamicShared;
 }
 
 /// Whether the host of a kernel has to supply the block of globals, which the status block alone leaves open.
@@ -115,7 +116,7 @@ class Planner {
   Home place(IrValue object, Region& region) {
     const uint64_t offset = roundUp(region.size, alignmentOf(object));
     const bool isGlobal = LLVMIsAGlobalVariable(object) != nullptr;
-    if (!isGlobal || !isSizedByHost(object)) region.size = offset + std::max<uint64_t>(sizeOf(object), 1);
+    if (!isSizedByHost(object)) region.size = offset + std::max<uint64_t>(sizeOf(object), 1);
     if (region.size > kLargestRegion) {
       throw Unsupported(nameOf(isGlobal ? object : functionOf(object)),
                         "variables of one kind cannot take 2 GiB or more in SPIR-V");
@@ -166,7 +167,7 @@ class Planner {
     const bool isVariable = LLVMIsAAllocaInst(origin.value) != nullptr;
     const unsigned space =
         isVariable || addressSpaceOf(origin.value) == kShared ? addressSpaceOf(origin.value) : kConstant;
-    const bool isPooled = (origin.escapes || origin.mixes) && (isVariable || !isSizedByHost(origin.value));
+    const bool isPooled = (origin.escapes || origin.mixes) && !isSizedByHost(origin.value);
     if (isPooled && !pools.contains(space)) pools[space] = &addRegion(Region::Kind::array, space);
     if (space == kConstant && !isPooled) {
       // Kernels that only read a table share one array for it.

@@ -47,4 +47,17 @@ std::vector<uint32_t> adaptToDevice(const Binary& binary, const Adaptation& adap
   return result;
 }
 
+std::vector<uint32_t> specialize(std::span<const uint32_t> words, uint32_t specId, uint32_t value) {
+  Words result(words.begin(), words.end());
+  Id constant = 0;
+  for (size_t at = kHeaderWords; at < result.size(); at += result[at] >> spv::WordCountShift) {
+    const auto op = static_cast<Op>(result[at] & spv::OpCodeMask);
+    const std::span operands = std::span(result).subspan(at + 1);
+    if (op == Op::OpDecorate && operands[1] == maskOf(spv::Decoration::SpecId) && operands[2] == specId)
+      constant = operands[0];
+    if (op == Op::OpSpecConstant && operands[1] == constant) operands[2] = value;
+  }
+  return result;
+}
+
 }  // namespace kzig::codegen::spirv

@@ -164,6 +164,7 @@ constexpr std::array kFeatures = std::to_array<Feature>({
     {calls::kMemoryBarrier, explicitBarrier<Op::OpMemoryBarrier>},
     {calls::kSpecConstant, specConstant},
     {calls::kDynamicSharedBytes, dynamicSharedBytes},
+    {calls::kStackBytes, [](Kernel& kernel, IrValue) { return kernel.module.stackBytes(kernel.function); }},
     {calls::kGlobalsAddress, globalsAddress},
     {calls::kPushed, pushed},
     {calls::kPiece, piece},

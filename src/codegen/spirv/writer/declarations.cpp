@@ -135,15 +135,21 @@ Id Declarations::dynamicSharedBytes(IrValue kernel) {
                       kernel);
 }
 
+Id Declarations::stackBytes(IrValue kernel) {
+  return specConstant(kStackBytesId, LLVMInt32TypeInContext(LLVMGetModuleContext(module_)),
+                      kDefaultStackBytes, false, kernel);
+}
+
 /// No array may be empty.
-Id Declarations::dynamicSharedLength(IrType cell, IrValue kernel) {
+Id Declarations::hostSizedArrayType(IrType cell, Id bytes) {
   const auto compute = [&](Id type, Op op, const Words& operands) {
     return out.intern(Op::OpSpecConstantOp, type, wordsOf(op, operands));
   };
-  const Id rounded = compute(intType(32), Op::OpIAdd, {dynamicSharedBytes(kernel), word(bytesOf(cell) - 1)});
+  const Id rounded = compute(intType(32), Op::OpIAdd, {bytes, word(bytesOf(cell) - 1)});
   const Id cells = compute(intType(32), Op::OpUDiv, {rounded, word(bytesOf(cell))});
   const Id isEmpty = compute(boolType(), Op::OpIEqual, {cells, word(0)});
-  return compute(intType(32), Op::OpSelect, {isEmpty, word(1), cells});
+  const Id length = compute(intType(32), Op::OpSelect, {isEmpty, word(1), cells});
+  return out.intern(Op::OpTypeArray, 0, {memoryType(cell), length});
 }
 
 Declarations::Table Declarations::table(IrType cell, std::string_view bytes) {
@@ -209,9 +215,10 @@ const ArrayVariable& Declarations::array(IrValue global, IrValue kernel) {
   if (isBound(addressSpaceOf(global))) {
     declareBound(global, array);
   } else if (addressSpaceOf(global) == kShared) {
-    const Id count = length != 0 ? word(length) : dynamicSharedLength(array.cell, kernel);
     array.storage = StorageClass::Workgroup;
-    array.id = variable(array.storage, out.intern(Op::OpTypeArray, 0, {memoryType(array.cell), count}));
+    array.id =
+        variable(array.storage, length != 0 ? arrayType(memoryType(array.cell), length)
+                                            : hostSizedArrayType(array.cell, dynamicSharedBytes(kernel)));
   } else {
     std::string bytes(length * bytesOf(array.cell), '\0');
     writeConstant(LLVMGetModuleDataLayout(module_), LLVMGetInitializer(global), {}, bytes);

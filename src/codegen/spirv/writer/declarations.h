@@ -73,6 +73,9 @@ class Declarations {
   /// Throws `Unsupported` if one id gets two meanings.
   Id specConstant(uint32_t specId, IrType type, uint64_t initial, bool isUsers, IrValue kernel);
   Id dynamicSharedBytes(IrValue kernel);
+  Id stackBytes(IrValue kernel);
+  /// The type of an array that holds as many bytes as a specialisation constant says.
+  Id hostSizedArrayType(IrType cell, Id bytes);
 
   const ArrayVariable& array(IrValue global, IrValue kernel);
   Id variable(spv::StorageClass storage, Id type, Id initial = 0);
@@ -97,7 +100,6 @@ class Declarations {
     uint32_t rowLength = 0;
   };
   Table table(IrType cell, std::string_view bytes);
-  Id dynamicSharedLength(IrType cell, IrValue kernel);
   void declareBound(IrValue global, ArrayVariable& array);
 
   LLVMModuleRef module_;

@@ -31,6 +31,11 @@ class KernelWriter {
 
   bool usesDynamicShared() const { return usesDynamicShared_; }
 
+  bool hasStack() const {
+    return std::ranges::any_of(instructions_,
+                               [](IrValue value) { return isCallOf(value, calls::kStackBytes); });
+  }
+
   void write() {
     const Id id = module_.out.newId();
     declareGroupSize(id);
@@ -154,8 +159,9 @@ class KernelWriter {
     for (IrValue variable : instructions_) {
       if (LLVMIsAAllocaInst(variable) == nullptr) continue;
       IrType cell = LLVMGetElementType(LLVMGetAllocatedType(variable));
-      const Id type =
-          module_.arrayType(module_.memoryType(cell), LLVMGetArrayLength2(LLVMGetAllocatedType(variable)));
+      const uint64_t length = LLVMGetArrayLength2(LLVMGetAllocatedType(variable));
+      const Id type = length != 0 ? module_.arrayType(module_.memoryType(cell), length)
+                                  : module_.hostSizedArrayType(cell, module_.stackBytes(kernel_.function));
       const Id pointer = module_.pointerType(StorageClass::Function, type);
       kernel_.arrays[variable] = {kernel_.compute(Op::OpVariable, pointer, wordsOf(StorageClass::Function)),
                                   StorageClass::Function, cell};
@@ -311,6 +317,7 @@ Binary writeModule(LLVMModuleRef module, Environment environment, Halves halves,
   forEachKernel(module, [&](IrValue kernel) {
     KernelWriter writer(declarations, kernel, merges);
     writer.write();
+    binary.stacks[std::string(nameOf(kernel))].isBounded = !writer.hasStack();
     if (writer.usesDynamicShared()) binary.dynamicSharedKernels.emplace_back(nameOf(kernel));
     if (hasMark(kernel, kFlatGroupMetadata)) binary.flatKernels.emplace_back(nameOf(kernel));
     if (hasMark(kernel, kDivergentWavesMetadata)) binary.divergentWaveKernels.emplace_back(nameOf(kernel));

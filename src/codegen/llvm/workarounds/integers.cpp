@@ -1,0 +1,161 @@
+#include <algorithm>
+#include <bit>
+
+#include "codegen/llvm/cxx_api.h"
+#include "codegen/llvm/workarounds/rewrites.h"
+
+namespace kzig::codegen::workarounds {
+namespace {
+
+/// Division by a float reciprocal is exact for numbers of up to this many bits.
+constexpr unsigned kExactInFloat = 22;
+
+bool isDivision(IrValue instruction) {
+  const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  return opcode == LLVMUDiv || opcode == LLVMURem || opcode == LLVMSDiv || opcode == LLVMSRem;
+}
+
+unsigned bitsOf(IrValue value) { return laneBits(LLVMTypeOf(value)); }
+
+/// None unless it is a constant of up to 64 bits, and no vector.
+std::optional<uint64_t> numberOf(IrValue value) {
+  if (LLVMIsAConstantInt(value) == nullptr || !isInteger(LLVMTypeOf(value)) || bitsOf(value) > 64) return {};
+  return LLVMConstIntGetZExtValue(value);
+}
+
+/// Whether LLVM divides by shifts or by a multiplication, whatever it knows of the dividend.
+bool needsNoDivider(IrValue function, IrValue divisor) {
+  const std::optional<uint64_t> number = numberOf(divisor);
+  return number &&
+         (std::has_single_bit(*number) || (bitsOf(divisor) <= 32 && !hasAttribute(function, "minsize")));
+}
+
+bool isSum(IrValue value) {
+  return LLVMIsABinaryOperator(value) != nullptr &&
+         (opcodeOf(value) == LLVMAdd || opcodeOf(value) == LLVMSub || opcodeOf(value) == LLVMOr);
+}
+
+/// Whether it is a shift by 1 to 4, which one scalar instruction does together with an addition.
+bool isSmallShift(IrValue term) {
+  if (opcodeOf(term) != LLVMShl && opcodeOf(term) != LLVMMul) return false;
+  const uint64_t amount = numberOf(LLVMGetOperand(term, 1)).value_or(0);
+  return opcodeOf(term) == LLVMShl ? amount >= 1 && amount <= 4 : std::has_single_bit(amount) && amount <= 16;
+}
+
+/// The `x` of `(x << n) + y`, for a small `n`; else null.
+IrValue shiftedTermOf(IrValue sum) {
+  if (!isSum(sum)) return nullptr;
+  for (IrValue term : operandsOf(sum)) {
+    if (isSmallShift(term)) return LLVMGetOperand(term, 0);
+  }
+  return nullptr;
+}
+
+bool asksForDotProduct(IrValue instruction) {
+  if (LLVMIsACallInst(instruction) == nullptr) return false;
+  IrValue callee = LLVMGetCalledValue(instruction);
+  if (LLVMIsAInlineAsm(callee) == nullptr) {
+    return nameOf(callee).starts_with("llvm.amdgcn.") && nameOf(callee).find("dot") != std::string_view::npos;
+  }
+  size_t length = 0;
+  const char* text = LLVMGetInlineAsmAsmString(callee, &length);
+  return std::string_view(text, length).find("v_dot") != std::string_view::npos;
+}
+
+}  // namespace
+
+/// The division is widened to 32 or 64 bits first, since an operand that was extended later would show its
+/// top bits again. In `debug`, LLVM also has no instruction for a narrower quotient with its remainder.
+void hideDividend(Builder& ir, IrValue instruction) {
+  // A wider one becomes a loop of shifts.
+  if (!isDivision(instruction) || bitsOf(instruction) > 64) return;
+  const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  IrType wide = withLanes(LLVMTypeOf(instruction), ir.intType(bitsOf(instruction) <= 32 ? 32 : 64));
+  const bool isSigned = opcode == LLVMSDiv || opcode == LLVMSRem;
+  IrValue dividend = ir.resize(LLVMGetOperand(instruction, 0), wide, isSigned);
+  IrValue divisor = ir.resize(LLVMGetOperand(instruction, 1), wide, isSigned);
+
+  const auto isSmall = [&](IrValue operand) {
+    return knownZerosOf(ir.module(), operand).leading + kExactInFloat >= bitsOf(operand);
+  };
+  if (!needsNoDivider(functionOf(instruction), divisor) && !(isSmall(dividend) && isSmall(divisor))) {
+    // LLVM's passes over IR see through a hidden constant. Either operand keeps them from the short ways.
+    IrValue& hidden = LLVMIsConstant(dividend) != 0 ? divisor : dividend;
+    hidden = opaque(ir, hidden);
+  } else if (wide == LLVMTypeOf(instruction)) {
+    return;
+  }
+  replaceAndErase(instruction, ir.resize(ir.binary(opcode, dividend, divisor), LLVMTypeOf(instruction)));
+}
+
+void freezeTruncatedSum(Builder& ir, IrValue instruction) {
+  if (LLVMIsATruncInst(instruction) == nullptr || !isSum(LLVMGetOperand(instruction, 0))) return;
+  LLVMSetOperand(instruction, 0, LLVMBuildFreeze(ir.get(), LLVMGetOperand(instruction, 0), ""));
+}
+
+void dropPromiseOfSignShift(Builder& /*ir*/, IrValue instruction) {
+  if (opcodeOf(instruction) == LLVMShl &&
+      numberOf(LLVMGetOperand(instruction, 1)) == bitsOf(instruction) - 1) {
+    LLVMSetNSW(instruction, 0);
+  }
+}
+
+/// Only a function that names the instructions gets them, and then none of its products can be matched.
+void allowDotProductsIfAsked(const Target& target, IrValue function) {
+  const std::vector<IrValue> instructions = instructionsOf(function);
+  if (std::ranges::none_of(instructions, asksForDotProduct)) return;
+  Builder ir(LLVMGetGlobalParent(function));
+  ir.addFunctionAttribute(function, "target-features", target.llvmFeatures());
+  for (IrValue product : instructions) {
+    if (opcodeOf(product) == LLVMMul && bitsOf(product) <= 32) hideResult(ir, product);
+  }
+}
+
+void hideProductOf24Bits(Builder& ir, IrValue instruction) {
+  const bool isNarrowed =
+      isCallOf(instruction, "llvm.amdgcn.mul.u24") || isCallOf(instruction, "llvm.amdgcn.mul.i24");
+  if (isNarrowed && bitsOf(instruction) == 64) hideResult(ir, instruction);
+}
+
+void hideSignBytes(Builder& ir, IrValue instruction) {
+  const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if ((opcode != LLVMAShr && opcode != LLVMSExt) || bitsOf(instruction) > 64) return;
+  if (opcode == LLVMAShr) {
+    IrValue amount = LLVMGetOperand(instruction, 1);
+    if (LLVMIsConstant(amount) != 0 && numberOf(amount).value_or(0) % 8 == 0) hideResult(ir, instruction);
+    return;
+  }
+  // The top bytes of a word, with their sign extended, are such a shift too.
+  IrValue part = LLVMGetOperand(instruction, 0);
+  const bool mayBeTop = isVector(LLVMTypeOf(part)) || opcodeOf(part) == LLVMExtractElement ||
+                        (opcodeOf(part) == LLVMTrunc && opcodeOf(LLVMGetOperand(part, 0)) == LLVMLShr);
+  if (mayBeTop && bitsOf(part) % 8 == 0 && bitsOf(part) < 32) hideResult(ir, instruction);
+}
+
+void hideSumBeforeCarry(Builder& ir, IrValue instruction) {
+  if (!isCallOf(instruction, "llvm.uadd.with.overflow") && !isCallOf(instruction, "llvm.usub.with.overflow"))
+    return;
+  for (const unsigned index : {0, 1}) {
+    IrValue term = LLVMGetOperand(instruction, index);
+    if (isSum(term) && bitsOf(term) == 32) hideOperand(ir, instruction, index);
+  }
+}
+
+/// Two links in a row are too few for LLVM to choose the scalar unit.
+void breakShiftAddChain(Builder& ir, IrValue instruction) {
+  IrValue earlier = shiftedTermOf(instruction);
+  if (earlier == nullptr || bitsOf(instruction) > 32 || shiftedTermOf(earlier) == nullptr) return;
+  hideOperand(ir, instruction, isSmallShift(LLVMGetOperand(instruction, 0)) ? 0 : 1);
+}
+
+void hideMaskedItemId(Builder& ir, IrValue instruction) {
+  if (opcodeOf(instruction) != LLVMAnd) return;
+  for (const unsigned index : {0, 1}) {
+    if (isCallOf(LLVMGetOperand(instruction, index), "llvm.amdgcn.workitem.id") &&
+        LLVMIsConstant(LLVMGetOperand(instruction, 1 - index)) == 0) {
+      hideOperand(ir, instruction, index);
+    }
+  }
+}
+
+}  // namespace kzig::codegen::workarounds

@@ -1,0 +1,57 @@
+#pragma once
+
+/// The rewrites behind the table of workarounds.cpp, which says what fault each avoids.
+
+#include "codegen/llvm/edit.h"
+#include "codegen/llvm/workarounds/workarounds.h"
+
+namespace kzig::codegen::workarounds {
+
+/// The same number, or vector of them, of which LLVM knows nothing. It costs no instruction, and a value that
+/// is the same in all lanes of a wave still counts as such.
+IrValue opaque(Builder& ir, IrValue value);
+void hideOperand(Builder& ir, IrValue instruction, unsigned operand);
+/// Has all users take the `opaque` value. The builder goes on after the instruction.
+void hideResult(Builder& ir, IrValue instruction);
+
+// Those that take an instruction see each in turn, with the builder just before it. They may erase that one.
+
+// ---- vectors.cpp
+void scalarizeSingleLanes(const Target& target, IrValue function);
+void scalarizeLongOddLanes(const Target& target, IrValue function);
+void scalarizeOddLanes(const Target& target, IrValue function);
+
+// ---- memory.cpp
+void expandMemmove(Builder& ir, IrValue instruction);
+void freezeLargeStore(Builder& ir, IrValue instruction);
+void keepSubnormalsInAtomicAdd(Builder& ir, IrValue instruction);
+void spellInitializersAsBytes(LLVMModuleRef module);
+
+// ---- integers.cpp
+void hideDividend(Builder& ir, IrValue instruction);
+void freezeTruncatedSum(Builder& ir, IrValue instruction);
+void dropPromiseOfSignShift(Builder& ir, IrValue instruction);
+void allowDotProductsIfAsked(const Target& target, IrValue function);
+void hideProductOf24Bits(Builder& ir, IrValue instruction);
+void hideSignBytes(Builder& ir, IrValue instruction);
+void hideSumBeforeCarry(Builder& ir, IrValue instruction);
+void breakShiftAddChain(Builder& ir, IrValue instruction);
+void hideMaskedItemId(Builder& ir, IrValue instruction);
+
+// ---- floats.cpp
+void widenFloatToBit(Builder& ir, IrValue instruction);
+void hideSelectedConstant(Builder& ir, IrValue instruction);
+void hideProductBeforeHalf(Builder& ir, IrValue instruction);
+void hideSubtractionFromZero(Builder& ir, IrValue instruction);
+
+// ---- control.cpp
+void haltByAssembly(Builder& ir, IrValue instruction);
+void splitEdgeAfterFreeValue(Builder& ir, IrValue instruction);
+void hideSelectedStackAddress(Builder& ir, IrValue instruction);
+
+// ---- machine_code.cpp
+/// Completes `opaque`, whose marker could not follow a value from the scalar unit to the vector unit.
+void unmarkScalarValues(llvm::MachineFunction& function);
+void keepBranchCondition(llvm::MachineFunction& function);
+
+}  // namespace kzig::codegen::workarounds

@@ -1,0 +1,168 @@
+/// The faults of LLVM 22.1's code generators that Zig code can reach. A number is that of LLVM's pull request
+/// that fixes one. test/runner/workarounds.py shows each fault with its workaround off, and so fails when one
+/// can go.
+
+#include "codegen/llvm/workarounds/workarounds.h"
+
+#include <llvm/Config/llvm-config.h>
+
+#include <algorithm>
+#include <array>
+
+#include "codegen/llvm/workarounds/rewrites.h"
+#include "support/bug.h"
+#include "support/format.h"
+#include "support/spelling.h"
+
+static_assert(LLVM_VERSION_MAJOR == 22, "another release of LLVM has other faults");
+
+namespace kzig::codegen {
+
+/// It has one or two of the means.
+struct Workaround {
+  std::string_view name;
+  bool (*isFor)(Arch);
+  void (*early)(const Target&, IrValue function) = nullptr;
+  void (*late)(const Target&, IrValue function) = nullptr;
+  void (*onModule)(LLVMModuleRef) = nullptr;
+  void (*onMachineCode)(llvm::MachineFunction&) = nullptr;
+  /// In LLVM's spelling.
+  std::string_view disabledFeature = {};
+};
+
+namespace {
+
+using namespace workarounds;
+
+template <Arch... kArchs>
+bool isOneOf(Arch arch) {
+  return ((arch == kArchs) || ...);
+}
+constexpr auto kAll = [](Arch) { return true; };
+constexpr auto kAarch64 = isOneOf<Arch::aarch64>;
+constexpr auto kNvptx = isOneOf<Arch::nvptx64>;
+constexpr auto kAmdgcn = isOneOf<Arch::amdgcn>;
+constexpr auto kBothGpus = isOneOf<Arch::nvptx64, Arch::amdgcn>;
+
+template <void (*kRewrite)(Builder&, IrValue)>
+void each(const Target& /*target*/, IrValue function) {
+  Builder ir(LLVMGetGlobalParent(function));
+  for (IrValue instruction : instructionsOf(function)) {
+    LLVMPositionBuilderBefore(ir.get(), instruction);
+    kRewrite(ir, instruction);
+  }
+}
+
+/// In the order in which they run.
+constexpr auto kWorkarounds = std::to_array<Workaround>({
+    // A vector of one narrow lane that leaves its block is computed at the width of a register.
+    {.name = "single-lane", .isFor = kAll, .early = scalarizeSingleLanes},
+    // Lanes of 33 to 63 bits may be multiplied with `umull`, which takes only their low 32 bits.
+    {.name = "long-odd-lanes", .isFor = kAarch64, .early = scalarizeLongOddLanes},
+    // Type legalisation aborts on such vectors as three lanes of 24 bits.
+    {.name = "odd-lanes", .isFor = kAmdgcn, .early = scalarizeOddLanes},
+    // A float becomes a one-bit integer by a test for equality (200718).
+    {.name = "float-to-bit", .isFor = kBothGpus, .early = each<widenFloatToBit>},
+    // A constant is taken out of an index through a truncation, so the index no longer wraps (221381).
+    {.name = "truncated-index", .isFor = kBothGpus, .early = each<freezeTruncatedSum>},
+
+    // A long `memmove` between address spaces is deleted (200469).
+    {.name = "memmove", .isFor = kNvptx, .early = each<expandMemmove>},
+    // A load and a store of 128 bytes become one forward copy, at the place of the store (201177).
+    {.name = "large-store", .isFor = kNvptx, .early = each<freezeLargeStore>},
+    // A shift into the sign bit is widened as a product with the wrong sign (200924).
+    {.name = "sign-shift", .isFor = kNvptx, .early = each<dropPromiseOfSignShift>},
+    // `atom.add.f32` flushes subnormal numbers in global memory (200732).
+    {.name = "atomic-float-add", .isFor = kNvptx, .early = each<keepSubnormalsInAtomicAdd>},
+    // The first value of a global that is an `f16` or an odd vector is printed wrongly (183628, 222240).
+    {.name = "initializer", .isFor = kNvptx, .onModule = spellInitializersAsBytes},
+
+    // Numbers that are known to be small are divided as floats, or at 32 bits. Then a quotient can be one too
+    // high (201186, 202753), the least value over -1 has the wrong sign (203436, 204469), and a large
+    // unsigned
+    // number counts as a small negative one (196418).
+    {.name = "small-division", .isFor = kAmdgcn, .early = each<hideDividend>},
+    // The item's id under a mask counts as the same in all lanes, even if the mask differs between them.
+    {.name = "masked-item-id", .isFor = kAmdgcn, .early = each<hideMaskedItemId>},
+    // `s_endpgm` ends a block, but the code that joins divergent paths is put after it.
+    {.name = "halt", .isFor = kAmdgcn, .early = each<haltByAssembly>},
+    // `v_dot4` is chosen for what is no sum of products of bytes (198412, 220169).
+    {.name = "dot-product",
+     .isFor = kAmdgcn,
+     .early = allowDotProductsIfAsked,
+     .disabledFeature = "dot7-insts"},
+    // A product of 24-bit numbers that is added to 64 bits loses the masks of its factors (198729).
+    {.name = "product-of-24-bits", .isFor = kAmdgcn, .late = each<hideProductOf24Bits>},
+    // The copies of the sign that a shift by whole bytes makes are taken for zeros (198708), or run on past
+    // 16 bits (198491).
+    {.name = "sign-bytes", .isFor = kAmdgcn, .late = each<hideSignBytes>},
+    // A sum is merged into the addition of a carry, whose own carry then includes that of the sum (204362).
+    {.name = "carry-of-sum", .isFor = kAmdgcn, .late = each<hideSumBeforeCarry>},
+    // A chain of small shifts and additions goes to the scalar unit, even if lanes differ (198508).
+    {.name = "shift-add-chain", .isFor = kAmdgcn, .late = each<breakShiftAddChain>},
+    // What is neither above nor below a constant is taken to equal it, even a NaN (213029).
+    {.name = "selected-constant", .isFor = kAmdgcn, .late = each<hideSelectedConstant>},
+    // A product is narrowed to `f16` by adding +0, so -0 is lost (214544).
+    {.name = "half-product", .isFor = kAmdgcn, .late = each<hideProductBeforeHalf>},
+    // `0 - x` becomes `-x` where it is an operand.
+    {.name = "zero-minus", .isFor = kAmdgcn, .late = each<hideSubtractionFromZero>},
+    // Working out a stack address overwrites the condition of the scalar select that takes it (193498).
+    {.name = "selected-stack-address", .isFor = kAmdgcn, .late = each<hideSelectedStackAddress>},
+    // A scalar select reuses a branch's condition, but what sets that is deleted (215829).
+    {.name = "shared-condition", .isFor = kAmdgcn, .onMachineCode = keepBranchCondition},
+    // Structuring control flow hoists a free instruction, and then gives a phi the wrong value (183792).
+    {.name = "hoisted-value", .isFor = kAmdgcn, .late = each<splitEdgeAfterFreeValue>},
+});
+
+}  // namespace
+
+Workarounds::Workarounds(const Target& target, std::span<const std::string> skipped) : target_(target) {
+  std::vector<std::string_view> names;
+  for (const Workaround& workaround : kWorkarounds) {
+    names.push_back(workaround.name);
+    if (workaround.isFor(target.arch) && std::ranges::count(skipped, workaround.name) == 0) {
+      chosen_.push_back(&workaround);
+    }
+  }
+  for (const std::string& name : skipped) {
+    if (std::ranges::count(names, name) == 0) {
+      throw UserError(fmt::format("no workaround is named '{}'{}", name, didYouMean(name, names)));
+    }
+  }
+}
+
+std::string Workarounds::features() const {
+  std::string features = target_.llvmFeatures();
+  for (const Workaround* workaround : chosen_) {
+    if (workaround->disabledFeature.empty()) continue;
+    features += fmt::format("{}-{}", features.empty() ? "" : ",", workaround->disabledFeature);
+  }
+  return features;
+}
+
+void Workarounds::applyEarly(LLVMModuleRef module) const {
+  for (const Workaround* workaround : chosen_) {
+    if (workaround->onModule != nullptr) workaround->onModule(module);
+  }
+  for (IrValue function : functionsOf(module)) {
+    for (const Workaround* workaround : chosen_) {
+      if (workaround->early != nullptr) workaround->early(target_, function);
+    }
+  }
+}
+
+void Workarounds::applyLate(IrValue function) const {
+  for (const Workaround* workaround : chosen_) {
+    if (workaround->late != nullptr) workaround->late(target_, function);
+  }
+}
+
+void Workarounds::finishSelection(llvm::MachineFunction& function) { unmarkScalarValues(function); }
+
+void Workarounds::applyToMachineCode(llvm::MachineFunction& function) const {
+  for (const Workaround* workaround : chosen_) {
+    if (workaround->onMachineCode != nullptr) workaround->onMachineCode(function);
+  }
+}
+
+}  // namespace kzig::codegen

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/live_values.h"
 #include "codegen/spirv/calls/calls.h"
 #include "codegen/spirv/ir.h"
@@ -107,11 +108,13 @@ void Frames::saveAroundCalls(IrValue function, std::span<const IrValue> callees)
 void Frames::localize() {
   for (IrValue variable : all_) {
     std::unordered_map<IrValue, IrValue> slots;
+    // The optimiser may have come to access a part of it, or to choose between it and another.
+    expandConstantUses(variable);
     for (IrValue access : usersOf(variable)) {
       IrValue function = functionOf(access);
       IrValue& slot = slots[function];
       if (slot == nullptr) slot = addSlot(function, LLVMGlobalGetValueType(variable));
-      LLVMSetOperand(access, LLVMGetNumOperands(access) - 1, slot);
+      replaceOperand(access, variable, slot);
     }
     LLVMDeleteGlobal(variable);
   }

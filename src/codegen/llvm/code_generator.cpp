@@ -75,7 +75,9 @@ class HookedPassManager final : public llvm::legacy::PassManager {
       }));
     }
     PassManager::add(pass);
-    if (hooks_.verifies && followsSelection) PassManager::add(llvm::createMachineVerifierPass(""));
+    // Until this pass, some operands are placeholders that the verifier does not know.
+    if (hooks_.verifies && name.starts_with("Finalize ISel"))
+      PassManager::add(llvm::createMachineVerifierPass(""));
   }
 
  private:

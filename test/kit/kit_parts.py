@@ -86,7 +86,7 @@ def checks(device: Device) -> Iterator[Test]:
             test = partial(in_new_folder, partial(run, device, source, mode))
             yield Test("gpu", device.name, f"{source.stem} in {mode}", test)
     for source in sorted(kernels.KERNELS.glob("*/*.zig")):
-        for mode in ALL_MODES:
+        for mode in ALL_MODES if kernels.suits(source, device.name) else ():
             test = partial(in_new_folder, partial(run_kernel, device, source, mode))
             yield Test("kernels", device.name, f"{source.stem} in {mode}", test)
     column = behavior.on_driver(device.name, device.name)

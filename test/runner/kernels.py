@@ -34,6 +34,11 @@ def probe_case(source: Path) -> Case:
     )
 
 
+def suits(source: Path, device: str) -> bool:
+    """False if the kernel counts on what the device need not give, and says so in a line `// not on DEVICE: why`."""
+    return f"\n// not on {device}: " not in source.read_text()
+
+
 def load_cases(names: list[str], scale: int) -> dict[Path, Case]:
     references = runpy.run_path(str(KERNELS / "references.py"))
     sources = [path for path in sorted(KERNELS.glob("*/*.zig")) if is_selected(str(path.relative_to(KERNELS)), names)]

@@ -16,7 +16,7 @@ import numpy as np
 
 from harness import ROOT, Failure, execute, is_selected, parser, run_all
 from kernel_case import Case, blank
-from kernels import load_cases, results_of
+from kernels import load_cases, results_of, suits
 from random_flow import GROUP_SIZE, random_kernel
 from spirv_drivers import SpirvDrivers
 from spirv_launches import ON_BOTH, Launcher, refuses_faulty_drivers, refuses_waves_that_part
@@ -108,7 +108,7 @@ class Suite:
         if report.splitlines() != [
             "1/3 t.test.before...OK",
             "2/3 t.test.crash...FAIL",
-            "error: compiling or running the test ended its process with signal SEGV",
+            "error: the driver crashed with signal SEGV",
             "3/3 t.test.after...OK",
             "2 passed; 0 skipped; 1 failed.",
         ]:
@@ -212,6 +212,8 @@ class Suite:
             (VULKAN, MODES[1 + turn % 3], "vulkan"),
         ]
         for environment, mode, device in runs:
+            if not suits(source, device):
+                continue
             self.add(f"{name} on {device} in {mode}", partial(test, environment, mode, device), environment)
         environment, mode = ((VULKAN, "fast"), (OPENCL, "debug"))[turn % 2]
         self.add(f"{name} for {environment.name} on sim in {mode}", partial(test, environment, mode, "sim"))

@@ -1,4 +1,5 @@
 // An atomic sum of denormal numbers.
+// not on vulkan: a driver may flush them to zero.
 // expect: 6, 1, 2, 3
 
 export fn probe(out: [*]addrspace(.global) u32) callconv(.kernel) void {

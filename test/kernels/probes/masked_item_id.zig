@@ -1,4 +1,5 @@
 // The item's id under a mask of its own differs from lane to lane, in a group of several waves.
+// not on opencl: PoCL makes one wave of the whole group.
 // items: 128
 // expect: 64, 0, 64, 0
 

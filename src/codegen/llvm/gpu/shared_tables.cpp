@@ -74,6 +74,20 @@ void chooseEntries(Builder& ir) {
   }
 }
 
+/// All items write the same, which is no race if the writes are volatile. Each pointer gets a store of its
+/// own, since the simulator gives one in a struct the host's width.
+void fill(Builder& ir, IrValue table) {
+  const Place start = {table, LLVMGetAlignment(table), true};
+  IrValue content = LLVMGetInitializer(table);
+  if (LLVMIsAConstantStruct(content) == nullptr) {
+    ir.store(content, start);
+    return;
+  }
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(ir.module());
+  for (unsigned index = 0; IrValue piece : operandsOf(content))
+    ir.store(piece, ir.at(start, LLVMOffsetOfElement(layout, LLVMTypeOf(content), index++)));
+}
+
 }  // namespace
 
 bool SharedAddressSearch::findsOneIn(const Image& image) {
@@ -116,9 +130,7 @@ void fillSharedTables(Unit& unit, const std::function<void(Builder&)>& emitBarri
     IrValue start = LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(symbol));
     while (LLVMIsAAllocaInst(start) != nullptr) start = LLVMGetNextInstruction(start);
     LLVMPositionBuilderBefore(ir.get(), start);
-    // All items write the same, which is no race if the writes are volatile.
-    for (IrValue table : tablesOf[symbol])
-      ir.store(LLVMGetInitializer(table), {table, LLVMGetAlignment(table), true});
+    for (IrValue table : tablesOf[symbol]) fill(ir, table);
     emitBarrier(ir);
   }
   for (IrValue table : tables) {

@@ -28,15 +28,18 @@ endif()
 add_compile_options(
   -Wall -Wextra -Wshadow -Wswitch -Wimplicit-fallthrough -Werror -Wno-missing-field-initializers
   "$<$<CXX_COMPILER_ID:Clang>:SHELL:-Xclang -fno-pch-timestamp>"
-  -ffunction-sections -fdata-sections -fno-pie)
+  -ffunction-sections -fdata-sections
+  # The same objects go into the shared libraries.
+  -fPIC -fvisibility=hidden -fvisibility-inlines-hidden)
 if(CMAKE_CXX_COMPILER_ID STREQUAL "GNU")
   # These depend on the optimiser, and misfire inside libstdc++'s strings and containers.
   add_compile_options(
     -Wno-array-bounds -Wno-maybe-uninitialized -Wno-restrict -Wno-stringop-overflow -Wno-stringop-overread)
 endif()
 # A position-independent kzig would spend most of a small compilation relocating LLVM's tables.
+add_link_options($<$<STREQUAL:$<TARGET_PROPERTY:TYPE>,EXECUTABLE>:-no-pie>)
 # The build id is part of the key of everything that kzig caches.
-add_link_options(-no-pie LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id)
+add_link_options(LINKER:--gc-sections LINKER:--as-needed LINKER:--build-id)
 if(KZIG_WITH_LLVM)
   add_link_options(-fuse-ld=lld)
 endif()
@@ -117,7 +120,7 @@ endfunction()
 function(add_layer name)
   set(layers ${layers} ${name} PARENT_SCOPE)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/driver/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
   if(TARGET kzig_${name}_core)
     get_target_property(core_sources kzig_${name}_core SOURCES)
     list(REMOVE_ITEM sources ${core_sources})
@@ -146,22 +149,23 @@ add_layer(pool kzig_astgen)
 add_layer(air kzig_pool)
 add_layer(sema kzig_air)
 add_core(codegen c/* refusal stored_parts)
-add_core(driver arguments artifacts ast_check build_commands c_output cache command_table compile compile_flags complete
-  directories help info_commands job man_page modules report version)
+add_core(compiler artifacts c_output cache compilation directories job modules options)
+add_core(cli arguments ast_check build_commands command_table compile compile_flags complete crash help info_commands
+  man_page report)
 
-add_library(kzig_main OBJECT src/driver/main.cpp)
+add_library(kzig_main OBJECT src/cli/main.cpp)
 target_link_libraries(kzig_main PRIVATE common)
 
 target_sources(kzig_target PRIVATE ${chip_tables})
 target_include_directories(kzig_target PRIVATE ${PROJECT_BINARY_DIR}/generated)
-set_source_files_properties(src/driver/version.cpp PROPERTIES COMPILE_DEFINITIONS KZIG_VERSION="${PROJECT_VERSION}")
+set_source_files_properties(src/support/version.cpp PROPERTIES COMPILE_DEFINITIONS KZIG_VERSION="${PROJECT_VERSION}")
 
 add_subdirectory(stage1)
 if(NOT KZIG_WITH_LLVM)
   return()
 endif()
 
-# ---- LLVM, and the layers that need it ----
+# ---- LLVM, and the layers that kzig1 lacks ----
 
 find_program(LLVM_CONFIG llvm-config-22 REQUIRED)
 
@@ -181,14 +185,19 @@ target_include_directories(llvm SYSTEM INTERFACE ${llvm_include_dir})
 target_link_directories(llvm INTERFACE ${llvm_lib_dir})
 target_link_libraries(llvm INTERFACE -llldELF -llldWasm -llldCommon ${llvm_libs} libz.a libzstd.a)
 
-add_layer(codegen kzig_air llvm libSPIRV-Tools.a)
+add_layer(abi kzig_target)
+add_layer(runtime kzig_abi)
+add_layer(codegen kzig_air kzig_abi llvm libSPIRV-Tools.a)
 add_layer(link kzig_codegen)
-add_layer(device kzig_link)
-add_layer(driver kzig_sema kzig_device)
+add_layer(sim kzig_codegen kzig_runtime)
+add_layer(compiler kzig_sema kzig_link)
+add_layer(reference kzig_compiler -lmd4c)
+add_layer(cli kzig_reference kzig_sim)
 
 add_executable(kzig)
-target_link_libraries(kzig PRIVATE kzig_main kzig_driver)
-include(src/driver/reference/reference.cmake)
+target_link_libraries(kzig PRIVATE kzig_main kzig_cli)
+include(src/reference/reference.cmake)
+add_subdirectory(src/api)
 
 enable_testing()
 add_subdirectory(test)

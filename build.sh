@@ -1,9 +1,10 @@
 #!/usr/bin/env bash
-# Usage: ./build.sh [demo|test|sanitize|package|gpu-kit|stage1]
-#   (nothing)  build build/kzig
+# Usage: ./build.sh [demo|test|sanitize|races|package|gpu-kit|stage1]
+#   (nothing)  build build/kzig, and the libraries in build/lib
 #   demo       build, then compile an example for each GPU target and run it on the simulator
 #   test       build, then run every test
 #   sanitize   build in build/sanitize with ASan and UBSan, then run the tests with that
+#   races      build libkzig in build/races with TSan, then compile and launch from two threads
 #   package    build, then make a .tar.gz and a .deb in build/packages
 #   gpu-kit    build, then pack build/kzig-gpu-kit.tar.gz, which tests and times kzig on a machine with a GPU
 #   stage1     build only build/kzig1, the bootstrap compiler, which needs no LLVM
@@ -16,12 +17,14 @@ readonly stage1_packages=(
 )
 readonly build_packages=(
   "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
-  libvulkan-dev opencl-c-headers spirv-headers spirv-tools
+  libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev
 )
 readonly packaging_packages=(dpkg-dev file)
 readonly kit_packages=(libvulkan1 libegl1 libxext6)
-readonly test_packages=(catch2 python3-venv ocl-icd-opencl-dev qemu-user git make groff-base zsh fish chromium)
-readonly suites=(cases cli drivers behavior c_abi maths kernels workarounds spirv random_kernels reference)
+readonly test_packages=(
+  catch2 python3-venv ocl-icd-opencl-dev qemu-user git make pkgconf groff-base zsh fish chromium libclang-rt-22-dev
+)
+readonly suites=(cases cli library drivers behavior c_abi maths kernels workarounds spirv random_kernels reference)
 
 folder=build
 cmake_flags=(-DKZIG_WITH_LLVM=ON)
@@ -136,7 +139,7 @@ run_tests() {
 sanitize() {
   folder=build/sanitize
   cmake_flags+=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
-  # A report aborts, since tests take the exit status 1 for a compile error. kzig leaves its memory to the system, and
+  # A report aborts, since tests take the exit status 1 for a compile error. The command line leaves its memory to the system, and
   # LLVM's allocators would be poisoned only in the part of LLVM that is compiled from its headers.
   export ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:allow_user_poisoning=0
   # ASan's own stacks for this check would not survive a switch of fibers.
@@ -146,11 +149,18 @@ sanitize() {
   run_tests "${suites[@]}"
 }
 
+races() {
+  folder=build/races
+  cmake_flags+=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=thread")
+  build library_stress
+  show env LD_LIBRARY_PATH=$folder/lib $folder/test/library/library_stress 120 1000
+}
+
 main() {
   case "$*" in
     "")
       install_packages "${build_packages[@]}"
-      build kzig
+      build kzig libraries
       ;;
     demo)
       main
@@ -164,8 +174,12 @@ main() {
       run_tests "${suites[@]}" packages gpu_kit
       ;;
     sanitize)
-      install_for_tests libclang-rt-22-dev
+      install_for_tests
       sanitize
+      ;;
+    races)
+      install_for_tests
+      races
       ;;
     package)
       install_packages "${build_packages[@]}" "${packaging_packages[@]}"
@@ -182,7 +196,7 @@ main() {
       build kzig1
       ;;
     -h | --help) sed -n '2,/^set /s/^# //p' build.sh ;;
-    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test|sanitize|package|gpu-kit|stage1]" ;;
+    *) fail "unknown argument '$*'; usage: ./build.sh [demo|test|sanitize|races|package|gpu-kit|stage1]" ;;
   esac
 }
 

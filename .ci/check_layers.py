@@ -7,7 +7,8 @@ from pathlib import Path
 
 SOURCES = Path(__file__).resolve().parents[1] / "src"
 
-# A layer may include itself, the layers listed for it, and whatever those may include.
+# A layer may include itself, the layers listed for it, and whatever those may include. A folder that is not
+# listed belongs to the nearest one above it.
 LAYERS: dict[str, tuple[str, ...]] = {
     "support": (),
     "target": ("support",),
@@ -17,16 +18,37 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "pool": ("astgen",),
     "air": ("pool",),
     "sema": ("air",),
+    "abi": ("target",),
     "codegen": ("air",),
-    "link": ("codegen",),
-    "device": ("link",),
-    "driver": ("sema", "device"),
+    "codegen/c": ("codegen",),
+    "codegen/ir": ("target",),
+    "codegen/legalize": ("codegen/ir", "abi"),
+    "codegen/spirv": ("codegen/legalize",),
+    "codegen/llvm": ("codegen", "codegen/spirv"),
+    "link": ("target",),
+    "compiler": ("sema", "codegen/c", "codegen/llvm", "link"),
+    "runtime": ("abi",),
+    "runtime/drivers": ("runtime",),
+    "sim": ("runtime/drivers", "codegen/llvm"),
+    "api": ("compiler", "sim"),
+    "reference": ("compiler",),
+    "cli/buffers": ("compiler",),
+    "cli": ("cli/buffers", "reference", "sim"),
 }
-LLVM_USERS = ("codegen", "link", "device")
-# llvm-c/Types.h only names opaque handles, so a layer's interface may show it to the driver.
+# The topics within these folders call one another, and only the layer itself may include them.
+PRIVATE = re.compile(r"sema/\w+/|codegen/legalize/(flow|memory|types)/")
+# The writer for SPIR-V shares two analyses with the passes.
+SHARED = {"codegen/legalize/flow/convergence.h", "codegen/legalize/memory/access.h"}
+
+LLVM_USERS = ("codegen/ir", "codegen/legalize", "codegen/spirv", "codegen/llvm", "link", "sim")
+# llvm-c/Types.h only names opaque handles, so a layer's interface may show it to those above.
 LLVM_HEADER = re.compile(r"(?!llvm-c/Types\.h)(llvm|llvm-c|lld)/")
 
 INCLUDE = re.compile(r'^\s*#\s*include\s*([<"])([^>"]+)', re.MULTILINE)
+
+
+def layer_of(name: str) -> str | None:
+    return next((str(folder) for folder in Path(name).parents if str(folder) in LAYERS), None)
 
 
 def visible_from(layer: str) -> set[str]:
@@ -52,16 +74,18 @@ def llvm_headers(paths: list[Path]) -> set[str]:
 
 
 def faults_in(path: Path, with_llvm: set[str]) -> Iterator[str]:
-    layer = path.relative_to(SOURCES).parts[0]
-    if layer not in LAYERS:
-        yield f"'{layer}' is not a layer"
+    layer = layer_of(str(path.relative_to(SOURCES)))
+    if layer is None:
+        yield "it is in no layer"
         return
     for quote, name in includes_of(path):
-        folder = name.split("/")[0]
+        other = layer_of(name)
         if (LLVM_HEADER.match(name) or name in with_llvm) and layer not in LLVM_USERS:
             yield f"{name} brings in LLVM, which only {', '.join(LLVM_USERS)} may use"
-        if (quote == '"' or folder in LAYERS) and folder not in visible_from(layer):
+        if (quote == '"' or other is not None) and other not in visible_from(layer):
             yield f"{layer} may not include {name}"
+        elif other != layer and PRIVATE.match(name) and name not in SHARED:
+            yield f"{name} is private to {other}"
 
 
 def main() -> int:

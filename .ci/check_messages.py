@@ -2,7 +2,7 @@
 
 A message is the first string in a call of one of the functions that report. It counts as tested if its fixed
 pieces stand in order on one line of some test. What no input can cause is not reported by those functions: it is a
-`SystemFault` if the system is at fault, and a `bug` if kzig is.
+`systemFailure` if the system is at fault, and a `bug` if kzig is.
 """
 
 import ast
@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 
-REPORTING_CALL = re.compile(r"\b(?:fail|fail[A-Z]\w+|report|refuse|note|Error|Error \w+|UserError)\(")
+REPORTING_CALL = re.compile(r"\b(?:fail|fail[A-Z]\w+|report|refuse|note|Error|Error \w+|Failure)\(")
 STRING = r'"(?:[^"\\\n]|\\.)*"'
 TOKEN = re.compile(rf"(?P<text>{STRING}(?:\s*{STRING})*)|'(?:[^'\\]|\\.)'|[()]")
 PLACEHOLDER = re.compile(r"(?<!\{)\{[^{}]*\}")
@@ -21,6 +21,10 @@ TEST_SUFFIXES = {".zig", ".py", ".cpp"}
 
 # Guards that no test trips, and why.
 EXEMPT = {
+    "'@cVaArg' is not supported on aarch64": "std's VaList is a compile error there",
+    "this operation on '{}' is not available on {}": "Sema calls a routine for each one that is known",
+    "{} has no accurate instruction for this function of '{}'": "Sema calls a routine for each one that is known",
+    "the simulator cannot run code in which a global starts as a pointer to shared memory": "lowering refuses it first",
     "declaration is too long; the limit is {} instructions": "takes a source of many megabytes",
     "expression is nested too deeply": "takes a source of many megabytes",
     "unable to resolve inferred error set": "no program is known to name the set of an unfinished inline call",

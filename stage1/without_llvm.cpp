@@ -1,11 +1,12 @@
-/// kzig1, the bootstrap compiler, is kzig's own front end, Sema, C back end and driver. This file stands in
-/// for all that the driver would take from LLVM.
+/// kzig1, the bootstrap compiler, is kzig's own front end, Sema, C back end and command line. This file
+/// stands in for all that they would take from LLVM.
 
+#include "cli/commands.h"
+#include "cli/gpu_tests.h"
 #include "codegen/llvm/host_cpu.h"
-#include "driver/commands.h"
-#include "driver/emit.h"
-#include "driver/gpu_tests.h"
+#include "compiler/emit.h"
 #include "support/bug.h"
+#include "support/failure.h"
 
 namespace kzig {
 namespace {
@@ -17,7 +18,7 @@ constexpr const char* kNeedsLlvm = "kzig1 has only the C back end; GPUs need kzi
 /// A chip with no name stands for the baseline, which is also what a C compiler assumes.
 HostCpu codegen::detectHostCpu() { return {}; }
 
-namespace driver {
+namespace compiler {
 
 bool hasLlvm() { return false; }
 
@@ -29,24 +30,25 @@ PerArtifact<std::string> produceWithLlvm(Compilation& /*compilation*/,
 // NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is kzig's.
 std::string finishWithLlvm(const Job& /*job*/, std::string /*binary*/) { bug(kNeedsLlvm); }
 
-// NOLINTNEXTLINE(performance-unnecessary-value-param): the signature is kzig's.
-int runGpuTests(CompileFlags /*flags*/) { throw UserError(kNeedsLlvm); }
+}  // namespace compiler
 
-int launchCommand(Arguments& /*arguments*/) { throw UserError(kNeedsLlvm); }
+namespace cli {
 
-int devicesCommand(Arguments& /*arguments*/) { throw UserError(kNeedsLlvm); }
+int runGpuTests(const CompileFlags& /*flags*/) { throw Failure(kNeedsLlvm); }
+
+int launchCommand(Arguments& /*arguments*/) { throw Failure(kNeedsLlvm); }
+
+int devicesCommand(Arguments& /*arguments*/) { throw Failure(kNeedsLlvm); }
 
 std::vector<FlagSection> launchFlagSections() { return {}; }
 
 std::vector<std::string_view> deviceChoices(std::string_view /*target*/) { return {}; }
 
-int docCommand(Arguments& /*arguments*/) {
-  throw UserError("kzig1 has no builtin reference; that needs kzig");
-}
+int docCommand(Arguments& /*arguments*/) { throw Failure("kzig1 has no builtin reference; that needs kzig"); }
 
 std::vector<FlagSection> docFlagSections() { return {}; }
 
 std::vector<std::string_view> docChoices(std::string_view /*target*/) { return {}; }
 
-}  // namespace driver
+}  // namespace cli
 }  // namespace kzig

@@ -1,4 +1,4 @@
-//! What stands in on a GPU for the parts of `std` that need an operating system. src/sema/replacements.cpp lists them.
+//! What stands in on a GPU for the parts of `std` that need an operating system. src/sema/decls/replacements.cpp lists them.
 
 const std = @import("std");
 

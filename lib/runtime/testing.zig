@@ -1,4 +1,4 @@
-//! What `kzig test` shares with the kernel that runs one test. src/driver/gpu_tests.cpp has the host's side.
+//! What `kzig test` shares with the kernel that runs one test. src/cli/gpu_tests.cpp has the host's side.
 
 const status = @import("status.zig");
 const position = @import("../gpu/position.zig");

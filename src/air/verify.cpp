@@ -2,6 +2,7 @@
 
 #include <vector>
 
+#include "air/op_groups.h"
 #include "air/op_info.h"
 #include "air/print.h"
 #include "support/bug.h"
@@ -126,19 +127,20 @@ class Verifier {
   }
 
   void checkControl(const Inst& inst) const {
-    switch (inst.op) {
-      case Op::br: requireType(inst.operands[0].type(), targetOf(inst, Op::block).type, "the operand"); break;
-      case Op::repeat: targetOf(inst, Op::loop); break;
-      case Op::dispatch: checkDispatch(inst); break;
-      case Op::cond_br:
-      case Op::guard: requireType(inst.operands[0].type(), pool_.boolType, "the condition"); break;
-      case Op::switch_br: checkCases(inst); break;
-      case Op::call: checkCall(inst); break;
-      case Op::ret:
+    switch (within<TransferOp>(inst.op)) {
+      case TransferOp::br:
+        requireType(inst.operands[0].type(), targetOf(inst, Op::block).type, "the operand");
+        break;
+      case TransferOp::repeat: targetOf(inst, Op::loop); break;
+      case TransferOp::dispatch: checkDispatch(inst); break;
+      case TransferOp::cond_br:
+      case TransferOp::guard: requireType(inst.operands[0].type(), pool_.boolType, "the condition"); break;
+      case TransferOp::switch_br: checkCases(inst); break;
+      case TransferOp::call: checkCall(inst); break;
+      case TransferOp::ret:
         if (code_.function == nullptr) break;
         requireType(inst.operands[0].type(), code_.function->type.signature().result, "the operand");
         break;
-      default: break;
     }
   }
 

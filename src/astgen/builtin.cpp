@@ -177,12 +177,10 @@ bool isCallOfBuiltin(const syntax::Tree& tree, Node node, std::string_view spell
 
 Ref lowerBuiltin(Context& cx, Node node, Want want, zir::TypeName name) {
   const BuiltinRow& row = checkedRow(cx, node);
-  switch (row.op) {
-    case Op::import_: return lowerImport(cx, node, want);
-    case Op::computed_member: return lowerComputedMember(cx, node, want.access());
-    case Op::pointer_cast: return lowerPointerCast(cx, node, want);
-    default: return lowerRegularBuiltin(cx, node, row, want, name);
-  }
+  if (row.op == Op::import_) return lowerImport(cx, node, want);
+  if (row.op == Op::computed_member) return lowerComputedMember(cx, node, want.access());
+  if (row.op == Op::pointer_cast) return lowerPointerCast(cx, node, want);
+  return lowerRegularBuiltin(cx, node, row, want, name);
 }
 
 }  // namespace kzig::astgen

@@ -1,14 +1,11 @@
 #pragma once
 
-/// What all back ends take, and how they fail.
+/// What all back ends take.
 
 #include <optional>
-#include <stdexcept>
 #include <string>
-#include <utility>
 #include <vector>
 
-#include "support/diagnostic.h"
 #include "target/target.h"
 
 namespace kzig {
@@ -38,7 +35,7 @@ struct Options {
   bool contractFloats = false;
   /// Check the generated code, so that a fault of the compiler is reported as one.
   bool verify = true;
-  /// Check the instructions that LLVM selects too, which takes longer.
+  /// Check too the instructions that LLVM selects, and what legalisation promises, which takes longer.
   bool verifiesMachineCode = false;
   /// The names of those that are to be left out, so that a test can show a fault of LLVM's.
   std::vector<std::string> skippedWorkarounds = {};
@@ -56,15 +53,6 @@ struct Options {
   bool singleThreaded = false;
   /// The program is `compiler_rt`, so no code may be optimised into a call of a library routine.
   bool isRuntimeLibrary = false;
-};
-
-/// The program asks for something that the target cannot do.
-class Failure : public std::runtime_error {
- public:
-  explicit Failure(std::vector<Diagnostic> errors)
-      : std::runtime_error(errors.at(0).message), diagnostics(std::move(errors)) {}
-
-  std::vector<Diagnostic> diagnostics;
 };
 
 }  // namespace kzig::codegen

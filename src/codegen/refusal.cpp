@@ -1,7 +1,5 @@
 #include "codegen/refusal.h"
 
-#include "codegen/options.h"
-
 namespace kzig::codegen {
 
 Diagnostic diagnosticAt(const air::Origin& origin, std::string message) {
@@ -14,6 +12,10 @@ Diagnostic diagnosticAt(const air::Origin& origin, std::string message) {
 
 void failAt(syntax::Location location, std::string message) {
   throw Failure({diagnosticAt({location}, std::move(message))});
+}
+
+void rethrowAt(const air::Origin& origin, const Failure& failure) {
+  throw failure.isBare() ? Failure({diagnosticAt(origin, failure.what())}) : failure;
 }
 
 }  // namespace kzig::codegen

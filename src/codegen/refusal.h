@@ -1,23 +1,23 @@
 #pragma once
 
-#include <stdexcept>
+/// What a target cannot do is thrown as a bare `Failure`. A caller that knows which line asked for it adds
+/// that.
+
 #include <string>
 
 #include "air/air.h"
 #include "support/diagnostic.h"
+#include "support/failure.h"
 
 namespace kzig::codegen {
-
-/// Something that the target cannot do. Whoever catches it knows which source line asked for it.
-class Refusal : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
 
 /// An error at `origin`, with a note for each inline call that leads there.
 Diagnostic diagnosticAt(const air::Origin& origin, std::string message);
 
 /// Throws a `Failure`.
 [[noreturn]] void failAt(syntax::Location location, std::string message);
+
+/// Throws the failure again, at `origin` if it is bare.
+[[noreturn]] void rethrowAt(const air::Origin& origin, const Failure& failure);
 
 }  // namespace kzig::codegen

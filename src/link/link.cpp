@@ -5,11 +5,10 @@
 #include <initializer_list>
 
 #include "link/lld.h"
-#include "support/bug.h"
+#include "support/failure.h"
 #include "support/files.h"
 #include "support/format.h"
 #include "support/pipe.h"
-#include "support/system_fault.h"
 #include "target/builtin_module.h"
 
 namespace kzig::link {
@@ -21,14 +20,14 @@ constexpr uint64_t kStackSize = uint64_t{16} << 20;
 /// The folder with the C library's start-up code.
 std::string findLibc(const Target& target) {
   if (target.arch != Arch::x86_64 || !target.usesGlibc()) {
-    throw UserError("kzig links only this machine's glibc; use the target 'x86_64-linux-gnu' with '-lc'");
+    throw Failure("kzig links only this machine's glibc; use the target 'x86_64-linux-gnu' with '-lc'");
   }
   const std::array<std::string, 3> candidates = {fmt::format("/usr/lib/{}-linux-gnu", target.arch),
                                                  "/usr/lib64", "/usr/lib"};
   const auto* found = std::ranges::find_if(
       candidates, [](const std::string& folder) { return isFile(joinPath(folder, "crt1.o")); });
   if (found == candidates.end()) {
-    throw SystemFault(
+    throw systemFailure(
         "cannot find the C library's development files; on Debian they are in the package 'libc6-dev'");
   }
   return *found;
@@ -94,7 +93,7 @@ class Command {
   /// With the stack first in memory, overflowing it traps rather than running into the globals.
   void describeWasmModule() {
     if (job_.product == Product::shared_library || job_.linkLibc || job_.isPositionIndependent) {
-      throw UserError("wasm32 has no shared libraries, C library or position-independent executables");
+      throw Failure("wasm32 has no shared libraries, C library or position-independent executables");
     }
     add({"--stack-first", "-z", fmt::format("stack-size={}", kStackSize)});
     // Otherwise the module would take its name from the path of the output.

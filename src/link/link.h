@@ -1,6 +1,6 @@
 #pragma once
 
-/// Linking, with LLD in this process. What fails throws a `UserError` that quotes the linker.
+/// Linking, with LLD in this process. What fails throws a `Failure` that quotes the linker.
 
 #include <cstdint>
 #include <span>

@@ -4,19 +4,43 @@
 
 #include <lld/Common/Driver.h>
 #include <llvm/Object/ArchiveWriter.h>
+#include <llvm/Support/CrashRecoveryContext.h>
 
+#include <array>
+#include <csignal>
+#include <mutex>
 #include <vector>
 
 #include "link/link.h"
-#include "support/bug.h"
-#include "support/system_fault.h"
+#include "support/failure.h"
 
 LLD_HAS_DRIVER(elf)
 LLD_HAS_DRIVER(wasm)
 
 namespace kzig::link {
+namespace {
+
+/// Without this, a fatal error in LLD exits the process. LLVM also takes over the signals of a crash, which
+/// are given back.
+void enableRecovery() {
+  constexpr std::array kSignals = {SIGABRT, SIGBUS, SIGFPE, SIGILL, SIGSEGV, SIGTRAP};
+  std::array<struct sigaction, kSignals.size()> actions = {};
+  for (size_t index = 0; index < kSignals.size(); ++index)
+    sigaction(kSignals[index], nullptr, &actions[index]);
+  llvm::CrashRecoveryContext::Enable();
+  for (size_t index = 0; index < kSignals.size(); ++index)
+    sigaction(kSignals[index], &actions[index], nullptr);
+}
+
+}  // namespace
 
 void runLld(Format format, std::span<const std::string> arguments) {
+  static std::once_flag enabled;
+  std::call_once(enabled, enableRecovery);
+  // LLD keeps part of its state in globals.
+  static std::mutex mutex;
+  const std::scoped_lock lock(mutex);
+
   std::vector<const char*> commandLine = {format == Format::elf ? "ld.lld" : "wasm-ld"};
   for (const std::string& argument : arguments) commandLine.push_back(argument.c_str());
   std::string messages;
@@ -27,7 +51,7 @@ void runLld(Format format, std::span<const std::string> arguments) {
   // The first message continues kzig's own line.
   llvm::StringRef causes = llvm::StringRef(messages).rtrim();
   causes.consume_front(std::string(commandLine.front()) + ": error: ");
-  throw UserError("linking failed: " + causes.str());
+  throw Failure("linking failed: " + causes.str());
 }
 
 std::string archive(std::span<const Input> members) {
@@ -36,7 +60,7 @@ std::string archive(std::span<const Input> members) {
   llvm::Expected<std::unique_ptr<llvm::MemoryBuffer>> bytes =
       llvm::writeArchiveToBuffer(entries, llvm::SymtabWritingMode::NormalSymtab, llvm::object::Archive::K_GNU,
                                  /*Deterministic=*/true, /*Thin=*/false);
-  if (!bytes) throw SystemFault("cannot make the static library: " + llvm::toString(bytes.takeError()));
+  if (!bytes) throw systemFailure("cannot make the static library: " + llvm::toString(bytes.takeError()));
   return (*bytes)->getBuffer().str();
 }
 

@@ -8,7 +8,7 @@ namespace kzig::link {
 
 enum class Format : uint8_t { elf, wasm };
 
-/// Runs LLD with these arguments. Throws a `UserError` with its messages if it fails.
+/// Runs LLD with these arguments. Throws a `Failure` with its messages if it fails.
 void runLld(Format format, std::span<const std::string> arguments);
 
 }  // namespace kzig::link

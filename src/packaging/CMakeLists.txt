@@ -3,6 +3,7 @@
 include(CMakePackageConfigHelpers)
 
 set(doc_dir share/doc/kzig)
+set(CMAKE_INSTALL_DEFAULT_COMPONENT_NAME compiler)
 
 # ---- The compiler and its libraries ----
 
@@ -17,6 +18,19 @@ foreach(part IN LISTS zig_lib_parts)
     install(FILES ${zig_lib}/${part} DESTINATION lib/kzig/zig/${parent})
   endif()
 endforeach()
+
+# ---- The C libraries ----
+
+install(TARGETS libkzig libkzig_runtime EXPORT kzigTargets DESTINATION lib COMPONENT libraries)
+install(FILES ${PROJECT_SOURCE_DIR}/src/api/include/kzig.h DESTINATION include)
+
+function(install_pkg_config pc_name pc_library pc_description)
+  configure_file(kzig.pc.in ${pc_name}.pc @ONLY)
+  install(FILES ${CMAKE_CURRENT_BINARY_DIR}/${pc_name}.pc DESTINATION lib/pkgconfig)
+endfunction()
+
+install_pkg_config(kzig kzig "Compiles Zig kernels, and runs them on GPUs or the simulator")
+install_pkg_config(kzig_runtime kzig_runtime "Runs kernels that kzig has compiled")
 
 # ---- The CMake package ----
 
@@ -60,6 +74,7 @@ install_licence(Boost ${boost_licence})
 install_licence(fmt /usr/share/doc/libfmt-dev/copyright)
 install_licence(LLD /usr/share/doc/liblld-22-dev/copyright)
 install_licence(LLVM /usr/share/doc/llvm-22-dev/copyright)
+install_licence(nlohmann-json /usr/share/doc/nlohmann-json3-dev/copyright)
 install_licence(OpenCL-Headers /usr/share/doc/opencl-c-headers/copyright)
 install_licence(Polly /usr/share/doc/libpolly-22-dev/copyright)
 install_licence(SPIRV-Headers /usr/share/doc/spirv-headers/copyright)
@@ -86,6 +101,7 @@ set(CPACK_DEBIAN_COMPRESSION_TYPE zstd)
 set(CPACK_DEBIAN_PACKAGE_DESCRIPTION "kzig compiles Zig kernels for NVIDIA, AMD, Vulkan and OpenCL, and runs and
 tests them without a GPU.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
+set(CPACK_DEBIAN_PACKAGE_GENERATE_SHLIBS ON)
 # For -lc, and for the drivers that are loaded at run time.
 set(CPACK_DEBIAN_PACKAGE_SUGGESTS "libc6-dev, libvulkan1, ocl-icd-libopencl1")
 include(CPack)

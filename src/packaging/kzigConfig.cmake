@@ -1,4 +1,5 @@
-# What find_package(kzig) gives: the executable `kzig::kzig`, and `kzig_add_kernels`.
+# What find_package(kzig) gives: the executable `kzig::kzig`, the libraries `kzig::library` and `kzig::runtime`,
+# and `kzig_add_kernels`.
 
 if(CMAKE_VERSION VERSION_LESS 3.20)
   set(kzig_FOUND FALSE)

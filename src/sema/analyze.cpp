@@ -5,14 +5,14 @@
 #include <tuple>
 
 #include "air/calls.h"
-#include "sema/coerce.h"
-#include "sema/decls.h"
-#include "sema/files.h"
-#include "sema/function.h"
-#include "sema/lang.h"
-#include "sema/resolve.h"
-#include "sema/types.h"
-#include "sema/unit.h"
+#include "sema/coerce/coerce.h"
+#include "sema/core/lang.h"
+#include "sema/core/resolve.h"
+#include "sema/core/unit.h"
+#include "sema/decls/decls.h"
+#include "sema/decls/files.h"
+#include "sema/decls/function.h"
+#include "sema/types/types.h"
 #include "support/error_limit.h"
 #include "support/stage_clock.h"
 
@@ -31,7 +31,7 @@ void attempt(Sema& sema, const Decl* decl, const Reason* reason, const Work& wor
     scope.block.unit = {.name = reason != nullptr ? reason->referrer : Name(),
                         .reason = reason != nullptr ? reason->next : nullptr};
     work(scope.block);
-  } catch (const Failure&) {  // NOLINT(bugprone-empty-catch): analysis goes on with the next job.
+  } catch (const UnitFailed&) {  // NOLINT(bugprone-empty-catch): analysis goes on with the next job.
   }
 }
 

@@ -68,7 +68,7 @@ struct Sema;
 /// One run of Sema. It owns the sources and trees that the program and the errors point into.
 class Analysis {
  public:
-  /// Analyses all that the roots reach. Throws `UserError` if a module's root file cannot be read.
+  /// Analyses all that the roots reach. Throws `Failure` if a module's root file cannot be read.
   Analysis(Pool& pool, const Options& options);
   ~Analysis();
 

@@ -12,11 +12,7 @@ class CompilerBug : public std::logic_error {
   using std::logic_error::logic_error;
 };
 
-/// A failure with no source line, such as a bad flag or an unreadable file. The message is one line.
-class UserError : public std::runtime_error {
- public:
-  using std::runtime_error::runtime_error;
-};
+inline constexpr std::string_view kBugNote = "this is a bug in kzig, not in your code";
 
 [[noreturn]] void bug(std::string_view what, std::source_location where = std::source_location::current());
 

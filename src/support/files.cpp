@@ -12,7 +12,7 @@
 #include <cstring>
 #include <filesystem>
 
-#include "support/bug.h"
+#include "support/failure.h"
 
 namespace kzig {
 namespace {
@@ -23,7 +23,7 @@ constexpr mode_t kReadWrite = 0666;
 constexpr mode_t kReadWriteExecute = 0777;
 
 [[noreturn]] void fail(std::string_view action, std::string_view path, int cause = errno) {
-  throw UserError(fmt::format("unable to {} '{}': {}", action, path, std::strerror(cause)));
+  throw Failure(fmt::format("unable to {} '{}': {}", action, path, std::strerror(cause)));
 }
 
 class OpenFile {

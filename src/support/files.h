@@ -5,7 +5,7 @@
 #include <string_view>
 #include <vector>
 
-// Files and paths, without <filesystem> in every file that needs them. What fails throws a `UserError` that
+// Files and paths, without <filesystem> in every file that needs them. What fails throws a `Failure` that
 // names the path and the cause.
 
 namespace kzig {

@@ -9,8 +9,8 @@
 #include <cstring>
 #include <future>
 
+#include "support/failure.h"
 #include "support/files.h"
-#include "support/system_fault.h"
 
 namespace kzig {
 namespace {
@@ -33,7 +33,7 @@ class PipeEnd {
 std::string captureOutput(const std::function<void(const std::string& path)>& write) {
   std::array<int, 2> ends = {};
   if (pipe2(ends.data(), O_CLOEXEC) != 0)
-    throw SystemFault(fmt::format("unable to make a pipe: {}", std::strerror(errno)));
+    throw systemFailure(fmt::format("unable to make a pipe: {}", std::strerror(errno)));
   const PipeEnd reading(ends[0]);
   std::future<std::string> output;
   {

@@ -1,30 +1,53 @@
 #include "support/process.h"
 
+#include <fcntl.h>
 #include <fmt/core.h>
 #include <link.h>
 #include <spawn.h>
-#include <sys/auxv.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
+#include <algorithm>
 #include <cstdio>
 #include <cstdlib>
 #include <cstring>
 #include <span>
 
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/files.h"
-#include "support/system_fault.h"
+#include "support/rounding.h"
 
 namespace kzig {
 namespace {
 
-size_t roundUp(size_t size, size_t alignment) { return (size + alignment - 1) / alignment * alignment; }
+/// The executable or shared library that holds this code.
+struct Binary {
+  /// Empty for the executable.
+  const char* name = "";
+  /// What the loader has added to the addresses in its headers.
+  uintptr_t bias = 0;
+  std::span<const ElfW(Phdr)> segments = {};
+};
+
+Binary ownBinary() {
+  const auto visit = [](dl_phdr_info* info, size_t /*size*/, void* found) {
+    const uintptr_t code = reinterpret_cast<uintptr_t>(&ownBinary) - info->dlpi_addr;
+    const std::span segments(info->dlpi_phdr, info->dlpi_phnum);
+    const bool isOwn = std::ranges::any_of(segments, [&](const ElfW(Phdr) & segment) {
+      return segment.p_type == PT_LOAD && code - segment.p_vaddr < segment.p_memsz;
+    });
+    if (isOwn) *static_cast<Binary*>(found) = {info->dlpi_name, info->dlpi_addr, segments};
+    return isOwn ? 1 : 0;
+  };
+  Binary binary;
+  dl_iterate_phdr(visit, &binary);
+  return binary;
+}
 
 /// The build id among the notes of one segment; empty if it is not there.
-std::string buildIdIn(const ElfW(Phdr) & segment) {
-  // kzig is not position-independent, so it is loaded at the addresses that its headers give.
-  const char* at = reinterpret_cast<const char*>(segment.p_vaddr);
+std::string buildIdIn(const ElfW(Phdr) & segment, uintptr_t bias) {
+  const char* at = reinterpret_cast<const char*>(bias + segment.p_vaddr);
   const char* end = at + segment.p_memsz;
   while (at < end) {
     const auto* note = reinterpret_cast<const ElfW(Nhdr)*>(at);
@@ -35,6 +58,27 @@ std::string buildIdIn(const ElfW(Phdr) & segment) {
   return {};
 }
 
+/// Returns 0, or the cause of the failure.
+int spawn(std::vector<std::string> command, const Surroundings& surroundings, pid_t& child) {
+  std::vector<char*> words;
+  words.reserve(command.size() + 1);
+  for (std::string& word : command) words.push_back(word.data());
+  words.push_back(nullptr);
+
+  posix_spawn_file_actions_t actions;
+  posix_spawn_file_actions_init(&actions);
+  if (!surroundings.folder.empty())
+    posix_spawn_file_actions_addchdir_np(&actions, surroundings.folder.c_str());
+  if (!surroundings.outputPath.empty()) {
+    posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, "/dev/null", O_RDONLY, 0);
+    posix_spawn_file_actions_addopen(&actions, STDOUT_FILENO, surroundings.outputPath.c_str(), O_WRONLY, 0);
+    posix_spawn_file_actions_adddup2(&actions, STDOUT_FILENO, STDERR_FILENO);
+  }
+  const int cause = posix_spawnp(&child, words[0], &actions, nullptr, words.data(), environ);
+  posix_spawn_file_actions_destroy(&actions);
+  return cause;
+}
+
 }  // namespace
 
 std::string toText(ExitStatus status) {
@@ -43,21 +87,14 @@ std::string toText(ExitStatus status) {
   return name != nullptr ? fmt::format("signal {}", name) : fmt::format("signal {}", status.signal);
 }
 
-ExitStatus runProgram(const std::vector<std::string>& command) {
-  std::vector<std::string> copies = command;
-  std::vector<char*> arguments;
-  arguments.reserve(copies.size() + 1);
-  for (std::string& argument : copies) arguments.push_back(argument.data());
-  arguments.push_back(nullptr);
-
+ExitStatus runProgram(const std::vector<std::string>& command, const Surroundings& surroundings) {
   std::fflush(nullptr);
   pid_t child = 0;
-  if (const int cause = posix_spawnp(&child, arguments[0], nullptr, nullptr, arguments.data(), environ)) {
-    throw UserError(fmt::format("unable to run '{}': {}", command[0], std::strerror(cause)));
-  }
+  if (const int cause = spawn(command, surroundings, child))
+    throw Failure(fmt::format("unable to run '{}': {}", command[0], std::strerror(cause)));
   int status = 0;
   if (waitpid(child, &status, 0) < 0) {
-    throw SystemFault(fmt::format("unable to wait for '{}': {}", command[0], std::strerror(errno)));
+    throw systemFailure(fmt::format("unable to wait for '{}': {}", command[0], std::strerror(errno)));
   }
   return WIFEXITED(status) ? ExitStatus{.code = WEXITSTATUS(status)} : ExitStatus{.signal = WTERMSIG(status)};
 }
@@ -68,15 +105,21 @@ std::optional<std::string> environmentVariable(const char* name) {
   return value;
 }
 
-std::string executablePath() { return canonicalPath("/proc/self/exe"); }
+const std::string& binaryPath() {
+  static const std::string kPath = [] {
+    const char* name = ownBinary().name;
+    return canonicalPath(*name != '\0' ? name : "/proc/self/exe");
+  }();
+  return kPath;
+}
 
-std::string executableBuildId() {
-  const auto* first = reinterpret_cast<const ElfW(Phdr)*>(getauxval(AT_PHDR));
-  for (const ElfW(Phdr) & segment : std::span(first, getauxval(AT_PHNUM))) {
+std::string binaryBuildId() {
+  const Binary binary = ownBinary();
+  for (const ElfW(Phdr) & segment : binary.segments) {
     if (segment.p_type != PT_NOTE) continue;
-    if (std::string id = buildIdIn(segment); !id.empty()) return id;
+    if (std::string id = buildIdIn(segment, binary.bias); !id.empty()) return id;
   }
-  bug("the executable was linked without a build id");
+  bug("kzig was linked without a build id");
 }
 
 }  // namespace kzig

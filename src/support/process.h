@@ -18,16 +18,24 @@ struct ExitStatus {
 /// Such as `exit code 3` or `signal ABRT`.
 std::string toText(ExitStatus status);
 
-/// Runs a program on this process's standard streams and waits for it. `command[0]` is looked up in `PATH`;
-/// no shell reads the arguments. Throws a `UserError` if it cannot be started.
-ExitStatus runProgram(const std::vector<std::string>& command);
+/// What a program gets in place of this process's own.
+struct Surroundings {
+  std::string folder = {};
+  /// A file or pipe that exists, for both its output and its errors. It then has no input.
+  std::string outputPath = {};
+};
+
+/// Runs a program and waits for it. `command[0]` is looked up in `PATH`; no shell reads the arguments. Throws
+/// a `Failure` if it cannot be started. Several threads may do so at once.
+ExitStatus runProgram(const std::vector<std::string>& command, const Surroundings& surroundings = {});
 
 /// The value of an environment variable that is set and not empty.
 std::optional<std::string> environmentVariable(const char* name);
 
-std::string executablePath();
+/// Of the executable or shared library that holds this code.
+const std::string& binaryPath();
 
-/// The linker's hash of this executable.
-std::string executableBuildId();
+/// The linker's hash of that file.
+std::string binaryBuildId();
 
 }  // namespace kzig

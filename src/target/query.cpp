@@ -4,6 +4,7 @@
 #include <cstring>
 
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/spelling.h"
 #include "support/split_join.h"
@@ -19,7 +20,7 @@ constexpr Os kHostOs = Os::linux;
 
 [[noreturn]] void failWithChoices(std::string_view problem, std::string_view name,
                                   std::span<const std::string_view> choices) {
-  throw UserError(
+  throw Failure(
       fmt::format("{}{}; the choices are {}", problem, didYouMean(name, choices), join(choices, ", ")));
 }
 
@@ -101,8 +102,8 @@ bool isSupported(Arch arch, const Chip& chip) {
     const Chip* chip = chipFamily(other.arch).findChip(name);
     // Names such as `generic` belong to no family in particular.
     if (chip != nullptr && archInfo(other.arch).isGpu && std::ranges::any_of(name, isDigit)) {
-      throw UserError(fmt::format("'{}' is no CPU for {}; it goes with '-target {}-{}'", name, arch,
-                                  other.arch, other.os));
+      throw Failure(fmt::format("'{}' is no CPU for {}; it goes with '-target {}-{}'", name, arch, other.arch,
+                                other.os));
     }
   }
   failWithChoices(fmt::format("unknown CPU '{}' for {}", name, arch), name, supportedChips(arch));
@@ -142,8 +143,8 @@ void changeFeatures(Target& target, std::string_view changes) {
     const std::string_view name = changes.substr(1, end - 1);
     const std::optional<uint32_t> feature = family.findFeature(name);
     if (!feature) {
-      throw UserError(fmt::format("unknown CPU feature '{}' for {}{}; 'kzig targets' lists them", name,
-                                  target.arch, didYouMean(name, featureNames(target.arch))));
+      throw Failure(fmt::format("unknown CPU feature '{}' for {}{}; 'kzig targets' lists them", name,
+                                target.arch, didYouMean(name, featureNames(target.arch))));
     }
     changes.front() == '+' ? family.enable(target.features, *feature)
                            : family.disable(target.features, *feature);
@@ -155,25 +156,23 @@ void changeFeatures(Target& target, std::string_view changes) {
 void checkFeatures(const Target& target) {
   Target plain = target;
   setNamedChip(plain, target.chip);
-  if (target.arch == Arch::x86_64 && !target.has("64bit"))
-    throw UserError("x86_64 needs the feature '64bit'");
+  if (target.arch == Arch::x86_64 && !target.has("64bit")) throw Failure("x86_64 needs the feature '64bit'");
   if (target.arch == Arch::arm && !target.has("vfp2"))
-    throw UserError("arm needs the feature 'vfp2', for its hard-float ABI");
-  if (target.arch == Arch::aarch64 && !target.has("neon"))
-    throw UserError("aarch64 needs the feature 'neon'");
+    throw Failure("arm needs the feature 'vfp2', for its hard-float ABI");
+  if (target.arch == Arch::aarch64 && !target.has("neon")) throw Failure("aarch64 needs the feature 'neon'");
   if (target.arch == Arch::riscv64 && !target.has("d"))
-    throw UserError("riscv64 needs the feature 'd', for its hard-float ABI");
+    throw Failure("riscv64 needs the feature 'd', for its hard-float ABI");
   if (target.isGpu() && target.generation() != plain.generation()) {
-    throw UserError(fmt::format("the features given do not belong to the generation of '{}'", target.chip));
+    throw Failure(fmt::format("the features given do not belong to the generation of '{}'", target.chip));
   }
   if (target.arch != Arch::amdgcn) return;
-  if (target.has("wavefrontsize16")) throw UserError("no supported chip has waves of 16 items");
+  if (target.has("wavefrontsize16")) throw Failure("no supported chip has waves of 16 items");
   const bool isFixed = plain.has("wavefrontsize32") || plain.has("wavefrontsize64");
   const bool hasBoth = target.has("wavefrontsize32") && target.has("wavefrontsize64");
   if (isFixed && (hasBoth || target.waveSize() != plain.waveSize())) {
-    throw UserError(fmt::format("'{}' only has waves of {} items", target.chip, plain.waveSize()));
+    throw Failure(fmt::format("'{}' only has waves of {} items", target.chip, plain.waveSize()));
   }
-  if (hasBoth) throw UserError("the features 'wavefrontsize32' and 'wavefrontsize64' exclude each other");
+  if (hasBoth) throw Failure("the features 'wavefrontsize32' and 'wavefrontsize64' exclude each other");
 }
 
 }  // namespace

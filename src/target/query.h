@@ -25,7 +25,7 @@ struct TargetQuery {
   bool linksLibc = false;
 };
 
-/// Throws a `UserError` that lists the choices. `detectHost` is called only if the chip is the host's.
+/// Throws a `Failure` that lists the choices. `detectHost` is called only if the chip is the host's.
 Target resolveTarget(const TargetQuery& query, HostCpu (*detectHost)() = nullptr);
 
 /// The values of `-target`, as ARCH-OS.

@@ -186,3 +186,17 @@ def test_descriptions_need_a_gpu(shell: Shell) -> None:
     shell.write("k.zig", "export fn f() void {}")
     for flag in ("-femit-h", "-femit-kernel-info"):
         shell.refuses("build-obj", "k.zig", "-target", "x86_64-linux", flag, saying="needs a GPU target")
+
+
+def test_an_index_into_a_bound_buffer_is_checked(shell: Shell) -> None:
+    shell.write(
+        "k.zig",
+        "const Numbers = extern struct { items: @SpirvType(.{ .runtime_array = u32 }) };\n"
+        "const numbers = @extern(*addrspace(.storage_buffer) Numbers,"
+        ' .{ .name = "numbers", .decoration = .{ .descriptor = .{ .set = 0, .binding = 0 } } });\n'
+        "export fn k(index: u32) callconv(.kernel) void { numbers.items[index] = 1; }",
+    )
+    for mode, is_checked in (("safe", True), ("fast", False)):
+        shell.kzig("build-obj", "k.zig", "-target", "spirv64-vulkan", "-O", mode, "-femit-kernel-info", "-femit-asm")
+        assert ("OpArrayLength" in shell.read("k.s").decode()) == is_checked
+        assert ("index out of bounds" in shell.read("k.json").decode()) == is_checked

@@ -3,7 +3,7 @@
 
 #include <type_traits>
 
-#include "device/drivers/vendor_api.h"
+#include "runtime/drivers/vendor_api.h"
 
 #ifdef CHECK_CUDA
 #include <cuda.h>
@@ -12,7 +12,7 @@
 #include <hip/hip_runtime_api.h>
 #endif
 
-using namespace kzig::device::drivers::vendor;
+using namespace kzig::runtime::drivers::vendor;
 
 /// Whether a call cannot tell the two apart. That goes for what they point to as well.
 template <typename Ours, typename Theirs>

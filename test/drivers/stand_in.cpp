@@ -25,9 +25,9 @@
 #include <string_view>
 #include <type_traits>
 
-#include "device/drivers/vendor_api.h"
+#include "runtime/drivers/vendor_api.h"
 
-using namespace kzig::device::drivers::vendor;
+using namespace kzig::runtime::drivers::vendor;
 
 namespace {
 

@@ -12,15 +12,15 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   set(CMAKE_CXX_EXTENSIONS OFF)
   set(KZIG_WITH_LLVM OFF)
   add_compile_options(-O1 -gline-tables-only -fsanitize=fuzzer-no-link,address,undefined -fno-sanitize-recover=all
-    -D_GLIBCXX_ASSERTIONS -fno-pie)
+    -D_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=fuzzer,address,undefined -no-pie -fuse-ld=lld)
   add_subdirectory(${repository} kzig EXCLUDE_FROM_ALL)
 
-  # The rest of the device layer needs LLVM.
-  set(device_sources array element_map element_types npy python_literal)
-  list(TRANSFORM device_sources REPLACE ".+" "${repository}/src/device/\\0.cpp")
-  add_library(kzig_device STATIC ${device_sources})
-  target_link_libraries(kzig_device PUBLIC kzig_support)
+  # The rest of the command line needs LLVM.
+  set(npy_sources array element_map element_types npy python_literal)
+  list(TRANSFORM npy_sources REPLACE ".+" "${repository}/src/cli/buffers/\\0.cpp")
+  add_library(kzig_cli STATIC ${npy_sources})
+  target_link_libraries(kzig_cli PUBLIC kzig_support)
   set(replays OFF)
 else()
   add_compile_options(-O0)
@@ -48,7 +48,7 @@ add_fuzz_target(tokenizer kzig_syntax)
 add_fuzz_target(parser fuzz_source kzig_syntax)
 add_fuzz_target(astgen fuzz_source kzig_astgen)
 add_fuzz_target(sema fuzz_source kzig_sema)
-add_fuzz_target(npy kzig_device)
+add_fuzz_target(npy kzig_cli)
 
 get_directory_property(library_dir DIRECTORY ${repository} DEFINITION library_dir)
 target_compile_definitions(fuzz_sema PRIVATE

@@ -1,10 +1,11 @@
 // Any bytes must be refused, or give an array that can be shown and that survives being written and read
 // again. If it fits an element type, it must also survive the way to a device and back.
 
-#include "device/npy.h"
+#include "cli/buffers/npy.h"
 
-#include "device/element_map.h"
+#include "cli/buffers/element_map.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "target.h"
 
 using namespace kzig;
@@ -12,19 +13,19 @@ using namespace kzig;
 namespace {
 
 /// `struct { x: u8, y: @Vector(3, u8) }`, which both a record and a plain array can fit.
-device::ElementType paddedStruct() {
-  using Kind = device::ElementType::Kind;
-  const device::ElementType byte = {.kind = Kind::integer, .size = 1, .bits = 8};
-  const device::ElementType lanes = {.kind = Kind::array, .size = 4, .length = 3, .fields = {{.type = byte}}};
+cli::ElementType paddedStruct() {
+  using Kind = cli::ElementType::Kind;
+  const cli::ElementType byte = {.kind = Kind::integer, .size = 1, .bits = 8};
+  const cli::ElementType lanes = {.kind = Kind::array, .size = 4, .length = 3, .fields = {{.type = byte}}};
   return {.kind = Kind::struct_, .size = 8, .fields = {{"x", 4, byte}, {"y", 0, lanes}}};
 }
 
-void mapBothWays(const device::Array& array) {
-  const device::ElementType type = paddedStruct();
-  device::MappedArray mapped;
+void mapBothWays(const cli::Array& array) {
+  const cli::ElementType type = paddedStruct();
+  cli::MappedArray mapped;
   try {
-    mapped = device::MappedArray(array, type);
-  } catch (const UserError&) {
+    mapped = cli::MappedArray(array, type);
+  } catch (const Failure&) {
     return;
   }
   std::string elements = mapped.takeElements(type);
@@ -36,17 +37,17 @@ void mapBothWays(const device::Array& array) {
 }  // namespace
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  device::Array array;
+  cli::Array array;
   try {
-    array = device::decodeNpy(fuzz::toText(data, size));
-  } catch (const UserError&) {
+    array = cli::decodeNpy(fuzz::toText(data, size));
+  } catch (const Failure&) {
     return 0;
   }
-  device::summarize(array);
+  cli::summarize(array);
   mapBothWays(array);
-  const std::string written = device::encodeNpy(array);
-  const device::Array again = device::decodeNpy(written);
+  const std::string written = cli::encodeNpy(array);
+  const cli::Array again = cli::decodeNpy(written);
   invariant(again.bytes == array.bytes && again.shape == array.shape, "an array changed in a file");
-  invariant(device::encodeNpy(again) == written, "an array's type changed in a file");
+  invariant(cli::encodeNpy(again) == written, "an array's type changed in a file");
   return 0;
 }

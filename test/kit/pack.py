@@ -44,7 +44,8 @@ def main() -> None:
     archive = build / f"{NAME}.tar.gz"
     with tempfile.TemporaryDirectory() as folder:
         kit = Path(folder, NAME)
-        subprocess.run(["cmake", "--install", build, "--prefix", kit, "--strip"], check=True, stdout=subprocess.DEVNULL)
+        install: list[str | Path] = ["cmake", "--install", build, "--component", "compiler", "--prefix", kit, "--strip"]
+        subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
         add_libraries(kit)
         for name in TEST_FOLDERS:
             shutil.copytree(ROOT / "test" / name, kit / "test" / name, ignore=shutil.ignore_patterns("__pycache__"))

@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Tests the packages of `./build.sh package`, unpacked outside the checkout, and the CMake package in them."""
 
+import ctypes
 import filecmp
 import json
 import os
@@ -16,6 +17,7 @@ from pathlib import Path
 from cli import run_test
 from harness import ROOT, execute, is_selected, parser, run_all
 from shell import Shell
+from spirv_drivers import SpirvDrivers
 
 RAMP = ("ramp", "--items", "4", "--group-size", "4", "a=2.5", "b=1", "y=zeros:4")
 # Words of each licence, by the name of its file.
@@ -25,6 +27,7 @@ LICENCES = {
     "fmt": "Victor Zverovich",
     "LLD": "LLVM Exceptions",
     "LLVM": "LLVM Exceptions",
+    "nlohmann-json": "Niels Lohmann",
     "OpenCL-Headers": "Khronos",
     "Polly": "LLVM Exceptions",
     "SPIRV-Headers": "Khronos",
@@ -112,9 +115,46 @@ def has_licences_a_man_page_and_completion(packages: Unpacked, shell: Shell) -> 
 
 def depends_on_each_shared_library(packages: Unpacked, shell: Shell) -> None:
     depends = shell.run("dpkg-deb", "--field", packages.debian_file, "Depends").stdout
-    needed = re.findall(r"\(NEEDED\).*\[(.*)\]", shell.run("readelf", "-d", packages.debian / "bin/kzig").stdout)
+    binaries = [packages.debian / name for name in ("bin/kzig", "lib/libkzig.so", "lib/libkzig_runtime.so")]
+    needed = set(re.findall(r"\(NEEDED\).*\[(.*)\]", shell.run("readelf", "-d", *binaries).stdout))
     owners = shell.run("dpkg-query", "--search", *(f"*/x86_64-linux-gnu/{name}" for name in needed)).stdout
     assert set(re.findall(r"(?m)^[^:]+", owners.strip())) == {entry.split()[0] for entry in depends.split(",")}
+
+
+def c_examples_build_by_pkg_config_and_run(packages: Unpacked, shell: Shell) -> None:
+    prefix = packages.debian
+    examples = prefix / "share/doc/kzig/doc/examples"
+    for name, package in (("compile_and_launch", "kzig"), ("run_saved", "kzig_runtime")):
+        query = shell.run("env", f"PKG_CONFIG_PATH={prefix}/lib/pkgconfig", "pkg-config", "--cflags", "--libs", package)
+        source = examples / f"library/{name}.c"
+        shell.run(
+            "cc", "-std=c99", "-Wall", "-Wextra", "-pedantic", "-Werror", source, *query.stdout.split(), "-o", name
+        )
+    run = partial(shell.run, "env", f"LD_LIBRARY_PATH={prefix}/lib")
+    expected = "y[1] = 500, y[255] = 127500\n1000 launches ran for "
+    assert run("./compile_and_launch", examples / "saxpy.zig", "sim").stdout.startswith(expected)
+    assert "libkzig.so" not in run("ldd", "run_saved").stdout
+    assert (prefix / "lib/libkzig_runtime.so").stat().st_size < 2 << 20
+    if not SpirvDrivers(prefix / "bin/kzig").has("vulkan"):
+        return
+    assert run("./compile_and_launch", examples / "saxpy.zig", "vulkan").stdout.startswith(expected)
+    assert run("./run_saved", "saxpy.bin", "saxpy.json").stdout == "1 3.5 6 8.5\n"
+    shell.run(prefix / "bin/kzig", "build-obj", examples / "saxpy.zig", "-target=spirv64-vulkan", "-femit-kernel-info")
+    assert run("./run_saved", "saxpy.spv", "saxpy.json").stdout == "1 3.5 6 8.5\n"
+
+
+def cmake_links_the_libraries(packages: Unpacked, shell: Shell) -> None:
+    examples = packages.archive / "share/doc/kzig/doc/examples"
+    shell.run("cmake", "-S", examples / "library", "-B", "b", "-G", "Ninja", f"-DCMAKE_PREFIX_PATH={packages.archive}")
+    shell.run("cmake", "--build", "b")
+    assert shell.run("b/compile_and_launch", examples / "saxpy.zig", "sim").stdout.startswith("y[1] = 500,")
+
+
+def the_runtime_library_has_no_simulator(packages: Unpacked, _: Shell) -> None:
+    library = ctypes.CDLL(str(packages.archive / "lib/libkzig_runtime.so"))
+    library.kzig_error_message.restype = ctypes.c_char_p
+    assert library.kzig_device_open(b"sim", ctypes.byref(ctypes.c_void_p())) == 1
+    assert library.kzig_error_message().decode() == "error: the simulator is in libkzig, not in libkzig_runtime\n"
 
 
 def cmake_rebuilds_only_what_changed(generator: str, packages: Unpacked, shell: Shell) -> None:
@@ -197,6 +237,9 @@ def main() -> int:
             compiles_and_launches_through_a_link,
             stripped_output_is_the_same_from_any_prefix,
             has_the_libraries_of_the_build,
+            c_examples_build_by_pkg_config_and_run,
+            cmake_links_the_libraries,
+            the_runtime_library_has_no_simulator,
             has_licences_a_man_page_and_completion,
             depends_on_each_shared_library,
             cmake_passes_modules_and_options,

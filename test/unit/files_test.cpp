@@ -53,6 +53,6 @@ TEST_CASE("a program's end is reported") {
   CHECK_THROWS_WITH(runProgram({"./no such program"}), Catch::Contains("unable to run"));
 }
 
-TEST_CASE("the executable knows its build") { CHECK(executableBuildId().size() >= 8); }
+TEST_CASE("the executable knows its build") { CHECK(binaryBuildId().size() >= 8); }
 
 }  // namespace kzig

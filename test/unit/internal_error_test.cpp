@@ -8,12 +8,12 @@
 #include <csignal>
 #include <string>
 
+#include "cli/crash.h"
+#include "codegen/legalize/ir.h"
 #include "codegen/llvm/errors.h"
 #include "codegen/options.h"
-#include "codegen/spirv/ir.h"
 #include "support/activity.h"
 #include "support/bug.h"
-#include "support/crash.h"
 #include "support/files.h"
 
 namespace kzig::codegen {
@@ -29,7 +29,7 @@ std::string lastWordsOf(Work work) {
   const pid_t child = fork();
   if (child == 0) {
     if (std::freopen(log.c_str(), "w", stderr) != nullptr) std::setbuf(stderr, nullptr);
-    reportCrashesAsBugs();
+    cli::reportCrashesAsBugs();
     work();
     std::_Exit(0);
   }
@@ -97,7 +97,7 @@ TEST_CASE("a fault in a pass for SPIR-V, LLVM's or kzig's, names the function") 
   CHECK_THAT(lastWordsOf([&] { runPasses(module, nullptr, "trigger-crash-function"); }),
              Contains("while LLVM was compiling 'victim'"));
   LLVMSetFunctionCallConv(LLVMGetFirstFunction(module), LLVMSPIRKERNELCallConv);
-  CHECK_THROWS_WITH(spirv::forEachKernel(module, [](IrValue) { bug("oops"); }),
+  CHECK_THROWS_WITH(legalize::forEachKernel(module, [](IrValue) { bug("oops"); }),
                     Contains("while making SPIR-V for 'victim'"));
 }
 

@@ -1,16 +1,15 @@
-#include "device/message.h"
+#include "runtime/message.h"
 
 #include <bit>
 #include <catch2/catch.hpp>
 
-namespace kzig::device {
+namespace kzig::runtime {
 namespace {
 
 /// Template 1 with these words.
 std::string show(const std::string& text, std::vector<uint32_t> words) {
-  NameTable names;
   const std::vector<std::string> templates = {"", text};
-  const std::vector<Name> errors = {names.intern("Odd")};
+  const std::vector<std::string> errors = {"Odd"};
   words.insert(words.begin(), 1);
   return formatMessage(words, {templates, errors});
 }
@@ -56,4 +55,4 @@ TEST_CASE("floats look as they do in std.fmt") {
 }
 
 }  // namespace
-}  // namespace kzig::device
+}  // namespace kzig::runtime

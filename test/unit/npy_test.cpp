@@ -1,10 +1,10 @@
-#include "device/npy.h"
+#include "cli/buffers/npy.h"
 
 #include <catch2/catch.hpp>
 
-#include "support/bug.h"
+#include "support/failure.h"
 
-namespace kzig::device {
+namespace kzig::cli {
 namespace {
 
 using Catch::Matchers::Contains;
@@ -68,8 +68,7 @@ TEST_CASE("names in old versions are Latin-1") {
 
 TEST_CASE("a file cut anywhere is refused") {
   const std::string file = fileWith(headerWith("'<u2'", "(2,)"), "abcd");
-  for (size_t size = 0; size < file.size(); ++size)
-    CHECK_THROWS_AS(decodeNpy(file.substr(0, size)), UserError);
+  for (size_t size = 0; size < file.size(); ++size) CHECK_THROWS_AS(decodeNpy(file.substr(0, size)), Failure);
 }
 
 TEST_CASE("what is wrong with a file is named") {
@@ -91,4 +90,4 @@ TEST_CASE("what is wrong with a file is named") {
 }
 
 }  // namespace
-}  // namespace kzig::device
+}  // namespace kzig::cli

@@ -7,13 +7,13 @@
 #include <catch2/catch.hpp>
 #include <random>
 
-#include "codegen/spirv/calls/calls.h"
-#include "codegen/spirv/ir.h"
-#include "codegen/spirv/legal.h"
-#include "device/sim/jit.h"
+#include "codegen/legalize/calls/calls.h"
+#include "codegen/legalize/ir.h"
+#include "codegen/legalize/legal.h"
+#include "sim/jit.h"
 #include "support/format.h"
 
-namespace kzig::codegen::spirv {
+namespace kzig::codegen::legalize {
 namespace {
 
 /// Three inputs of 128 bytes, at `%a`, `%b` and `%c`, and then the output at `%out`.
@@ -70,7 +70,7 @@ class Runnable {
     return module;
   }
 
-  device::sim::Jit jit_;
+  sim::Jit jit_;
 };
 
 /// Runs of zeros and ones make the carries and ties that random bits would not.
@@ -405,4 +405,4 @@ TEST_CASE("calls that never return share one copy of their callee") {
 }
 
 }  // namespace
-}  // namespace kzig::codegen::spirv
+}  // namespace kzig::codegen::legalize

@@ -7,17 +7,20 @@
 #include <spirv-tools/libspirv.hpp>
 #include <string>
 
-#include "codegen/spirv/flow/convergence.h"
-#include "codegen/spirv/flow/graph.h"
-#include "codegen/spirv/flow/nesting.h"
-#include "codegen/spirv/ir.h"
-#include "codegen/spirv/passes.h"
+#include "codegen/legalize/flow/convergence.h"
+#include "codegen/legalize/flow/graph.h"
+#include "codegen/legalize/flow/nesting.h"
+#include "codegen/legalize/ir.h"
+#include "codegen/legalize/verify.h"
+#include "codegen/spirv/writer.h"
+#include "runtime/drivers/spirv_adaptation.h"
 #include "support/format.h"
 
 namespace kzig::codegen::spirv {
 namespace {
 
 using Catch::Contains;
+using namespace legalize;
 
 /// A module of `globals` and one kernel, with the parameters `%out` and `%n`.
 class Fixture {
@@ -45,8 +48,10 @@ class Fixture {
 
   /// The text of the module, which must be valid.
   std::string compileFor(Environment environment = Environment::vulkan) {
-    lowerParameters(module, environment);
-    binary = compileLegal(module, nullptr, environment);
+    Format format = environment == Environment::vulkan ? kVulkan : kOpenCl;
+    format.hasHalfArithmetic = true;
+    lowerParameters(module, format);
+    binary = writeModule(module, environment, format, legalizeFlowAndMemory(module, {nullptr, format, true}));
     CHECK(LLVMVerifyModule(module, LLVMPrintMessageAction, nullptr) == 0);
     spvtools::SpirvTools tools(environment == Environment::vulkan ? SPV_ENV_VULKAN_1_3
                                                                   : SPV_ENV_UNIVERSAL_1_3);
@@ -65,6 +70,27 @@ class Fixture {
 constexpr std::string_view kTiles = R"(
   @a = addrspace(3) global [64 x float] undef, align 4
   @b = addrspace(3) global [64 x float] undef, align 4)";
+
+TEST_CASE("the verifier shows what breaks a promise") {
+  const auto [body, globals, promise] = GENERATE(table<const char*, const char*, const char*>({
+      {"call void @f()", "define void @f() { ret void }", "only kernels have bodies"},
+      {"call addrspace(1) void %out()", "", "every call is direct"},
+      {"store ptr @k, ptr addrspace(1) %out", "", "only a call refers to a function"},
+      {"%x = zext i32 %n to i128", "", "a value is a scalar"},
+      {"store <2 x i32> zeroinitializer, ptr addrspace(1) %out", "", "an operand is a scalar"},
+      {"%x = frem float 1.0, 2.0", "", "every instruction is an allowed one"},
+      {"%x = call i64 @llvm.ctpop.i64(i64 1)", "", "a call is of a listed name"},
+      {"store i24 1, ptr addrspace(1) %out", "", "an access has 8 to 64 bits"},
+      {"store i32 1, ptr addrspace(1) %out, align 2", "", "an access is naturally aligned"},
+      {"store ptr null, ptr addrspace(1) %out", "", "no pointer is accessed"},
+      {"store i32 1, ptr null", "", "memory is the device's"},
+      {"switch i32 %n, label %end []\nend:", "", "there is no switch"},
+      {"call void @llvm.trap()", "", "a trap has become a return"},
+      {"%x = uitofp i32 %n to half", "", "a half is only moved"},
+  }));
+  const Fixture fixture(fmt::format("{}\nret void", body), globals);
+  CHECK_THROWS_WITH(verifyFinal(fixture.module, kOpenCl), Contains(promise));
+}
 
 TEST_CASE("a shared array keeps its element type and its index") {
   Fixture fixture(R"(
@@ -117,8 +143,8 @@ TEST_CASE("mutable globals form one block, which may point into itself") {
     @count = addrspace(1) global [2 x i16] [i16 1, i16 258], align 2
     @link = addrspace(1) global ptr addrspace(1) getelementptr (i8, ptr addrspace(1) @count, i64 2), align 8)");
   const std::string text = fixture.compileFor(environment);
-  CHECK_THAT(text,
-             Contains(environment == Environment::vulkan ? "SpecId 1000" : std::string(kReadGlobalsKernel)));
+  CHECK_THAT(text, Contains(environment == Environment::vulkan ? "SpecId 1000"
+                                                               : std::string(abi::kReadGlobalsKernel)));
   const Globals& globals = fixture.binary.globals;
   CHECK(globals.variables.at(1).offset == 8);
   CHECK(globals.content.substr(0, 12) == std::string_view("\1\0\2\1\0\0\0\0\2\0\0\0", 12));
@@ -155,7 +181,7 @@ TEST_CASE("an item that traps meets the others at one common barrier") {
       call void @kzig.spirv.barrier()
       call void @kzig.spirv.barrier()
       ret void)");
-  lowerTraps(fixture.kernel(), nullptr, Environment::vulkan);
+  lowerTraps(fixture.kernel(), nullptr, kVulkan);
   CHECK(fixture.callsOf("llvm.trap") == 0);
   // The other follows the clearing of the flag.
   CHECK(fixture.callsOf(calls::kBarrier) == 2);
@@ -197,7 +223,8 @@ TEST_CASE("on OpenCL, wave operations join the common barrier only if the whole 
 TEST_CASE("a module that is adapted to a device keeps its subnormal numbers, and stays valid") {
   Fixture fixture("store i32 %n, ptr addrspace(1) %out\nret void");
   fixture.compileFor();
-  const std::vector<uint32_t> words = adaptToDevice(fixture.binary, {.subnormalWidths = {16, 64}});
+  const std::vector<uint32_t> words =
+      runtime::drivers::adaptToDevice(fixture.binary.words, {}, {.subnormalWidths = {16, 64}});
   CHECK(spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Validate(words));
   CHECK_THAT(disassemble(words), Contains("DenormPreserve 16") && Contains("DenormPreserve 64") &&
                                      !Contains("DenormPreserve 32"));

@@ -5,6 +5,7 @@
 
 #include "codegen/c/instructions.h"
 #include "codegen/refusal.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/split_join.h"
 #include "support/text.h"
@@ -22,7 +23,7 @@ size_t numberOf(const air::Assembly& assembly, std::string_view name) {
   if (output != assembly.outputs.end()) return output - assembly.outputs.begin();
   const auto input = std::ranges::find_if(assembly.inputs, isNamed);
   if (input == assembly.inputs.end())
-    throw Refusal(fmt::format("the assembly has no operand named '{}'", name));
+    throw Failure(fmt::format("the assembly has no operand named '{}'", name));
   return assembly.outputs.size() + (input - assembly.inputs.begin());
 }
 
@@ -35,7 +36,7 @@ std::string translateTemplate(const air::Assembly& assembly, Arch arch) {
     size_t length = 1;
     if (rest.starts_with("%[")) {
       length = rest.find(']') + 1;
-      if (length == 0) throw Refusal("'%[' in the assembly has no closing ']'");
+      if (length == 0) throw Failure("'%[' in the assembly has no closing ']'");
       const std::vector<std::string_view> words = split(rest.substr(2, length - 3), ':');
       text += fmt::format("%{}[o{}]", words.size() > 1 ? words[1] : "", numberOf(assembly, words[0]));
     } else if (rest.starts_with("%=") || rest.starts_with("%%")) {
@@ -114,7 +115,7 @@ class AssemblyStatement {
   }
 
   static Type checked(Type type) {
-    if (!type.hasRuntimeBits()) throw Refusal(fmt::format("an assembly operand cannot have type '{}'", type));
+    if (!type.hasRuntimeBits()) throw Failure(fmt::format("an assembly operand cannot have type '{}'", type));
     return type;
   }
 
@@ -123,7 +124,7 @@ class AssemblyStatement {
     if (isScalar(type)) return frame_.unit.types.name(type);
     if (type.isVector()) return fmt::format("u8 KZ_VECTOR({})", type.size());
     if (!std::has_single_bit(type.size()) || type.size() > kNativeBits / 8) {
-      throw Refusal(fmt::format("no register holds a value of type '{}'", type));
+      throw Failure(fmt::format("no register holds a value of type '{}'", type));
     }
     return fmt::format("u{}", 8 * type.size());
   }
@@ -154,7 +155,7 @@ class AssemblyStatement {
 
   void addOutput(std::string_view written, Type type, const Expression& place) {
     if (!written.starts_with('=') && !written.starts_with('+')) {
-      throw Refusal(fmt::format("output constraint '{}' must start with '=' or '+'", written));
+      throw Failure(fmt::format("output constraint '{}' must start with '=' or '+'", written));
     }
     const Constraint constraint = translate(written);
     if (constraint.allowsMemory()) return outputs_.push_back(operandText(constraint, place));

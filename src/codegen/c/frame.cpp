@@ -5,6 +5,7 @@
 
 #include "codegen/c/constants.h"
 #include "codegen/refusal.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen::c {
@@ -48,7 +49,7 @@ Scalar Frame::lane(Ref ref, const std::string& index) {
 Expression Frame::place(Ref pointer, Type type, uint64_t offset) {
   const PointerInfo& info = pointer.type().pointer();
   if (info.space != AddressSpace::generic) {
-    throw Refusal(fmt::format("the C back end cannot reach the address space '{}'", info.space));
+    throw Failure(fmt::format("the C back end cannot reach the address space '{}'", info.space));
   }
   const std::string& name = unit.types.name(type);
   if (pointer.inst() != nullptr && offset == 0 && !info.isVolatile) {

@@ -7,6 +7,7 @@
 #include "codegen/refusal.h"
 #include "support/activity.h"
 #include "support/bug.h"
+#include "support/failure.h"
 
 namespace kzig::codegen::c {
 namespace {
@@ -204,8 +205,8 @@ void emitBody(Frame& frame, const air::Body& body) {
     frame.folded = next != end && foldsInto(frame, inst, **next) ? &inst : nullptr;
     try {
       if (air::hasEffect(inst) || inst.type.hasRuntimeBits()) emitInstruction(frame, inst);
-    } catch (const Refusal& refusal) {
-      throw Failure({diagnosticAt(inst.origin, refusal.what())});
+    } catch (const Failure& failure) {
+      rethrowAt(inst.origin, failure);
     }
     frame.releaseOperands(inst);
     if (frame.liveness.isUnused(inst)) frame.locals.release(inst);

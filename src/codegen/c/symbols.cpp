@@ -7,6 +7,7 @@
 #include "codegen/c/unit.h"
 #include "codegen/refusal.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -86,8 +87,8 @@ const std::string& Symbols::nameOf(const Function& function) {
   std::string& name = names_[&resolved];
   try {
     if (name.empty()) name = declare(resolved);
-  } catch (const Refusal& refusal) {
-    failAt(resolved.location, refusal.what());
+  } catch (const Failure& failure) {
+    rethrowAt({resolved.location}, failure);
   }
   return name;
 }
@@ -172,8 +173,8 @@ const Function* Symbols::nextToDefine() {
     Data& data = data_[writtenData_++];
     try {
       data.image = writeImage(unit_, data.content, data.name);
-    } catch (const Refusal& refusal) {
-      failAt(data.location, refusal.what());
+    } catch (const Failure& failure) {
+      rethrowAt({data.location}, failure);
     }
   }
   return definedFunctions_ < functions_.size() ? functions_[definedFunctions_++] : nullptr;

@@ -6,6 +6,7 @@
 #include "codegen/c/text.h"
 #include "codegen/refusal.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/split_join.h"
 
@@ -39,12 +40,12 @@ bool isStored(const Field& field) { return !field.isComptime && field.type.hasRu
 std::string_view conventionAttribute(const CallingConvention& convention) {
   if (convention.kind != CallingConvention::Kind::other) return "";
   if (convention.tag == "x86_64_win") return "__attribute__((ms_abi)) ";
-  throw Refusal(fmt::format("the C back end does not implement the calling convention '{}'", convention.tag));
+  throw Failure(fmt::format("the C back end does not implement the calling convention '{}'", convention.tag));
 }
 
 void checkPassing(const Signature& signature, Type type) {
   if (signature.convention.isInternal() || !type.isVector() || isRegisterVector(type)) return;
-  throw Refusal(fmt::format("the C back end cannot pass '{}' by the C calling convention", type));
+  throw Failure(fmt::format("the C back end cannot pass '{}' by the C calling convention", type));
 }
 
 }  // namespace
@@ -101,7 +102,7 @@ std::string Types::integerName(Type type) {
 
 std::string Types::floatName(Type type) const {
   if (type.floatFormat() == FloatFormat::f80 && pool_.target.arch != Arch::x86_64) {
-    throw Refusal(fmt::format("C has no type for 'f80' on {}", pool_.target.arch));
+    throw Failure(fmt::format("C has no type for 'f80' on {}", pool_.target.arch));
   }
   return fmt::format("f{}", type.bits());
 }
@@ -218,7 +219,7 @@ std::string Types::prototype(const Signature& signature, std::string_view declar
   }
   if (takesErrorTrace(signature)) parameters.emplace_back("ptr trace");
   if (signature.isVariadic && parameters.empty()) {
-    throw Refusal("C11 needs a parameter before the '...' of a variadic function");
+    throw Failure("C11 needs a parameter before the '...' of a variadic function");
   }
   if (signature.isVariadic) parameters.emplace_back("...");
   checkPassing(signature, signature.result);

@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "codegen/llvm/cxx_api.h"
+#include "codegen/ir/cxx_api.h"
 #include "codegen/llvm/instructions.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/split_join.h"
 
@@ -23,7 +24,7 @@ size_t numberOf(const air::Assembly& assembly, std::string_view name) {
       ++number;
     }
   }
-  throw Refusal(fmt::format("the assembly has no operand named '{}'", name));
+  throw Failure(fmt::format("the assembly has no operand named '{}'", name));
 }
 
 /// `%[name]` and `%[name:modifier]` are operands, `%=` is a unique number, and `%%` is `%`.
@@ -34,7 +35,7 @@ std::string translateTemplate(const air::Assembly& assembly) {
     size_t length = 2;
     if (rest.starts_with("%[")) {
       const size_t end = rest.find(']');
-      if (end == std::string_view::npos) throw Refusal("'%[' in the assembly has no closing ']'");
+      if (end == std::string_view::npos) throw Failure("'%[' in the assembly has no closing ']'");
       const std::string_view inside = rest.substr(2, end - 2);
       const size_t colon = std::min(inside.find(':'), inside.size());
       text += fmt::format("${{{}{}}}", numberOf(assembly, inside.substr(0, colon)), inside.substr(colon));
@@ -117,7 +118,7 @@ class AssemblyCall {
 
   /// A type that is not a scalar goes in a register as an integer of its size.
   IrType registerTypeOf(Type type) const {
-    if (!type.hasRuntimeBits()) throw Refusal(fmt::format("an assembly operand cannot have type '{}'", type));
+    if (!type.hasRuntimeBits()) throw Failure(fmt::format("an assembly operand cannot have type '{}'", type));
     return isScalar(type) ? frame_.unit.shapes.scalarType(type) : ir_.intType(8 * type.size());
   }
 
@@ -141,11 +142,11 @@ class AssemblyCall {
 
   void addOutput(std::string_view constraint, Type type, const Place& place) {
     if (!constraint.starts_with('=') && !constraint.starts_with('+')) {
-      throw Refusal(fmt::format("output constraint '{}' must start with '=' or '+'", constraint));
+      throw Failure(fmt::format("output constraint '{}' must start with '=' or '+'", constraint));
     }
     Output output = {type, place, place.pointer == nullptr, allowsOnlyMemory(constraint),
                      constraint[0] == '+'};
-    if (output.isResult && output.isAlsoRead) throw Refusal("the result of assembly cannot also be an input");
+    if (output.isResult && output.isAlsoRead) throw Failure("the result of assembly cannot also be an input");
     IrType registerType = registerTypeOf(type);
     if (output.isResult && (output.isInMemory || !isScalar(type))) output.place = resultMemory(frame_, inst_);
 
@@ -198,7 +199,7 @@ class AssemblyCall {
     IrType type = LLVMFunctionType(ir_.tupleType(resultTypes_), types.data(), types.size(), 0);
     const std::string constraints = join(constraints_, ",");
     if (const std::optional<std::string> fault = checkConstraints(type, constraints)) {
-      throw Refusal(fmt::format("invalid assembly constraints: {}", *fault));
+      throw Failure(fmt::format("invalid assembly constraints: {}", *fault));
     }
     const std::string text = translateTemplate(assembly_);
     IrValue code = LLVMGetInlineAsm(type, text.data(), text.size(), constraints.data(), constraints.size(),

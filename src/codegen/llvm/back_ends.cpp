@@ -2,12 +2,15 @@
 
 #include <llvm-c/Target.h>
 
+#include <array>
+#include <limits>
+#include <mutex>
+
 #include "codegen/llvm/module.h"
 
-#define KZIG_REGISTER_TARGET(name)    \
-  LLVMInitialize##name##TargetInfo(); \
-  LLVMInitialize##name##Target();     \
-  LLVMInitialize##name##TargetMC();   \
+#define KZIG_REGISTER_TARGET(name)  \
+  LLVMInitialize##name##Target();   \
+  LLVMInitialize##name##TargetMC(); \
   LLVMInitialize##name##AsmPrinter()
 
 /// For a target whose objects LLVM writes, and whose inline assembly it must so read.
@@ -17,7 +20,9 @@
 
 namespace kzig::codegen {
 
-void initializeLlvmTarget(Arch arch) {
+namespace {
+
+void registerTarget(Arch arch) {
   switch (arch) {
     case Arch::nvptx64: KZIG_REGISTER_TARGET(NVPTX); return;
     case Arch::spirv64: KZIG_REGISTER_TARGET(SPIRV); return;
@@ -29,6 +34,17 @@ void initializeLlvmTarget(Arch arch) {
     case Arch::sparc64: KZIG_REGISTER_WITH_ASSEMBLER(Sparc); return;
     case Arch::wasm32: KZIG_REGISTER_WITH_ASSEMBLER(WebAssembly); return;
   }
+}
+
+}  // namespace
+
+void initializeLlvmTarget(Arch arch) {
+  // LLVM's registry has no lock. Its list is made whole first, so that a later target only fills its own
+  // entry.
+  static std::once_flag listed;
+  std::call_once(listed, LLVMInitializeAllTargetInfos);
+  static std::array<std::once_flag, std::numeric_limits<std::underlying_type_t<Arch>>::max()> registered;
+  std::call_once(registered.at(static_cast<size_t>(arch)), registerTarget, arch);
 }
 
 }  // namespace kzig::codegen

@@ -7,6 +7,7 @@
 #include "codegen/llvm/instructions.h"
 #include "codegen/llvm/sites.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -105,7 +106,7 @@ void checkTailArguments(const FunctionAbi& abi, std::span<const air::Ref> argume
     const bool outlivesCaller =
         kind == Kind::reference && (producer == nullptr || producer->op == air::Op::arg);
     if (abi.parameters[index].isAddress() && !outlivesCaller) {
-      throw Refusal(fmt::format("a tail call cannot pass a new value of type '{}', which travels in memory",
+      throw Failure(fmt::format("a tail call cannot pass a new value of type '{}', which travels in memory",
                                 arguments[index].type()));
     }
   }
@@ -159,8 +160,7 @@ Lowered lowerCall(Frame& frame, const Inst& inst) {
   if (direct != nullptr && isIntrinsic(*direct)) return lowerIntrinsicCall(frame, inst, *direct);
 
   const Signature& signature = signatureOf(inst.operands[0]);
-  if (signature.convention.kind == CallingConvention::Kind::kernel)
-    throw Refusal("a kernel cannot be called");
+  invariant(signature.convention.kind != CallingConvention::Kind::kernel, "a kernel is called");
   const std::span<const air::Ref> arguments = inst.operands.subspan(1);
   std::vector<Type> extraTypes;
   for (const air::Ref extra : arguments.subspan(signature.parameters.size()))

@@ -76,12 +76,14 @@ class HookedPassManager final : public llvm::legacy::PassManager {
     }
     PassManager::add(pass);
     // Until this pass, some operands are placeholders that the verifier does not know.
-    if (hooks_.verifies && name.starts_with("Finalize ISel"))
+    isForAmd_ = isForAmd_ || followsSelection;
+    if (hooks_.verifies && isForAmd_ && name.starts_with("Finalize ISel"))
       PassManager::add(llvm::createMachineVerifierPass(""));
   }
 
  private:
   const CodeGeneratorHooks& hooks_;
+  bool isForAmd_ = false;
 };
 
 }  // namespace
@@ -91,12 +93,15 @@ std::string generateCode(LLVMTargetMachineRef machine, LLVMModuleRef module, LLV
   auto& target = *reinterpret_cast<llvm::TargetMachine*>(machine);
   llvm::SmallString<0> output;
   llvm::raw_svector_ostream stream(output);
-  HookedPassManager passes(hooks);
+  auto passes = std::make_unique<HookedPassManager>(hooks);
   const auto type =
       kind == LLVMAssemblyFile ? llvm::CodeGenFileType::AssemblyFile : llvm::CodeGenFileType::ObjectFile;
-  invariant(!target.addPassesToEmitFile(passes, stream, nullptr, type),
+  invariant(!target.addPassesToEmitFile(*passes, stream, nullptr, type),
             "LLVM cannot write this kind of file");
-  passes.run(*llvm::unwrap(module));
+  // If LLVM fails midway, the passes' state cannot be freed.
+  HookedPassManager* running = passes.release();
+  running->run(*llvm::unwrap(module));
+  passes.reset(running);
   return std::string(output);
 }
 

@@ -5,6 +5,7 @@
 #include "codegen/llvm/constants.h"
 #include "codegen/llvm/instructions.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -141,7 +142,7 @@ Lowered lowerBitCast(Frame& frame, const Inst& inst) {
   }
 
   if (from.bitSize() > kMostBits) {
-    throw Refusal(
+    throw Failure(
         fmt::format("cannot '@bitCast' more than {} bits when the elements have padding", kMostBits));
   }
   IrValue bits = bitsOf(frame, value, from);

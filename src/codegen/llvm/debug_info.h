@@ -5,7 +5,7 @@
 #include <cstdint>
 #include <unordered_map>
 
-#include "codegen/llvm/builder.h"
+#include "codegen/ir/builder.h"
 #include "codegen/llvm/debug_types.h"
 #include "pool/symbol.h"
 

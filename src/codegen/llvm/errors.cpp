@@ -3,23 +3,29 @@
 #include <llvm-c/Core.h>
 #include <llvm-c/ErrorHandling.h>
 
-#include <csetjmp>
-#include <cstdlib>
 #include <mutex>
 
-#include "codegen/llvm/cxx_api.h"
-#include "codegen/options.h"
+#include "codegen/ir/context.h"
+#include "codegen/ir/cxx_api.h"
 #include "support/activity.h"
-#include "support/crash.h"
+#include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
 namespace {
 
+/// Collects LLVM's errors while it lives. Guards nest.
 struct Guard {
+  Guard(LLVMContextRef guarded, const Blame& lines);
+  Guard(const Guard&) = delete;
+  Guard& operator=(const Guard&) = delete;
+  ~Guard();
+
+  LLVMContextRef context;
   const Blame& blame;
+  Guard* outer;
   std::vector<Diagnostic> errors = {};
-  std::jmp_buf escape = {};
 };
 
 /// LLVM passes its fatal error handler nothing but the message.
@@ -30,6 +36,19 @@ void onDiagnostic(LLVMDiagnosticInfoRef info, void* guardAddress) {
   Guard& guard = *static_cast<Guard*>(guardAddress);
   const LlvmMessage message = readDiagnostic(info);
   guard.errors.push_back(guard.blame.diagnose(message.text, message.assembly, message.function));
+}
+
+Guard::Guard(LLVMContextRef guarded, const Blame& lines)
+    : context(guarded), blame(lines), outer(std::exchange(activeGuard, this)) {
+  LLVMContextSetDiagnosticHandler(context, onDiagnostic, this);
+}
+
+Guard::~Guard() {
+  activeGuard = outer;
+  if (isAbandoned(context)) return;
+  const bool isStillGuarded = outer != nullptr && outer->context == context;
+  LLVMContextSetDiagnosticHandler(context, isStillGuarded ? onDiagnostic : nullptr,
+                                  isStillGuarded ? outer : nullptr);
 }
 
 std::string_view firstLineOf(std::string_view text) { return text.substr(0, text.find('\n')); }
@@ -46,20 +65,15 @@ std::string_view intrinsicNamedIn(std::string_view message) {
   return wordAfter(message, "intrinsic %", " \n");
 }
 
-/// LLVM exits if this returns, and is not built to be unwound by an exception.
+/// LLVM exits if this returns. The exception passes through LLVM's frames without running their destructors.
 [[noreturn]] void onFatalError(const char* reason) {
-  if (activeGuard == nullptr) {
-    reportBug(fmt::format("LLVM failed: {}{}", reason, Activity::describeCurrent()));
-    std::_Exit(1);
-  }
-  Guard& guard = *activeGuard;
-  guard.errors.push_back(guard.blame.diagnoseFatal(reason, functionInPass()));
+  const std::string function = functionInPass();
   forgetRunningPasses();
-  std::longjmp(guard.escape, 1);  // NOLINT(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
-}
-
-void runOrEscape(Guard& guard, void (*work)(void*), void* argument) {
-  if (setjmp(guard.escape) == 0) work(argument);  // NOLINT(cert-err52-cpp, modernize-avoid-setjmp-longjmp)
+  if (activeGuard == nullptr) bug(fmt::format("LLVM failed: {}", reason));
+  Guard& guard = *activeGuard;
+  abandon(guard.context);
+  guard.errors.push_back(guard.blame.diagnoseFatal(reason, function));
+  throw Failure(std::move(guard.errors));
 }
 
 }  // namespace
@@ -108,19 +122,14 @@ Diagnostic Blame::diagnoseIn(std::string_view symbol, std::string message) const
   return diagnosticAt(origin != nullptr ? *origin : firstClaim_, std::move(message));
 }
 
-void errors_detail::runGuarded(LLVMContextRef context, const Blame& blame, void (*work)(void*),
-                               void* argument) {
+void runGuarded(LLVMContextRef context, const Blame& blame, const std::function<void()>& work) {
   // The handler is one for all threads.
   static std::once_flag installed;
   std::call_once(installed, LLVMInstallFatalErrorHandler, onFatalError);
 
   const Activity activity("LLVM was compiling", functionInPass);
-  Guard guard = {blame};
-  activeGuard = &guard;
-  LLVMContextSetDiagnosticHandler(context, onDiagnostic, &guard);
-  runOrEscape(guard, work, argument);
-  LLVMContextSetDiagnosticHandler(context, nullptr, nullptr);
-  activeGuard = nullptr;
+  Guard guard(context, blame);
+  work();
   if (!guard.errors.empty()) throw Failure(std::move(guard.errors));
 }
 

@@ -5,6 +5,7 @@
 #include <llvm-c/Types.h>
 
 #include <cstdint>
+#include <functional>
 #include <string>
 #include <string_view>
 #include <unordered_map>
@@ -44,16 +45,8 @@ class Blame {
   air::Origin firstClaim_;
 };
 
-namespace errors_detail {
-void runGuarded(LLVMContextRef context, const Blame& blame, void (*work)(void*), void* argument);
-}
-
-/// Calls `work()`, and throws a `Failure` if LLVM reports errors meanwhile. A fatal one abandons `work`
-/// without running destructors, so it should hold nothing but calls of LLVM, and `context` must then never be
-/// used again or disposed of.
-template <typename Work>
-void runGuarded(LLVMContextRef context, const Blame& blame, Work work) {
-  errors_detail::runGuarded(context, blame, [](void* argument) { (*static_cast<Work*>(argument))(); }, &work);
-}
+/// Calls `work()`, and throws a `Failure` if LLVM reports errors meanwhile. After a fatal one, `context` is
+/// abandoned (`codegen/ir/context.h`).
+void runGuarded(LLVMContextRef context, const Blame& blame, const std::function<void()>& work);
 
 }  // namespace kzig::codegen

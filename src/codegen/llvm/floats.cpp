@@ -1,7 +1,9 @@
 /// Arithmetic on floats, scalar or lane by lane.
 
+#include "air/op_groups.h"
 #include "codegen/llvm/instructions.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -16,22 +18,22 @@ IrValue floatOperand(Frame& frame, const Inst& inst, size_t position) {
 }
 
 LLVMRealPredicate predicateOf(Op op) {
-  switch (op) {
-    case Op::cmp_eq: return LLVMRealOEQ;
-    case Op::cmp_ne: return LLVMRealUNE;
-    case Op::cmp_lt: return LLVMRealOLT;
-    case Op::cmp_le: return LLVMRealOLE;
-    case Op::cmp_gt: return LLVMRealOGT;
-    case Op::cmp_ge: return LLVMRealOGE;
-    default: bug("not a comparison");
+  switch (air::within<air::ComparisonOp>(op)) {
+    case air::ComparisonOp::cmp_eq: return LLVMRealOEQ;
+    case air::ComparisonOp::cmp_ne: return LLVMRealUNE;
+    case air::ComparisonOp::cmp_lt: return LLVMRealOLT;
+    case air::ComparisonOp::cmp_le: return LLVMRealOLE;
+    case air::ComparisonOp::cmp_gt: return LLVMRealOGT;
+    case air::ComparisonOp::cmp_ge: return LLVMRealOGE;
   }
+  bug("not a comparison");
 }
 
 }  // namespace
 
 void requireHardFloat(Frame& frame, Type type) {
   if (frame.unit.shapes.isSoftFloat(type)) {
-    throw Refusal(fmt::format("this operation on '{}' is not available on {}", type, frame.unit.target.arch));
+    throw Failure(fmt::format("this operation on '{}' is not available on {}", type, frame.unit.target.arch));
   }
 }
 

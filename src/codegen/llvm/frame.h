@@ -64,7 +64,7 @@ struct Frame {
   Builder allocas;
   /// Null if the module is stripped.
   DebugScopes* debug = nullptr;
-  /// Of the instruction being lowered, which a `Refusal` is about.
+  /// Of the instruction being lowered, which a `Failure` is about.
   air::Origin origin;
 
   const CallingConvention& convention() const { return function.type.signature().convention; }

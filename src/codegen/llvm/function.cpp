@@ -7,6 +7,7 @@
 #include "codegen/llvm/instructions.h"
 #include "support/activity.h"
 #include "support/bug.h"
+#include "support/failure.h"
 
 namespace kzig::codegen {
 namespace {
@@ -252,8 +253,8 @@ void lowerFunction(Unit& unit, const Function& function, IrValue symbol) {
   unit.blame.claim(nameOf(symbol), frame.origin);
   try {
     lowerWholeFunction(frame);
-  } catch (const Refusal& refusal) {
-    throw Failure({diagnosticAt(frame.origin, refusal.what())});
+  } catch (const Failure& failure) {
+    rethrowAt(frame.origin, failure);
   }
 }
 

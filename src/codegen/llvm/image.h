@@ -6,7 +6,7 @@
 #include <string_view>
 #include <vector>
 
-#include "codegen/llvm/builder.h"
+#include "codegen/ir/builder.h"
 #include "pool/type.h"
 
 namespace kzig::codegen {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 
+#include "air/op_groups.h"
 #include "codegen/llvm/instructions.h"
 #include "support/bug.h"
 #include "support/format.h"
@@ -50,15 +51,15 @@ IrValue limitToward(Builder& ir, IrValue signSource, bool isSigned) {
 }
 
 LLVMIntPredicate predicateOf(Op op, bool isSigned) {
-  switch (op) {
-    case Op::cmp_eq: return LLVMIntEQ;
-    case Op::cmp_ne: return LLVMIntNE;
-    case Op::cmp_lt: return isSigned ? LLVMIntSLT : LLVMIntULT;
-    case Op::cmp_le: return isSigned ? LLVMIntSLE : LLVMIntULE;
-    case Op::cmp_gt: return isSigned ? LLVMIntSGT : LLVMIntUGT;
-    case Op::cmp_ge: return isSigned ? LLVMIntSGE : LLVMIntUGE;
-    default: bug("not a comparison");
+  switch (air::within<air::ComparisonOp>(op)) {
+    case air::ComparisonOp::cmp_eq: return LLVMIntEQ;
+    case air::ComparisonOp::cmp_ne: return LLVMIntNE;
+    case air::ComparisonOp::cmp_lt: return isSigned ? LLVMIntSLT : LLVMIntULT;
+    case air::ComparisonOp::cmp_le: return isSigned ? LLVMIntSLE : LLVMIntULE;
+    case air::ComparisonOp::cmp_gt: return isSigned ? LLVMIntSGT : LLVMIntUGT;
+    case air::ComparisonOp::cmp_ge: return isSigned ? LLVMIntSGE : LLVMIntUGE;
   }
+  bug("not a comparison");
 }
 
 }  // namespace

@@ -4,8 +4,9 @@
 #include <array>
 #include <vector>
 
-#include "codegen/llvm/cxx_api.h"
+#include "codegen/ir/cxx_api.h"
 #include "codegen/llvm/instructions.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -30,9 +31,9 @@ constexpr std::array kFormerNames = {
 
 unsigned findIntrinsic(const Frame& frame, std::string_view name) {
   const unsigned id = LLVMLookupIntrinsicID(name.data(), name.size());
-  if (id == 0) throw Refusal(fmt::format("LLVM has no intrinsic named '{}'", name));
+  if (id == 0) throw Failure(fmt::format("LLVM has no intrinsic named '{}'", name));
   if (isTargetIntrinsic(id) && !name.starts_with(frame.unit.platform.traits.intrinsicPrefix)) {
-    throw Refusal(fmt::format("intrinsic '{}' is not available on {}", name, frame.unit.target.arch));
+    throw Failure(fmt::format("intrinsic '{}' is not available on {}", name, frame.unit.target.arch));
   }
   return id;
 }
@@ -55,7 +56,7 @@ void checkImmediates(const Builder& ir, IrValue intrinsic, std::span<const IrVal
     IrValue argument = arguments[index];
     const bool isNumber = LLVMIsAConstantInt(argument) != nullptr || LLVMIsAConstantFP(argument) != nullptr;
     if (!isNumber && LLVMGetEnumAttributeAtIndex(intrinsic, index + 1, immediate) != nullptr) {
-      throw Refusal(fmt::format("argument {} of intrinsic '{}' must be comptime-known", index + 1, name));
+      throw Failure(fmt::format("argument {} of intrinsic '{}' must be comptime-known", index + 1, name));
     }
   }
 }
@@ -82,7 +83,7 @@ Lowered lowerIntrinsicCall(Frame& frame, const Inst& inst, const Function& calle
   IrType type = takesScalars ? functionTypeOf(frame, inst.type, arguments) : nullptr;
   IrValue intrinsic = type != nullptr ? declareIntrinsicOfType(ir.module(), id, type) : nullptr;
   if (intrinsic == nullptr)
-    throw Refusal(fmt::format("intrinsic '{}' cannot have type '{}'", written, callee.type));
+    throw Failure(fmt::format("intrinsic '{}' cannot have type '{}'", written, callee.type));
   checkImmediates(ir, intrinsic, arguments, written);
   std::vector<IrValue>& named = frame.unit.namedIntrinsics;
   if (std::ranges::count(named, intrinsic) == 0) named.push_back(intrinsic);

@@ -4,8 +4,8 @@
 #include <llvm-c/Target.h>
 #include <llvm-c/Transforms/PassBuilder.h>
 
+#include "codegen/ir/cxx_api.h"
 #include "codegen/llvm/code_generator.h"
-#include "codegen/llvm/cxx_api.h"
 #include "codegen/llvm/gpu/ptx_cycles.h"
 #include "codegen/llvm/gpu/ptx_version.h"
 #include "codegen/llvm/gpu/stack.h"
@@ -92,15 +92,6 @@ Machine::Output Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) co
 
 LLVMCodeGenFileType Machine::objectKind() const {
   return platform_.target.arch == Arch::nvptx64 ? LLVMAssemblyFile : LLVMObjectFile;
-}
-
-LLVMModuleRef parseBitcode(LLVMContextRef context, std::string_view bitcode, const std::string& name) {
-  LLVMMemoryBufferRef buffer =
-      LLVMCreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), name.c_str(), 0);
-  LLVMModuleRef module = nullptr;
-  invariant(LLVMParseBitcodeInContext2(context, buffer, &module) == 0, "LLVM cannot read its own bitcode");
-  LLVMDisposeMemoryBuffer(buffer);
-  return module;
 }
 
 std::string takeMessage(char* message) {

@@ -45,9 +45,6 @@ class Machine {
   LLVMTargetMachineRef machine_ = nullptr;
 };
 
-/// The context owns the module.
-LLVMModuleRef parseBitcode(LLVMContextRef context, std::string_view bitcode, const std::string& name);
-
 /// These two copy what LLVM has allocated, and free it.
 std::string takeMessage(char* message);
 std::string takeBuffer(LLVMMemoryBufferRef buffer);

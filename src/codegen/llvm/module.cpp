@@ -6,12 +6,14 @@
 #include <optional>
 #include <utility>
 
+#include "codegen/ir/context.h"
 #include "codegen/llvm/gpu/parts.h"
 #include "codegen/llvm/gpu/stack.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/llvm/unit.h"
 #include "codegen/spirv/spirv.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -48,26 +50,19 @@ struct LlvmModule::State {
       : options(std::move(itsOptions)),
         platform(makePlatform(target)),
         machine(*platform, options, blame),
-        context(LLVMContextCreate()),
-        module(machine.makeModule(context)) {}
-  State(const State&) = delete;
-  State& operator=(const State&) = delete;
+        module(machine.makeModule(context.get())) {}
 
-  ~State() {
-    if (!isMidway && context != nullptr) LLVMContextDispose(context);
-  }
-
-  /// Runs `step` and, if it throws, leaves LLVM's half-changed structures alone from then on.
-  template <typename Step>
-  void run(Step step) {
-    invariant(!isMidway && context != nullptr, "the module is used after its end");
-    isMidway = true;
+  /// Runs `step`, and gives a line to the failures that name only a symbol.
+  void run(const std::function<void()>& step) {
+    invariant(!hasFailed, "the module is used after a failure");
+    hasFailed = true;
     try {
-      step();
-    } catch (const spirv::Unsupported& refusal) {
-      throw Failure({blame.diagnoseIn(refusal.symbol, refusal.what())});
+      runGuarded(context.get(), blame, step);
+    } catch (const Failure& failure) {
+      if (failure.symbol().empty()) throw;
+      throw Failure({blame.diagnoseIn(failure.symbol(), failure.what())});
     }
-    isMidway = false;
+    hasFailed = false;
   }
 
   std::string emit(LLVMCodeGenFileType kind, Use use) {
@@ -92,13 +87,13 @@ struct LlvmModule::State {
   const std::unique_ptr<Platform> platform;
   Blame blame;
   const Machine machine;
-  LLVMContextRef context;
+  const IrContext context;
   LLVMModuleRef module;
   std::vector<syntax::Location> sites;
   std::vector<Diagnostic> warnings;
   std::optional<spirv::Binary> spirvBinary;
   StackNeeds stacks;
-  bool isMidway = false;
+  bool hasFailed = false;
 };
 
 LlvmModule::LlvmModule(const air::Program& program, Pool& pool, const Options& options)
@@ -137,17 +132,6 @@ void LlvmModule::estimateStacks() {
   state_->noteStacks(model.needs());
 }
 
-StackNeeds LlvmModule::measureStacks() {
-  State& state = *state_;
-  StackNeeds stacks;
-  state.run([&] {
-    LLVMModuleRef copy = LLVMCloneModule(state.module);
-    state.machine.optimize(copy);
-    stacks = state.machine.emit(copy, state.machine.objectKind()).stacks;
-  });
-  return stacks;
-}
-
 std::span<const syntax::Location> LlvmModule::sites() const { return state_->sites; }
 
 std::string LlvmModule::irText() const { return takeMessage(LLVMPrintModuleToString(state_->module)); }
@@ -159,14 +143,10 @@ std::span<const Diagnostic> LlvmModule::warnings() const { return state_->warnin
 const spirv::Binary& LlvmModule::spirvBinary(Use use) {
   State& state = *state_;
   if (state.spirvBinary) return *state.spirvBinary;
-  const Target& target = state.platform->target;
-  const bool isVulkan = target.os == Os::vulkan;
   spirv::Binary binary;
   state.run([&] {
-    binary = spirv::compile(
-        use == Use::preserve ? LLVMCloneModule(state.module) : state.module, state.machine.get(),
-        isVulkan ? spirv::Environment::vulkan : spirv::Environment::opencl,
-        isVulkan || target.has("float16") ? spirv::Halves::native : spirv::Halves::emulated);
+    binary = spirv::compile(use == Use::preserve ? LLVMCloneModule(state.module) : state.module,
+                            state.machine.get(), state.platform->target, state.options.verifiesMachineCode);
   });
   state.noteStacks(binary.stacks);
   return state.spirvBinary.emplace(std::move(binary));
@@ -186,9 +166,5 @@ std::string LlvmModule::object(Use use) {
 }
 
 LLVMModuleRef LlvmModule::get() const { return state_->module; }
-
-LlvmModule::Released LlvmModule::release() {
-  return {std::exchange(state_->context, nullptr), std::exchange(state_->module, nullptr)};
-}
 
 }  // namespace kzig::codegen

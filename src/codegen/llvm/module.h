@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "codegen/options.h"
+#include "support/diagnostic.h"
 #include "syntax/location.h"
 #include "target/stack.h"
 
@@ -69,19 +70,9 @@ class LlvmModule {
   /// For an optimised module from which no code will be made. Like making code, it fails if the chip has too
   /// little stack for a kernel.
   void estimateStacks();
-  /// Before `optimize`, and not for SPIR-V: what `stacks` would give for the module as it is. It pays for a
-  /// whole compilation.
-  StackNeeds measureStacks();
 
   /// The IR, to read or instrument in place.
   LLVMModuleRef get() const;
-
-  struct Released {
-    LLVMContextRef context;
-    LLVMModuleRef module;
-  };
-  /// Hands over the IR and its context, which the caller then disposes of. This must be the last use.
-  Released release();
 
  private:
   struct State;

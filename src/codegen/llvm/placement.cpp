@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <utility>
 
+#include "air/op_groups.h"
 #include "air/op_info.h"
 
 namespace kzig::codegen {
@@ -73,20 +74,20 @@ void Placement::noteUse(const Inst& user, uint32_t position, Time lastEscape) {
 }
 
 bool Placement::canReceive(const Inst& user, uint32_t position) const {
-  switch (user.op) {
-    case Op::aggregate:
-    case Op::union_init:
-    case Op::wrap_payload:
-    case Op::br:
-    case Op::ret: return true;
-    case Op::retype: return user.type.size() == user.operands[0].type().size();
-    case Op::store: {
+  switch (air::within<air::ReceiverOp>(user.op)) {
+    case air::ReceiverOp::aggregate:
+    case air::ReceiverOp::union_init:
+    case air::ReceiverOp::wrap_payload:
+    case air::ReceiverOp::br:
+    case air::ReceiverOp::ret: return true;
+    case air::ReceiverOp::retype: return user.type.size() == user.operands[0].type().size();
+    case air::ReceiverOp::store: {
       const Inst* storage = user.operands[0].inst();
       if (position != 1 || storage == nullptr || storage->op != Op::alloc) return false;
       return facts_[storage->index].uses == 1 && facts_[storage->index].loop == loop_;
     }
-    default: return false;
   }
+  return false;
 }
 
 void Placement::noteResult(const Inst& inst) {

@@ -8,7 +8,7 @@
 #include <span>
 #include <unordered_map>
 
-#include "codegen/llvm/builder.h"
+#include "codegen/ir/builder.h"
 #include "pool/type.h"
 
 namespace kzig::codegen {

@@ -2,13 +2,14 @@
 
 #include <algorithm>
 
-#include "codegen/llvm/cxx_api.h"
+#include "codegen/ir/cxx_api.h"
+#include "codegen/ir/inventory.h"
 #include "codegen/llvm/debug_info.h"
-#include "codegen/llvm/gpu/inventory.h"
 #include "codegen/llvm/gpu/test_hooks.h"
 #include "codegen/llvm/sites.h"
 #include "codegen/llvm/unit.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/text.h"
 
@@ -215,8 +216,8 @@ IrValue Symbols::declare(const Function& function) {
   FunctionAbi abi;
   try {
     abi = abiOf(unit_, signature);
-  } catch (const Refusal& refusal) {
-    failAt(function.location, refusal.what());
+  } catch (const Failure& failure) {
+    rethrowAt({function.location}, failure);
   }
   IrValue symbol = LLVMAddFunction(unit_.ir.module(), localName(function.name.text()).c_str(), abi.type);
   applyAbi(unit_, abi, symbol);

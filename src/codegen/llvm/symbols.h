@@ -10,7 +10,7 @@
 #include <vector>
 
 #include "air/program.h"
-#include "codegen/llvm/builder.h"
+#include "codegen/ir/builder.h"
 #include "codegen/llvm/gpu/shared_tables.h"
 #include "codegen/llvm/image.h"
 

@@ -2,6 +2,7 @@
 
 #include "codegen/llvm/debug_info.h"
 #include "codegen/llvm/frame.h"
+#include "support/failure.h"
 
 namespace kzig::codegen {
 
@@ -23,14 +24,18 @@ Unit::~Unit() = default;
 void lowerProgram(Unit& unit) {
   unit.symbols.declareExports();
 
-  std::vector<Diagnostic> errors;
+  std::vector<Failure> failures;
   while (const std::optional<Symbols::Definition> next = unit.symbols.nextToDefine()) {
     try {
       lowerFunction(unit, *next->function, next->symbol);
     } catch (const Failure& failure) {
-      errors.insert(errors.end(), failure.diagnostics.begin(), failure.diagnostics.end());
+      if (failure.isBare()) throw;
+      failures.push_back(failure);
     }
   }
+  std::vector<Diagnostic> errors;
+  for (const Failure& failure : failures)
+    std::ranges::copy(failure.diagnostics(), std::back_inserter(errors));
   if (!errors.empty()) throw Failure(std::move(errors));
 
   for (const std::string& text : unit.program.assembly) {

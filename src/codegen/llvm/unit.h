@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "air/program.h"
-#include "codegen/llvm/builder.h"
+#include "codegen/ir/builder.h"
 #include "codegen/llvm/errors.h"
 #include "codegen/llvm/platform.h"
 #include "codegen/llvm/shapes.h"

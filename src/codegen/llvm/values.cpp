@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
+#include "air/op_groups.h"
 #include "codegen/llvm/constants.h"
 #include "codegen/llvm/image.h"
 #include "support/bug.h"
+#include "support/failure.h"
 
 namespace kzig::codegen {
 namespace {
@@ -86,16 +88,16 @@ Place destinationOf(Frame& frame, const Placement::Consumer& consumer) {
   const auto part = [&](uint64_t index) {
     return frame.ir.at(storageFor(frame, user), user.type.part(index).offset);
   };
-  switch (user.op) {
-    case Op::aggregate: return part(consumer.position);
-    case Op::union_init: return part(user.detail.number);
-    case Op::wrap_payload: return part(Type::kPayloadPart);
-    case Op::retype: return storageFor(frame, user);
-    case Op::br: return storageFor(frame, *user.detail.target);
-    case Op::store: return storageFor(frame, *user.operands[0].inst());
-    case Op::ret: return frame.resultPlace;
-    default: bug("the instruction cannot receive a value in place");
+  switch (air::within<air::ReceiverOp>(user.op)) {
+    case air::ReceiverOp::aggregate: return part(consumer.position);
+    case air::ReceiverOp::union_init: return part(user.detail.number);
+    case air::ReceiverOp::wrap_payload: return part(Type::kPayloadPart);
+    case air::ReceiverOp::retype: return storageFor(frame, user);
+    case air::ReceiverOp::br: return storageFor(frame, *user.detail.target);
+    case air::ReceiverOp::store: return storageFor(frame, *user.operands[0].inst());
+    case air::ReceiverOp::ret: return frame.resultPlace;
   }
+  bug("the instruction cannot receive a value in place");
 }
 
 }  // namespace
@@ -130,7 +132,7 @@ IrValue genericPointer(Frame& frame, const Place& place) { return frame.ir.inSpa
 
 Place temporary(Frame& frame, IrType content, uint32_t alignment) {
   if (frame.convention().kind == CallingConvention::Kind::naked) {
-    throw Refusal("this needs stack memory, which a naked function does not have");
+    throw Failure("this needs stack memory, which a naked function does not have");
   }
   IrValue slot = LLVMBuildAlloca(frame.allocas.get(), content, "");
   LLVMSetAlignment(slot, alignment);

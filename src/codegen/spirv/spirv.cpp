@@ -1,46 +1,52 @@
 #include "codegen/spirv/spirv.h"
 
-#include <llvm-c/DebugInfo.h>
+#include <llvm-c/Target.h>
 
-#include "codegen/spirv/ir.h"
-#include "codegen/spirv/passes.h"
-#include "codegen/spirv/writer/writer.h"
+#include <set>
+
+#include "codegen/ir/inventory.h"
+#include "codegen/legalize/ir.h"
+#include "codegen/spirv/writer.h"
 
 namespace kzig::codegen::spirv {
+namespace {
 
-Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment, Halves halves) {
-  // An alias is only a second name for the host.
-  for (IrValue alias : aliasesOf(module)) LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
-  lowerCalls(module, machine);
-  LLVMStripModuleDebugInfo(module);
-  lowerParameters(module, environment);
-  // Even in `debug`: a pointer that stays in a variable would need its tag tested at each use.
-  runPasses(module, machine, "function(sroa,early-cse,simplifycfg),globaldce");
-  legalizeTypes(module, machine);
-  forEachKernel(module, [&](IrValue kernel) { lowerWaves(kernel, environment); });
-  return compileLegal(module, machine, environment, halves);
+std::set<std::string> kernelsWithBoundVariables(LLVMModuleRef module) {
+  std::set<std::string> kernels;
+  for (IrValue global : globalsOf(module)) {
+    if (!legalize::isBound(addressSpaceOf(global))) continue;
+    for (IrValue user : reachersOf(global)) {
+      if (LLVMIsAFunction(user) != nullptr && isKernel(user)) kernels.emplace(nameOf(user));
+    }
+  }
+  return kernels;
 }
 
-Binary compileLegal(LLVMModuleRef module, LLVMTargetMachineRef machine, Environment environment,
-                    Halves halves) {
-  forEachKernel(module, [&](IrValue kernel) { lowerTraps(kernel, machine, environment); });
-  runPasses(module, machine, "function(unreachableblockelim)");
-  Globals globals = lowerMemory(module, environment);
-  if (environment == Environment::opencl && !globals.content.empty()) addCopyKernels(module, globals);
-  if (halves == Halves::emulated) {
-    expandHalfArithmetic(module);
-  } else {
-    roundHalvesOnce(module);
+/// Of a legal module, in which each shared array has its padding.
+void countSharedBytes(LLVMModuleRef module, Binary& binary) {
+  for (IrValue array : globalsOf(module)) {
+    if (addressSpaceOf(array) != legalize::kShared) continue;
+    const uint64_t bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(array));
+    for (IrValue user : reachersOf(array)) {
+      const auto kernel = binary.kernels.find(nameOf(user));
+      if (kernel != binary.kernels.end()) kernel->second.sharedBytes += bytes;
+    }
   }
-  runPasses(module, machine, "function(early-cse,adce,lower-switch,unreachableblockelim,fix-irreducible)");
+}
 
-  Merges merges;
-  if (environment == Environment::vulkan) {
-    forEachKernel(module, [&](IrValue kernel) { merges.merge(structure(kernel, machine)); });
-  } else {
-    forEachKernel(module, guardAgainstPocl);
-  }
-  return writeModule(module, environment, halves, merges, std::move(globals));
+}  // namespace
+
+Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, const Target& target, bool verifies) {
+  const Environment environment = target.os == Os::vulkan ? Environment::vulkan : Environment::opencl;
+  legalize::Format format = environment == Environment::vulkan ? legalize::kVulkan : legalize::kOpenCl;
+  format.hasHalfArithmetic |= target.has("float16");
+
+  const std::set<std::string> bound = kernelsWithBoundVariables(module);
+  Binary binary = writeModule(module, environment, format,
+                              legalizeModule(module, legalize::Settings{machine, format, verifies}));
+  for (auto& [name, kernel] : binary.kernels) kernel.usesBoundVariables = bound.contains(name);
+  countSharedBytes(module, binary);
+  return binary;
 }
 
 }  // namespace kzig::codegen::spirv

@@ -4,6 +4,7 @@
 
 #include "codegen/llvm/cpu/c_types.h"
 #include "codegen/llvm/cpu/platform.h"
+#include "support/failure.h"
 
 namespace kzig::codegen {
 namespace {
@@ -48,7 +49,7 @@ class Aarch64Platform final : public CpuPlatform {
   /// `std.lang.VaList` is itself an error here, so no program gets this far.
   void takeVariadic(Frame& /*frame*/, const Place& /*list*/, Type /*type*/,
                     const Place& /*result*/) const override {
-    throw Refusal("'@cVaArg' is not supported on aarch64");
+    throw Failure("'@cVaArg' is not supported on aarch64");
   }
 };
 

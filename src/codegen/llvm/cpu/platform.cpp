@@ -2,9 +2,11 @@
 
 #include <algorithm>
 
-#include "codegen/llvm/cxx_api.h"
+#include "air/op_groups.h"
+#include "codegen/ir/cxx_api.h"
 #include "codegen/llvm/values.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -33,7 +35,7 @@ FunctionAbi CpuPlatform::externalAbi(Unit& unit, const Signature& signature,
   const Name tag = signature.convention.tag;
   const auto convention = std::ranges::find(conventions_, tag.text(), &Convention::tag);
   if (convention == conventions_.end())
-    throw Refusal(fmt::format("calling convention '{}' is not supported", tag));
+    throw Failure(fmt::format("calling convention '{}' is not supported", tag));
   FunctionAbi abi = convention->assign(
       unit, {signature.result, arguments, signature.parameters.size(), signature.isVariadic});
   abi.convention = convention->llvmNumber;
@@ -73,7 +75,7 @@ Lowered CpuPlatform::variadic(Frame& frame, const air::Inst& inst) const {
   const Place result = resultMemory(frame, inst);
   if (inst.op == Op::va_start) {
     if (frame.convention().tag != conventions_.front().tag)
-      throw Refusal("'@cVaStart' needs the C calling convention");
+      throw Failure("'@cVaStart' needs the C calling convention");
     ir.overloaded("llvm.va_start", {result.pointer});
   } else if (inst.op == Op::va_copy) {
     ir.overloaded("llvm.va_copy", {result.pointer, scalarOf(frame, inst.operands[0])});
@@ -88,17 +90,17 @@ Lowered CpuPlatform::machineInstruction(Frame& frame, const air::Inst& inst) con
   const auto asResult = [&](IrValue pointer) {
     return ir.cast(LLVMPtrToInt, pointer, frame.unit.shapes.scalarType(inst.type));
   };
-  switch (inst.op) {
-    case Op::prefetch: prefetch(frame, inst); return {};
-    case Op::return_address: return asResult(ir.intrinsic("llvm.returnaddress", {}, {ir.i32(0)}));
-    case Op::frame_address:
+  switch (air::within<air::MachineOp>(inst.op)) {
+    case air::MachineOp::prefetch: prefetch(frame, inst); return {};
+    case air::MachineOp::return_address: return asResult(ir.intrinsic("llvm.returnaddress", {}, {ir.i32(0)}));
+    case air::MachineOp::frame_address:
       return asResult(ir.intrinsic("llvm.frameaddress", {ir.pointerType()}, {ir.i32(0)}));
-    case Op::va_start:
-    case Op::va_arg:
-    case Op::va_copy:
-    case Op::va_end: return variadic(frame, inst);
-    default: bug("the instruction is for another kind of machine");
+    case air::MachineOp::va_start:
+    case air::MachineOp::va_arg:
+    case air::MachineOp::va_copy:
+    case air::MachineOp::va_end: return variadic(frame, inst);
   }
+  bug("the instruction is for another kind of machine");
 }
 
 }  // namespace kzig::codegen

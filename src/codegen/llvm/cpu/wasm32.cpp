@@ -5,6 +5,7 @@
 #include "codegen/llvm/cpu/c_types.h"
 #include "codegen/llvm/cpu/platform.h"
 #include "codegen/llvm/values.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -63,7 +64,7 @@ class Wasm32Platform final : public CpuPlatform {
       return CpuPlatform::machineInstruction(frame, inst);
     }
     if (inst.detail.number != 0)
-      throw Refusal(fmt::format("there is no memory {}; a module has only memory 0", inst.detail.number));
+      throw Failure(fmt::format("there is no memory {}; a module has only memory 0", inst.detail.number));
     if (inst.op == Op::wasm_memory_size)
       return ir.intrinsic("llvm.wasm.memory.size", {ir.intType(32)}, {ir.i32(0)});
     return ir.intrinsic("llvm.wasm.memory.grow", {ir.intType(32)},

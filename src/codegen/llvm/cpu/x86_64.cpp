@@ -7,6 +7,7 @@
 #include "codegen/llvm/cpu/c_types.h"
 #include "codegen/llvm/cpu/platform.h"
 #include "codegen/llvm/cpu/x86_64_classify.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -83,7 +84,7 @@ FunctionAbi scalarsOnly(Unit& unit, const CallTypes& call) {
   const auto pass = [&](Type type) {
     if (!type.hasRuntimeBits()) return Passing{type};
     if (passesAsItself(unit, type)) return passScalar(unit, type, kPromotedBits);
-    throw Refusal(fmt::format("passing '{}' with this calling convention is not supported", type));
+    throw Failure(fmt::format("passing '{}' with this calling convention is not supported", type));
   };
   FunctionAbi abi = {pass(call.result)};
   for (const Type type : call.arguments) abi.parameters.push_back(pass(type));

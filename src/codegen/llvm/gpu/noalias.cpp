@@ -4,9 +4,9 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "codegen/llvm/call_graph.h"
-#include "codegen/llvm/cxx_api.h"
-#include "codegen/llvm/edit.h"
+#include "codegen/ir/call_graph.h"
+#include "codegen/ir/cxx_api.h"
+#include "codegen/ir/edit.h"
 #include "codegen/llvm/gpu/platform.h"
 
 namespace kzig::codegen {

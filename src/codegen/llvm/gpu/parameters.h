@@ -10,7 +10,7 @@
 
 namespace kzig::codegen {
 
-struct ParameterLayout {
+struct HostParameters {
   struct Slot {
     /// Among the parameters in the source.
     size_t index;
@@ -24,6 +24,6 @@ struct ParameterLayout {
   uint64_t bytes = 0;
 };
 
-ParameterLayout layOutParameters(const Function& kernel, const Target& target);
+HostParameters layOutParameters(const Function& kernel, const Target& target);
 
 }  // namespace kzig::codegen

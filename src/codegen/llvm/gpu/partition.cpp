@@ -3,8 +3,8 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "codegen/llvm/gpu/inventory.h"
-#include "codegen/llvm/walk.h"
+#include "codegen/ir/inventory.h"
+#include "codegen/ir/walk.h"
 
 namespace kzig::codegen {
 namespace {

@@ -4,9 +4,10 @@
 
 #include <span>
 
-#include "codegen/llvm/builder.h"
-#include "codegen/llvm/cxx_api.h"
-#include "codegen/llvm/gpu/inventory.h"
+#include "codegen/ir/builder.h"
+#include "codegen/ir/context.h"
+#include "codegen/ir/cxx_api.h"
+#include "codegen/ir/inventory.h"
 #include "codegen/llvm/gpu/partition.h"
 #include "codegen/llvm/machine.h"
 #include "support/format.h"
@@ -29,15 +30,11 @@ void numberCopies(LLVMModuleRef part, size_t number, Blame& blame) {
 /// One context serves one thread, and bitcode is the only way from one context to another.
 Machine::Output compileBitcode(std::string_view bitcode, const Platform& platform, const Options& options,
                                const Blame& blame) {
-  LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef part = parseBitcode(context, bitcode, options.name);
-
+  const IrContext context;
+  LLVMModuleRef part = context.parse(bitcode, options.name);
   const Machine machine(platform, options, blame);
   machine.optimize(part);
-  Machine::Output object = machine.emit(part, machine.objectKind());
-  // Not done after a failure, as `runGuarded` asks.
-  LLVMContextDispose(context);
-  return object;
+  return machine.emit(part, machine.objectKind());
 }
 
 /// Keeps the first header, and leaves out the later parts' declarations of what the first part defines.

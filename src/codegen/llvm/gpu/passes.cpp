@@ -4,7 +4,7 @@
 /// GPUs cannot take: it makes tables of pointers relative, in the wrong address space, and it may make one of
 /// two equal kernels call the other.
 
-#include "codegen/llvm/gpu/panics.h"
+#include "codegen/ir/panics.h"
 #include "codegen/llvm/gpu/platform.h"
 #include "support/format.h"
 

@@ -2,17 +2,18 @@
 
 #include <numbers>
 
-#include "codegen/llvm/gpu/panics.h"
+#include "air/op_groups.h"
+#include "codegen/ir/panics.h"
 #include "codegen/llvm/instructions.h"
 #include "codegen/llvm/sites.h"
 #include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
 namespace {
 
 using air::Inst;
-using air::Op;
 
 std::optional<std::array<uint32_t, 3>> fixedSizeOf(const CallingConvention& convention) {
   const bool isFixed = convention.kind == CallingConvention::Kind::kernel && convention.groupSize[0] != 0;
@@ -67,12 +68,12 @@ FunctionAbi GpuPlatform::externalAbi(Unit& unit, const Signature& signature,
                                      std::span<const Type> arguments) const {
   const CallingConvention& convention = signature.convention;
   if (convention.kind == CallingConvention::Kind::other) {
-    throw Refusal(fmt::format("calling convention '{}' is not supported", convention.tag));
+    throw Failure(fmt::format("calling convention '{}' is not supported", convention.tag));
   }
-  if (signature.isVariadic) throw Refusal(fmt::format("{} has no variadic functions", target.arch));
+  if (signature.isVariadic) throw Failure(fmt::format("{} has no variadic functions", target.arch));
   if (convention.kind == CallingConvention::Kind::c) return deviceAbi(unit, signature.result, arguments);
 
-  if (signature.result.hasRuntimeBits()) throw Refusal("a kernel cannot return a value");
+  invariant(!signature.result.hasRuntimeBits(), "a kernel returns a value");
   FunctionAbi abi = {.result = {signature.result}, .convention = kernelConvention()};
   for (const Type type : arguments) abi.parameters.push_back(passToKernel(unit, type));
   return abi;
@@ -118,25 +119,26 @@ IrValue GpuPlatform::approximate(Frame& frame, const Inst& inst, IrValue value) 
   const auto scale = [&](IrValue x, double factor) {
     return inFloatMode(frame, inst, ir.binary(LLVMFMul, x, floatConstant(LLVMTypeOf(x), factor)));
   };
-  switch (inst.op) {
-    case Op::sin: return apply("llvm.sin", value);
-    case Op::cos: return apply("llvm.cos", value);
-    case Op::tan: {
+  switch (air::within<air::TranscendentalOp>(inst.op)) {
+    case air::TranscendentalOp::sin: return apply("llvm.sin", value);
+    case air::TranscendentalOp::cos: return apply("llvm.cos", value);
+    case air::TranscendentalOp::tan: {
       IrValue sine = apply("llvm.sin", value);
       return inFloatMode(frame, inst, ir.binary(LLVMFDiv, sine, apply("llvm.cos", value)));
     }
-    case Op::exp2: return apply("llvm.exp2", value);
-    case Op::exp: return apply("llvm.exp2", scale(value, std::numbers::log2e));
-    case Op::log2: return approximateLog2(frame, inst, value);
-    case Op::log: return scale(approximateLog2(frame, inst, value), std::numbers::ln2);
-    case Op::log10: return scale(approximateLog2(frame, inst, value), std::numbers::ln2 / std::numbers::ln10);
-    default: bug("not a transcendental function");
+    case air::TranscendentalOp::exp2: return apply("llvm.exp2", value);
+    case air::TranscendentalOp::exp: return apply("llvm.exp2", scale(value, std::numbers::log2e));
+    case air::TranscendentalOp::log2: return approximateLog2(frame, inst, value);
+    case air::TranscendentalOp::log: return scale(approximateLog2(frame, inst, value), std::numbers::ln2);
+    case air::TranscendentalOp::log10:
+      return scale(approximateLog2(frame, inst, value), std::numbers::ln2 / std::numbers::ln10);
   }
+  bug("not a transcendental function");
 }
 
 IrValue GpuPlatform::transcendental(Frame& frame, const Inst& inst) const {
   if (!inst.isFastMath || inst.type.scalar().bits() != 32) {
-    throw Refusal(
+    throw Failure(
         fmt::format("{} has no accurate instruction for this function of '{}'", target.arch, inst.type));
   }
   return frame.ir.mapLanes(scalarOf(frame, inst.operands[0]),
@@ -205,33 +207,39 @@ IrValue GpuPlatform::dynamicShared(const Builder& ir, std::string_view name) con
 Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
   Builder& ir = frame.ir;
   const auto scalar = [&](size_t position) { return scalarOf(frame, inst.operands[position]); };
-  switch (inst.op) {
-    case Op::work_item_id: return itemId(frame, inst.detail.number);
-    case Op::work_group_size: return groupSize(frame, inst.detail.number);
-    case Op::work_group_id: return readGroupId(ir, inst.detail.number);
-    case Op::work_group_count: return readGroupCount(frame, inst.detail.number);
-    case Op::wave_size: return ir.i32(target.waveSize());
-    case Op::wave_id: return waveId(frame);
-    case Op::lane_id: return withRange(ir, laneId(ir), 0, target.waveSize());
-    case Op::barrier: barrier(ir); return {};
-    case Op::ballot: return ir.resize(ballot(ir, scalar(0)), ir.intType(64));
-    case Op::wave_shuffle: return shuffle(frame, inst.detail.laneChoice, scalar(0), scalar(1));
-    case Op::wave_reduce: return waveReduce(frame, inst, scalar(0));
-    case Op::wave_scan: return waveScan(frame, inst, scalar(0));
-    case Op::dynamic_shared: return dynamicShared(ir);
-    case Op::dynamic_shared_size: return dynamicSharedSize(frame);
-    case Op::has_status: return ir.i1(true);
-    case Op::user_site: return userSite(frame);
-    case Op::halt:
+  switch (air::within<air::GpuOp>(inst.op)) {
+    case air::GpuOp::work_item_id: return itemId(frame, inst.detail.number);
+    case air::GpuOp::work_group_size: return groupSize(frame, inst.detail.number);
+    case air::GpuOp::work_group_id: return readGroupId(ir, inst.detail.number);
+    case air::GpuOp::work_group_count: return readGroupCount(frame, inst.detail.number);
+    case air::GpuOp::wave_size: return ir.i32(target.waveSize());
+    case air::GpuOp::wave_id: return waveId(frame);
+    case air::GpuOp::lane_id: return withRange(ir, laneId(ir), 0, target.waveSize());
+    case air::GpuOp::barrier: barrier(ir); return {};
+    case air::GpuOp::ballot: return ir.resize(ballot(ir, scalar(0)), ir.intType(64));
+    case air::GpuOp::wave_shuffle: return shuffle(frame, inst.detail.laneChoice, scalar(0), scalar(1));
+    case air::GpuOp::wave_reduce: return waveReduce(frame, inst, scalar(0));
+    case air::GpuOp::wave_scan: return waveScan(frame, inst, scalar(0));
+    case air::GpuOp::dynamic_shared: return dynamicShared(ir);
+    case air::GpuOp::dynamic_shared_size: return dynamicSharedSize(frame);
+    case air::GpuOp::has_status: return ir.i1(true);
+    case air::GpuOp::user_site: return userSite(frame);
+    case air::GpuOp::halt:
       markAsPanicRecorder(ir, frame.symbol);
       halt(ir);
       return {};
-    case Op::prefetch: return {};
-    // There is no stack to walk.
-    case Op::return_address:
-    case Op::frame_address: return LLVMConstNull(frame.unit.shapes.scalarType(inst.type));
-    default: throw Refusal(fmt::format("{} has no variadic functions", target.arch));
   }
+  switch (air::within<air::MachineOp>(inst.op)) {
+    case air::MachineOp::prefetch: return {};
+    // There is no stack to walk.
+    case air::MachineOp::return_address:
+    case air::MachineOp::frame_address: return LLVMConstNull(frame.unit.shapes.scalarType(inst.type));
+    case air::MachineOp::va_start:
+    case air::MachineOp::va_arg:
+    case air::MachineOp::va_copy:
+    case air::MachineOp::va_end: throw Failure(fmt::format("{} has no variadic functions", target.arch));
+  }
+  bug("the instruction is for another kind of machine");
 }
 
 }  // namespace kzig::codegen

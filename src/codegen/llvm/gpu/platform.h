@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <optional>
 
+#include "codegen/ir/inventory.h"
 #include "codegen/llvm/frame.h"
-#include "codegen/llvm/gpu/inventory.h"
 
 namespace kzig::codegen {
 

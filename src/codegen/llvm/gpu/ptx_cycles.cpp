@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <unordered_map>
 
-#include "codegen/llvm/walk.h"
+#include "codegen/ir/walk.h"
 #include "support/format.h"
 #include "support/split_join.h"
 

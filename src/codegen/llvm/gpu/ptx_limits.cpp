@@ -3,8 +3,9 @@
 #include <algorithm>
 #include <array>
 
+#include "codegen/ir/walk.h"
 #include "codegen/llvm/gpu/parameters.h"
-#include "codegen/llvm/walk.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/text.h"
 

@@ -8,11 +8,13 @@
 #include <optional>
 #include <set>
 
+#include "codegen/ir/context.h"
+#include "codegen/ir/walk.h"
 #include "codegen/llvm/gpu/parameters.h"
 #include "codegen/llvm/gpu/ptx_instructions.h"
 #include "codegen/llvm/gpu/ptx_limits.h"
 #include "codegen/llvm/machine.h"
-#include "codegen/llvm/walk.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/split_join.h"
 #include "target/chips.h"
@@ -100,13 +102,11 @@ void recordVersion(LLVMModuleRef module, uint32_t version) {
 
 /// Nothing if LLVM cannot write it in this version. A failure spoils its context, so each trial has its own.
 std::optional<std::string> compileProbe(const Unit& unit, std::string_view bitcode, uint32_t version) {
-  LLVMContextRef context = LLVMContextCreate();
-  LLVMModuleRef probe = parseBitcode(context, bitcode, "probe");
+  const IrContext context;
+  LLVMModuleRef probe = context.parse(bitcode, "probe");
   recordVersion(probe, version);
   try {
-    std::string ptx = Machine(unit.platform, unit.options, unit.blame).emit(probe, LLVMAssemblyFile).bytes;
-    LLVMContextDispose(context);
-    return ptx;
+    return Machine(unit.platform, unit.options, unit.blame).emit(probe, LLVMAssemblyFile).bytes;
   } catch (const Failure&) {
     return std::nullopt;
   }

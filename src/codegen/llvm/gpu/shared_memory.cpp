@@ -5,9 +5,10 @@
 #include <unordered_map>
 #include <vector>
 
-#include "codegen/llvm/gpu/inventory.h"
+#include "codegen/ir/inventory.h"
+#include "codegen/ir/walk.h"
 #include "codegen/llvm/gpu/platform.h"
-#include "codegen/llvm/walk.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {

@@ -4,11 +4,11 @@
 
 #include <algorithm>
 
-#include "codegen/llvm/cxx_api.h"
-#include "codegen/llvm/edit.h"
-#include "codegen/llvm/gpu/inventory.h"
+#include "codegen/ir/constants.h"
+#include "codegen/ir/cxx_api.h"
+#include "codegen/ir/edit.h"
+#include "codegen/ir/inventory.h"
 #include "codegen/llvm/unit.h"
-#include "codegen/spirv/memory/constants.h"
 
 namespace kzig::codegen {
 namespace {
@@ -20,11 +20,11 @@ bool isTable(IrValue value) {
          LLVMIsGlobalConstant(value) != 0 && LLVMIsDeclaration(value) == 0;
 }
 
-spirv::Displacement displacementFromObject(LLVMTargetDataRef layout, IrValue pointer) {
-  spirv::Displacement total;
+Displacement displacementFromObject(LLVMTargetDataRef layout, IrValue pointer) {
+  Displacement total;
   for (IrValue object = underlyingObject(pointer); pointer != object; pointer = LLVMGetOperand(pointer, 0)) {
     if (opcodeOf(pointer) != LLVMGetElementPtr) continue;
-    const spirv::Displacement step = spirv::displacementOf(layout, pointer);
+    const Displacement step = displacementOf(layout, pointer);
     total.fixed += step.fixed;
     total.terms.insert(total.terms.end(), step.terms.begin(), step.terms.end());
   }

@@ -1,11 +1,11 @@
 #include "codegen/llvm/gpu/spirv.h"
 
+#include "codegen/legalize/ir.h"
+#include "codegen/legalize/legal.h"
 #include "codegen/llvm/gpu/platform.h"
 #include "codegen/llvm/gpu/waves.h"
 #include "codegen/llvm/instructions.h"
-#include "codegen/spirv/ir.h"
-#include "codegen/spirv/legal.h"
-#include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -15,7 +15,7 @@ using air::Inst;
 using air::LaneChoice;
 
 constexpr PlatformTraits kTraits = {
-    .stackSpace = spirv::kPrivate,
+    .stackSpace = legalize::kPrivate,
     .variableHome = AddressSpace::global,
     .constantHome = AddressSpace::constant,
     .hasPrivateVariables = true,
@@ -38,7 +38,7 @@ void checkParameter(Type type) {
   const AddressSpace space = payload.pointer().space;
   if (space != AddressSpace::generic && space != AddressSpace::global && space != AddressSpace::constant &&
       space != AddressSpace::physical_storage_buffer) {
-    throw Refusal(fmt::format("a kernel's parameter cannot point into address space '{}' on SPIR-V", space));
+    throw Failure(fmt::format("a kernel's parameter cannot point into address space '{}' on SPIR-V", space));
   }
 }
 
@@ -47,18 +47,18 @@ class SpirvPlatform final : public GpuPlatform {
  public:
   explicit SpirvPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
 
-  std::string triple() const override { return std::string(spirv::kTriple); }
-  std::string_view dataLayout() const override { return spirv::kDataLayout; }
+  std::string triple() const override { return std::string(legalize::kTriple); }
+  std::string_view dataLayout() const override { return legalize::kDataLayout; }
 
   unsigned addressSpace(AddressSpace space) const override {
     switch (space) {
-      case AddressSpace::physical_storage_buffer: return spirv::kGlobal;
-      case AddressSpace::storage_buffer: return spirv::kStorageBuffer;
-      case AddressSpace::uniform: return spirv::kUniform;
-      case AddressSpace::push_constant: return spirv::kPushConstant;
+      case AddressSpace::physical_storage_buffer: return legalize::kGlobal;
+      case AddressSpace::storage_buffer: return legalize::kStorageBuffer;
+      case AddressSpace::uniform: return legalize::kUniform;
+      case AddressSpace::push_constant: return legalize::kPushConstant;
       case AddressSpace::private_:
       case AddressSpace::input:
-      case AddressSpace::output: return spirv::kPrivate;
+      case AddressSpace::output: return legalize::kPrivate;
       default: return GpuPlatform::addressSpace(space);
     }
   }
@@ -71,7 +71,7 @@ class SpirvPlatform final : public GpuPlatform {
                           std::span<const Type> arguments) const override {
     const CallingConvention& convention = signature.convention;
     if (convention.kind == CallingConvention::Kind::other) {
-      throw Refusal(fmt::format(
+      throw Failure(fmt::format(
           "graphics stages such as '{}' are not supported; kzig compiles compute kernels", convention.tag));
     }
     if (convention.kind == CallingConvention::Kind::kernel) {
@@ -92,7 +92,7 @@ class SpirvPlatform final : public GpuPlatform {
   void describeExport(Unit& /*unit*/, IrValue /*symbol*/) const override {}
 
   void finishModule(Unit& unit) const override {
-    if (!unit.program.assembly.empty()) throw UserError("global assembly is not supported on SPIR-V");
+    if (!unit.program.assembly.empty()) throw Failure("global assembly is not supported on SPIR-V");
     GpuPlatform::finishModule(unit);
     prepareRecursion(unit);
     if (target.os == Os::vulkan) checkPushConstants(unit);
@@ -108,44 +108,42 @@ class SpirvPlatform final : public GpuPlatform {
 
   Lowered machineInstruction(Frame& frame, const Inst& inst) const override {
     Builder& ir = frame.ir;
-    switch (inst.op) {
-      case air::Op::wave_size: return waveSize(ir);
-      case air::Op::lane_id: return laneId(ir);
-      case air::Op::dynamic_shared: return dynamicShared(ir, spirv::kDynamicShared);
-      case air::Op::has_status: return callPure(ir, spirv::calls::kHasStatus, ir.intType(1), {});
-      case air::Op::bound_bytes:
-        return callPure(ir, spirv::calls::kBufferBytes, ir.intType(32), {scalarOf(frame, inst.operands[0])});
-      default: return GpuPlatform::machineInstruction(frame, inst);
-    }
+    if (inst.op == air::Op::wave_size) return waveSize(ir);
+    if (inst.op == air::Op::lane_id) return laneId(ir);
+    if (inst.op == air::Op::dynamic_shared) return dynamicShared(ir, legalize::kDynamicShared);
+    if (inst.op == air::Op::has_status) return callPure(ir, legalize::calls::kHasStatus, ir.intType(1), {});
+    if (inst.op == air::Op::bound_bytes)
+      return callPure(ir, legalize::calls::kBufferBytes, ir.intType(32), {scalarOf(frame, inst.operands[0])});
+    return GpuPlatform::machineInstruction(frame, inst);
   }
 
  private:
   IrValue readItemId(Builder& ir, uint32_t dimension) const override {
-    return readPosition(ir, spirv::calls::kItemId, dimension);
+    return readPosition(ir, legalize::calls::kItemId, dimension);
   }
 
   IrValue readGroupSize(Builder& ir, uint32_t dimension) const override {
-    return withRange(ir, readPosition(ir, spirv::calls::kGroupSize, dimension), 1, kMostGroupItems + 1);
+    return withRange(ir, readPosition(ir, legalize::calls::kGroupSize, dimension), 1, kMostGroupItems + 1);
   }
 
   IrValue readGroupId(Builder& ir, uint32_t dimension) const override {
-    return withRange(ir, readPosition(ir, spirv::calls::kGroupId, dimension), 0, UINT32_MAX);
+    return withRange(ir, readPosition(ir, legalize::calls::kGroupId, dimension), 0, UINT32_MAX);
   }
 
   IrValue readGroupCount(Frame& frame, uint32_t dimension) const override {
-    return readPosition(frame.ir, spirv::calls::kGroupCount, dimension);
+    return readPosition(frame.ir, legalize::calls::kGroupCount, dimension);
   }
 
   static IrValue waveSize(Builder& ir) {
-    return withRange(ir, ir.intrinsic(spirv::calls::kWaveSize, {}, {}), 1, kMostGroupItems + 1);
+    return withRange(ir, ir.intrinsic(legalize::calls::kWaveSize, {}, {}), 1, kMostGroupItems + 1);
   }
 
   IrValue laneId(Builder& ir) const override {
-    return withRange(ir, ir.intrinsic(spirv::calls::kLaneId, {}, {}), 0, kMostGroupItems);
+    return withRange(ir, ir.intrinsic(legalize::calls::kLaneId, {}, {}), 0, kMostGroupItems);
   }
 
   IrValue waveId(Frame& frame) const override {
-    return withRange(frame.ir, frame.ir.intrinsic(spirv::calls::kWaveId, {}, {}), 0, kMostGroupItems);
+    return withRange(frame.ir, frame.ir.intrinsic(legalize::calls::kWaveId, {}, {}), 0, kMostGroupItems);
   }
 
   IrValue liveLanes(Frame& frame) const override {
@@ -156,15 +154,17 @@ class SpirvPlatform final : public GpuPlatform {
   }
 
   /// Not LLVM's own intrinsic, which lets shared memory move across it.
-  void barrier(Builder& ir) const override { callConvergent(ir, spirv::calls::kBarrier, ir.voidType(), {}); }
+  void barrier(Builder& ir) const override {
+    callConvergent(ir, legalize::calls::kBarrier, ir.voidType(), {});
+  }
 
   IrValue ballot(Builder& ir, IrValue condition) const override {
-    return callConvergent(ir, spirv::calls::kBallot, ir.intType(64), {condition});
+    return callConvergent(ir, legalize::calls::kBallot, ir.intType(64), {condition});
   }
 
   static IrValue readLane(Builder& ir, IrValue value, IrValue source) {
     return mapWords(ir, value, [&](IrValue word) {
-      return callConvergent(ir, spirv::calls::kShuffle, ir.intType(32), {word, source});
+      return callConvergent(ir, legalize::calls::kShuffle, ir.intType(32), {word, source});
     });
   }
 
@@ -205,10 +205,10 @@ class SpirvPlatform final : public GpuPlatform {
   }
 
   IrValue dynamicSharedSize(Frame& frame) const override {
-    return callPure(frame.ir, spirv::calls::kDynamicSharedBytes, frame.ir.intType(32), {});
+    return callPure(frame.ir, legalize::calls::kDynamicSharedBytes, frame.ir.intType(32), {});
   }
 
-  void halt(Builder& ir) const override { callByName(ir, spirv::calls::kHalt, ir.voidType(), {}); }
+  void halt(Builder& ir) const override { callByName(ir, legalize::calls::kHalt, ir.voidType(), {}); }
 
   IrValue approximateLog2(Frame& frame, const Inst& inst, IrValue value) const override {
     return inFloatMode(frame, inst, frame.ir.overloaded("llvm.log2", {value}));
@@ -217,14 +217,14 @@ class SpirvPlatform final : public GpuPlatform {
   unsigned kernelConvention() const override { return LLVMSPIRKERNELCallConv; }
 
   Passing passKernelBytes(Unit& unit, Type type) const override {
-    return passAddress(type, Passing::Kind::stack_copy, unit.ir.pointerType(spirv::kPrivate));
+    return passAddress(type, Passing::Kind::stack_copy, unit.ir.pointerType(legalize::kPrivate));
   }
 
   void describeKernel(Unit& unit, IrValue kernel, const std::optional<GroupSize>& size) const override {
     if (!size) return;
     const Builder& ir = unit.ir;
     const auto [x, y, z] = *size;
-    LLVMGlobalSetMetadata(kernel, ir.metadataKind(spirv::kGroupSizeMetadata),
+    LLVMGlobalSetMetadata(kernel, ir.metadataKind(legalize::kGroupSizeMetadata),
                           ir.metadataOf({ir.i32(x), ir.i32(y), ir.i32(z)}));
   }
 };

@@ -1,12 +1,12 @@
 #pragma once
 
-/// The parts of the SPIR-V platform. `codegen/spirv/legal.h` says what IR they must give.
+/// The parts of the SPIR-V platform. `codegen/legalize/legal.h` says what IR they must give.
 
 #include "codegen/llvm/frame.h"
 
 namespace kzig::codegen {
 
-/// Calls a function of `spirv::calls` that depends on its arguments alone.
+/// Calls a function of `legalize::calls` that depends on its arguments alone.
 IrValue callPure(Builder& ir, std::string_view name, IrType result, std::initializer_list<IrValue> arguments);
 /// Calls one that items carry out together.
 IrValue callConvergent(Builder& ir, std::string_view name, IrType result,

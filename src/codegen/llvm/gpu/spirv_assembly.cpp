@@ -5,9 +5,10 @@
 #include <charconv>
 #include <vector>
 
+#include "codegen/legalize/legal.h"
 #include "codegen/llvm/gpu/spirv.h"
 #include "codegen/llvm/instructions.h"
-#include "codegen/spirv/legal.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -54,11 +55,11 @@ class Assembler {
   Lowered lower() {
     for (const Line& line : parse(assembly_.source.text())) addLine(line);
     if (!std::ranges::all_of(assembly_.outputs, &air::AssemblyOperand::isResult)) {
-      throw Refusal("the only output of SPIR-V assembly can be its result");
+      throw Failure("the only output of SPIR-V assembly can be its result");
     }
     if (assembly_.outputs.empty()) return {};
     if (defaultValue_ == nullptr || specId_ == nullptr) {
-      throw Refusal("the result of SPIR-V assembly must be a specialisation constant with a 'SpecId'");
+      throw Failure("the result of SPIR-V assembly must be a specialisation constant with a 'SpecId'");
     }
     return specConstant();
   }
@@ -68,11 +69,11 @@ class Assembler {
     const std::string_view opcode = line.opcode;
     if (opcode == "OpControlBarrier") {
       expectOperands(line, 3);
-      callConvergent(ir_, spirv::calls::kControlBarrier, ir_.voidType(),
+      callConvergent(ir_, legalize::calls::kControlBarrier, ir_.voidType(),
                      {word(line.operands[0]), word(line.operands[1]), word(line.operands[2])});
     } else if (opcode == "OpMemoryBarrier") {
       expectOperands(line, 2);
-      callConvergent(ir_, spirv::calls::kMemoryBarrier, ir_.voidType(),
+      callConvergent(ir_, legalize::calls::kMemoryBarrier, ir_.voidType(),
                      {word(line.operands[0]), word(line.operands[1])});
     } else if (opcode == "OpSpecConstantTrue" || opcode == "OpSpecConstantFalse") {
       expectOperands(line, 1);
@@ -84,7 +85,7 @@ class Assembler {
       expectResult(line.operands[0]);
       specId_ = word(line.operands[2]);
     } else {
-      throw Refusal(fmt::format(
+      throw Failure(fmt::format(
           "SPIR-V instruction '{}' is not supported; assembly can make barriers and scalar specialisation "
           "constants",
           opcode));
@@ -93,24 +94,24 @@ class Assembler {
 
   static void expectOperands(const Line& line, size_t count) {
     if (line.operands.size() == count) return;
-    throw Refusal(fmt::format("'{}' takes {} operands, found {}", line.opcode, count, line.operands.size()));
+    throw Failure(fmt::format("'{}' takes {} operands, found {}", line.opcode, count, line.operands.size()));
   }
 
   void expectResult(std::string_view name) const {
     if (!assembly_.outputs.empty() && name == fmt::format("%{}", assembly_.outputs[0].name)) return;
-    throw Refusal(fmt::format("'{}' is not the result of the assembly", name));
+    throw Failure(fmt::format("'{}' is not the result of the assembly", name));
   }
 
   void define(const Line& line, IrValue value) {
     expectResult(line.result);
     const Type type = inst_.type;
     if (!(type.isBool() || type.isInt() || type.isFloat()) || !type.hasRuntimeBits() || type.bits() > 64) {
-      throw Refusal(fmt::format("a specialisation constant cannot have type '{}'", type));
+      throw Failure(fmt::format("a specialisation constant cannot have type '{}'", type));
     }
     IrType wanted = frame_.unit.shapes.scalarType(type);
     if (LLVMIsAConstantInt(value) != nullptr && type.isInt()) value = ir_.resize(value, wanted);
     if (LLVMTypeOf(value) != wanted) {
-      throw Refusal(fmt::format("'{}' does not give a value of type '{}'", line.opcode, type));
+      throw Failure(fmt::format("'{}' does not give a value of type '{}'", line.opcode, type));
     }
     defaultValue_ = value;
   }
@@ -120,7 +121,7 @@ class Assembler {
     const Type type = inst_.type;
     IrValue value = defaultValue_;
     if (type.isInt()) value = ir_.resize(value, ir_.intType(8 * type.size()), type.isSigned());
-    const std::string name = fmt::format("{}.{}", spirv::calls::kSpecConstant, type);
+    const std::string name = fmt::format("{}.{}", legalize::calls::kSpecConstant, type);
     value = callPure(ir_, name, LLVMTypeOf(value), {specId_, value});
     return type.isInt() ? ir_.resize(value, LLVMTypeOf(defaultValue_)) : value;
   }
@@ -136,18 +137,18 @@ class Assembler {
       if (assembly_.inputs[index].name != operand.substr(1)) continue;
       const air::Ref input = inst_.operands.last(assembly_.inputs.size())[index];
       if (!input.value() || input.value().hasUndefined() || !isScalar(input.type())) {
-        throw Refusal(fmt::format("operand '{}' must be a comptime-known number", operand));
+        throw Failure(fmt::format("operand '{}' must be a comptime-known number", operand));
       }
       return scalarOf(frame_, input);
     }
-    throw Refusal(fmt::format("the assembly has no input named '{}'", operand));
+    throw Failure(fmt::format("the assembly has no input named '{}'", operand));
   }
 
   IrValue word(std::string_view operand) {
     IrValue value = constant(operand);
     if (LLVMIsAConstantInt(value) == nullptr || laneBits(LLVMTypeOf(value)) > 64 ||
         LLVMConstIntGetZExtValue(value) > UINT32_MAX) {
-      throw Refusal(fmt::format("operand '{}' must be an integer of 32 bits", operand));
+      throw Failure(fmt::format("operand '{}' must be an integer of 32 bits", operand));
     }
     return ir_.resize(value, ir_.intType(32));
   }

@@ -1,11 +1,12 @@
 /// What SPIR-V cannot do, found while the source's own functions and places are still known.
 
-#include "codegen/llvm/gpu/inventory.h"
+#include "codegen/ir/inventory.h"
+#include "codegen/legalize/calls/calls.h"
+#include "codegen/legalize/ir.h"
+#include "codegen/legalize/legal.h"
 #include "codegen/llvm/gpu/spirv.h"
 #include "codegen/llvm/sites.h"
-#include "codegen/spirv/calls/calls.h"
-#include "codegen/spirv/ir.h"
-#include "codegen/spirv/legal.h"
+#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -46,12 +47,12 @@ void refusePushVariables(const Unit& unit, const Function& kernel, IrValue funct
 }  // namespace
 
 void prepareRecursion(Unit& unit) {
-  if (LLVMGetNamedFunction(unit.ir.module(), spirv::kStackOverflowHandler) == nullptr) return;
+  if (LLVMGetNamedFunction(unit.ir.module(), legalize::kStackOverflowHandler) == nullptr) return;
   turnLibraryTailCallsIntoLoops(unit);
   const CallGraph graph(unit.ir.module(), CallGraph::Calls::all);
   for (const auto& [function, symbol] : unit.symbols.functions()) {
     if (!graph.isRecursive(symbol)) continue;
-    LLVMGlobalSetMetadata(symbol, unit.ir.metadataKind(spirv::kSiteMetadata),
+    LLVMGlobalSetMetadata(symbol, unit.ir.metadataKind(legalize::kSiteMetadata),
                           unit.ir.metadataOf({addSite(unit, function->location)}));
   }
 }

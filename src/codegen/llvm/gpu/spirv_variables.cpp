@@ -5,10 +5,10 @@
 #include <array>
 #include <unordered_map>
 
-#include "codegen/llvm/cxx_api.h"
+#include "codegen/ir/cxx_api.h"
+#include "codegen/legalize/ir.h"
+#include "codegen/legalize/legal.h"
 #include "codegen/llvm/gpu/spirv.h"
-#include "codegen/spirv/ir.h"
-#include "codegen/spirv/legal.h"
 #include "support/format.h"
 
 namespace kzig::codegen {
@@ -24,10 +24,10 @@ struct BuiltIn {
 };
 
 constexpr auto kBuiltIns = std::to_array<BuiltIn>({
-    {"local_invocation_id", spirv::calls::kItemId},
-    {"workgroup_id", spirv::calls::kGroupId},
-    {"workgroup_size", spirv::calls::kGroupSize},
-    {"num_workgroups", spirv::calls::kGroupCount},
+    {"local_invocation_id", legalize::calls::kItemId},
+    {"workgroup_id", legalize::calls::kGroupId},
+    {"workgroup_size", legalize::calls::kGroupSize},
+    {"num_workgroups", legalize::calls::kGroupCount},
     {"global_invocation_id", {}},
 });
 
@@ -47,9 +47,9 @@ const BuiltIn& builtInOf(const Global& global) {
 
 IrValue readBuiltIn(Builder& ir, const BuiltIn& builtIn, uint32_t dimension) {
   if (!builtIn.intrinsic.empty()) return readPosition(ir, builtIn.intrinsic, dimension);
-  IrValue group = readPosition(ir, spirv::calls::kGroupId, dimension);
-  IrValue before = ir.binary(LLVMMul, group, readPosition(ir, spirv::calls::kGroupSize, dimension));
-  return ir.binary(LLVMAdd, before, readPosition(ir, spirv::calls::kItemId, dimension));
+  IrValue group = readPosition(ir, legalize::calls::kGroupId, dimension);
+  IrValue before = ir.binary(LLVMMul, group, readPosition(ir, legalize::calls::kGroupSize, dimension));
+  return ir.binary(LLVMAdd, before, readPosition(ir, legalize::calls::kItemId, dimension));
 }
 
 void bindExtern(Unit& unit, const Global& global, IrValue symbol) {
@@ -64,7 +64,7 @@ void bindExtern(Unit& unit, const Global& global, IrValue symbol) {
   }
   const Builder& ir = unit.ir;
   if (global.binding) {
-    LLVMGlobalSetMetadata(symbol, ir.metadataKind(spirv::kBindingMetadata),
+    LLVMGlobalSetMetadata(symbol, ir.metadataKind(legalize::kBindingMetadata),
                           ir.metadataOf({ir.i32(global.binding->set), ir.i32(global.binding->number)}));
   } else if (space == AddressSpace::shared) {
     LLVMSetInitializer(symbol, LLVMGetUndef(LLVMGlobalGetValueType(symbol)));
@@ -88,7 +88,7 @@ IrValue addCopy(Builder& ir, IrValue function, const Global& global, IrValue sym
       ir.store(readBuiltIn(ir, builtInOf(global), dimension), ir.at(slot, dimension * sizeof(uint32_t)));
     }
   } else if (!global.initial.isUndefined()) {
-    IrValue initial = LLVMAddGlobalInAddressSpace(ir.module(), type, "initial", spirv::kConstant);
+    IrValue initial = LLVMAddGlobalInAddressSpace(ir.module(), type, "initial", legalize::kConstant);
     LLVMSetInitializer(initial, LLVMGetInitializer(symbol));
     LLVMSetGlobalConstant(initial, 1);
     LLVMSetLinkage(initial, LLVMPrivateLinkage);
@@ -125,11 +125,11 @@ void bindVariables(Unit& unit) {
       failAt(global->location, "graphics stages, to which outputs belong, are not supported");
     }
     if (global->space == AddressSpace::input ||
-        (addressSpaceOf(symbol) == spirv::kPrivate && !global->isExtern())) {
+        (addressSpaceOf(symbol) == legalize::kPrivate && !global->isExtern())) {
       perItem.push_back({global, symbol});
     } else if (global->isExtern()) {
       bindExtern(unit, *global, symbol);
-    } else if (addressSpaceOf(symbol) >= spirv::kStorageBuffer) {
+    } else if (addressSpaceOf(symbol) >= legalize::kStorageBuffer) {
       failAt(global->location, fmt::format("a variable in address space '{}' must be extern", global->space));
     }
   }
@@ -141,7 +141,7 @@ void bindVariables(Unit& unit) {
     LLVMSetExternallyInitialized(symbol, 1);
     LLVMSetLinkage(symbol, LLVMExternalLinkage);
   }
-  spirv::lowerCalls(unit.ir.module(), nullptr);
+  legalize::lowerCalls(unit.ir.module(), nullptr);
   Builder ir(unit.ir.module());
   for (const auto& [global, symbol] : perItem) moveToStack(ir, *global, symbol);
 }

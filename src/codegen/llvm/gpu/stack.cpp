@@ -4,8 +4,9 @@
 
 #include <algorithm>
 
-#include "codegen/llvm/edit.h"
-#include "codegen/llvm/live_values.h"
+#include "codegen/ir/edit.h"
+#include "codegen/ir/live_values.h"
+#include "support/rounding.h"
 
 namespace kzig::codegen {
 namespace {
@@ -13,8 +14,6 @@ namespace {
 constexpr uint64_t kRegisterBytes = 4;
 /// The return address and the frame pointer.
 constexpr uint64_t kLinkBytes = 16;
-
-uint64_t roundUp(uint64_t size, uint64_t unit) { return (size + unit - 1) / unit * unit; }
 
 LLVMTargetDataRef layoutOf(IrValue function) {
   return LLVMGetModuleDataLayout(LLVMGetGlobalParent(function));

@@ -5,7 +5,7 @@
 #include <string>
 #include <unordered_set>
 
-#include "codegen/llvm/call_graph.h"
+#include "codegen/ir/call_graph.h"
 #include "target/stack.h"
 
 namespace kzig::codegen {

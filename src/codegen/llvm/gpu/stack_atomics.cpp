@@ -1,7 +1,7 @@
 #include "codegen/llvm/gpu/stack_atomics.h"
 
-#include "codegen/llvm/cxx_api.h"
-#include "codegen/llvm/edit.h"
+#include "codegen/ir/cxx_api.h"
+#include "codegen/ir/edit.h"
 
 namespace kzig::codegen {
 namespace {

@@ -5,7 +5,7 @@
 #include <vector>
 
 #include "air/air.h"
-#include "codegen/llvm/builder.h"
+#include "codegen/ir/builder.h"
 
 namespace kzig::codegen {
 

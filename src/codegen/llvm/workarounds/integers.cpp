@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "codegen/llvm/cxx_api.h"
+#include "codegen/ir/cxx_api.h"
 #include "codegen/llvm/workarounds/rewrites.h"
 
 namespace kzig::codegen::workarounds {

@@ -3,10 +3,10 @@
 #include <algorithm>
 #include <bit>
 
-#include "codegen/llvm/cxx_api.h"
-#include "codegen/llvm/gpu/inventory.h"
+#include "codegen/ir/constants.h"
+#include "codegen/ir/cxx_api.h"
+#include "codegen/ir/inventory.h"
 #include "codegen/llvm/workarounds/rewrites.h"
-#include "codegen/spirv/memory/constants.h"
 
 namespace kzig::codegen::workarounds {
 namespace {
@@ -117,11 +117,11 @@ void spellInitializersAsBytes(LLVMModuleRef module) {
   for (IrValue global : globalsOf(module)) {
     IrValue initial = LLVMGetInitializer(global);
     if (initial == nullptr || LLVMIsUndef(initial) != 0 || !isOddScalar(LLVMTypeOf(initial)) ||
-        !spirv::globalsIn(initial).empty()) {
+        !globalsIn(initial).empty()) {
       continue;
     }
     std::string bytes(LLVMABISizeOfType(layout, LLVMTypeOf(initial)), '\0');
-    spirv::writeConstant(layout, initial, {}, bytes);
+    writeConstant(layout, initial, {}, bytes);
     LLVMSetAlignment(global, LLVMPreferredAlignmentOfGlobal(layout, global));
     replaceInitializer(
         global, LLVMConstStringInContext2(LLVMGetModuleContext(module), bytes.data(), bytes.size(), 1));

@@ -2,7 +2,7 @@
 
 /// The rewrites behind the table of workarounds.cpp, which says what fault each avoids.
 
-#include "codegen/llvm/edit.h"
+#include "codegen/ir/edit.h"
 #include "codegen/llvm/workarounds/workarounds.h"
 
 namespace kzig::codegen::workarounds {

@@ -1,7 +1,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "codegen/llvm/run_passes.h"
+#include "codegen/ir/run_passes.h"
 #include "codegen/llvm/workarounds/rewrites.h"
 
 namespace kzig::codegen::workarounds {

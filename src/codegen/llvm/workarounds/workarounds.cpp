@@ -10,7 +10,7 @@
 #include <array>
 
 #include "codegen/llvm/workarounds/rewrites.h"
-#include "support/bug.h"
+#include "support/failure.h"
 #include "support/format.h"
 #include "support/spelling.h"
 
@@ -126,7 +126,7 @@ Workarounds::Workarounds(const Target& target, std::span<const std::string> skip
   }
   for (const std::string& name : skipped) {
     if (std::ranges::count(names, name) == 0) {
-      throw UserError(fmt::format("no workaround is named '{}'{}", name, didYouMean(name, names)));
+      throw Failure(fmt::format("no workaround is named '{}'{}", name, didYouMean(name, names)));
     }
   }
 }

@@ -21,7 +21,7 @@ struct Workaround;
 /// Those that a target needs.
 class Workarounds {
  public:
-  /// Leaves out those that `skipped` names. Throws a `UserError` if it names one that does not exist.
+  /// Leaves out those that `skipped` names. Throws a `Failure` if it names one that does not exist.
   explicit Workarounds(const Target& target, std::span<const std::string> skipped = {});
 
   /// The target's features, less those that LLVM misuses.

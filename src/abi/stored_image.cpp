@@ -1,0 +1,100 @@
+#include "abi/stored_image.h"
+
+#include <algorithm>
+#include <bit>
+#include <map>
+#include <set>
+
+#include "abi/code_object.h"
+#include "abi/json.h"
+#include "abi/parameters.h"
+#include "abi/spirv_words.h"
+#include "support/failure.h"
+#include "support/format.h"
+
+namespace kzig::abi {
+namespace {
+
+/// More than any driver takes.
+constexpr uint64_t kMostParameterBytes = 1 << 20;
+
+[[noreturn]] void failToMatch(const KernelInfo& kernel) {
+  throw Failure(fmt::format("the code lacks kernel '{}': it is cut short, or not that of the kernel info",
+                            kernel.name));
+}
+
+bool isSound(const TypeInfo& type) {
+  if (!std::has_single_bit(type.alignment) || type.size > kMostParameterBytes) return false;
+  if (type.kind == TypeInfo::Kind::slice && type.size != kAddressBytes + kLengthBytes) return false;
+  return std::has_single_bit(type.elementAlignment) && type.elementSize != 0;
+}
+
+void checkParameters(const KernelInfo& kernel) {
+  ParameterLayout layout;
+  const bool areInPlace = std::ranges::all_of(kernel.parameters, [&](const Member& parameter) {
+    const TypeInfo& type = parameter.type;
+    return isSound(type) && layout.add(type.size, type.alignment) == parameter.offset;
+  });
+  const bool hasEmptyGroups = kernel.groupSize && std::ranges::count(*kernel.groupSize, 0) != 0;
+  if (!areInPlace || hasEmptyGroups || layout.bytes() != kernel.parameterBytes ||
+      layout.bytes() > kMostParameterBytes) {
+    throw Failure(fmt::format("the kernel info contradicts itself about kernel '{}'", kernel.name));
+  }
+}
+
+void checkBlock(const Globals& block) {
+  for (const auto& [name, offset, size] : block.variables) {
+    if (offset > block.content.size() || size > block.content.size() - offset)
+      throw Failure(fmt::format("the kernel info puts '{}' outside the block of globals", name));
+  }
+}
+
+/// The driver's own parser finds a text that ends within a statement.
+void checkPtx(const Image& image) {
+  for (const KernelInfo& kernel : image.info.kernels) {
+    const size_t start = image.code.rfind(fmt::format(".entry {}(", kernel.name));
+    if (start == std::string::npos || image.code.find("\n}", start) == std::string::npos) failToMatch(kernel);
+  }
+}
+
+/// The kernels are a module's only functions, and come last in it.
+void checkSpirv(const Image& image) {
+  const spirv::Words words = spirv::wordsOfModule(image.code);
+  std::map<spirv::Words, spirv::Id> entryPoints;
+  std::set<spirv::Id> complete;
+  spirv::Id function = 0;
+  for (const auto& [op, operands] : spirv::instructionsIn(words)) {
+    if (op == spv::Op::OpFunctionEnd) complete.insert(function);
+    if (operands.size() < 3) continue;
+    if (op == spv::Op::OpFunction) function = operands[1];
+    if (op != spv::Op::OpEntryPoint) continue;
+    // A name ends with the first word whose last byte is zero.
+    const std::span rest = operands.subspan(2);
+    const auto last = std::ranges::find_if(rest, [](uint32_t word) { return word >> 24U == 0; });
+    if (last != rest.end()) entryPoints[{rest.begin(), last + 1}] = operands[1];
+  }
+  for (const auto& [name, id] : entryPoints) {
+    if (!complete.contains(id)) throw Failure("the SPIR-V module is cut short");
+  }
+  for (const KernelInfo& kernel : image.info.kernels) {
+    if (!entryPoints.contains(spirv::wordsOf(kernel.name))) failToMatch(kernel);
+  }
+}
+
+}  // namespace
+
+Image parseImage(std::string code, std::string_view kernelInfo) {
+  Image image = {.info = fromJson(kernelInfo), .code = std::move(code)};
+  const ModuleInfo& info = image.info;
+  std::ranges::for_each(info.kernels, checkParameters);
+  if (info.globalsBlock) checkBlock(*info.globalsBlock);
+  if (info.target.arch == Arch::nvptx64) checkPtx(image);
+  if (info.target.arch == Arch::spirv64) checkSpirv(image);
+  if (info.target.arch == Arch::amdgcn) {
+    checkCodeObject(image.code);
+    for (const KernelInfo& kernel : info.kernels) stackInCodeObject(image.code, kernel.name);
+  }
+  return image;
+}
+
+}  // namespace kzig::abi

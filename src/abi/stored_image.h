@@ -1,0 +1,16 @@
+#pragma once
+
+/// An image as two files: the module, and its kernel info.
+
+#include <string>
+#include <string_view>
+
+#include "abi/image.h"
+
+namespace kzig::abi {
+
+/// Throws a `Failure` if either part is cut short or malformed, or if the code lacks a kernel that the info
+/// lists. What the instructions mean is left to the driver.
+Image parseImage(std::string code, std::string_view kernelInfo);
+
+}  // namespace kzig::abi

@@ -1,0 +1,10 @@
+// What libkzig_runtime has in place of compiling.cpp.
+
+#include "api/handles.h"
+#include "runtime/drivers/catalog.h"
+#include "support/failure.h"
+
+std::unique_ptr<kzig::runtime::Device> kzig::api::openDevice(std::string_view name) {
+  if (name == "sim") throw Failure("the simulator is in libkzig, not in libkzig_runtime");
+  return runtime::drivers::openByName(name);
+}

@@ -1,0 +1,65 @@
+#include "cli/arguments.h"
+
+#include <fmt/core.h>
+
+#include <charconv>
+
+#include "support/bug.h"
+#include "support/failure.h"
+#include "support/spelling.h"
+
+namespace kzig::cli {
+
+bool FlagSyntax::matches(std::string_view word) const {
+  if (!word.starts_with(name)) return false;
+  const std::string_view rest = word.substr(name.size());
+  return rest.empty() || takes == Takes::attached_value || (takes != Takes::nothing && rest[0] == '=');
+}
+
+std::string FlagSyntax::usage() const {
+  switch (takes) {
+    case Takes::nothing: return std::string(name);
+    case Takes::value: {
+      const bool isOneWord = name.starts_with("-f") || name == "-ofmt";
+      return fmt::format("{}{}{}", name, isOneWord ? '=' : ' ', placeholder);
+    }
+    case Takes::attached_value: return fmt::format("{}{}{}", name, name == "-O" ? " " : "", placeholder);
+    case Takes::optional_value: return fmt::format("{}[={}]", name, placeholder);
+  }
+  bug("unknown kind of flag");
+}
+
+std::string_view Arguments::take() {
+  const std::string_view word = peek();
+  words_ = words_.subspan(1);
+  return word;
+}
+
+std::string_view Arguments::takePositional() {
+  const std::string_view word = take();
+  if (!word.starts_with('-')) return word;
+  throw Failure(fmt::format("unrecognized parameter: '{}'{}", word,
+                            didYouMean(word.substr(0, word.find('=')), flagNames_)));
+}
+
+std::string_view Arguments::takeValue(const FlagSyntax& flag) {
+  const std::string_view rest = take().substr(flag.name.size());
+  if (flag.takes == Takes::nothing || (flag.takes == Takes::optional_value && rest.empty())) return {};
+  if (rest == "=" || (rest.empty() && empty())) {
+    throw Failure(fmt::format("expected {} after '{}'", flag.placeholder, flag.name));
+  }
+  if (rest.empty()) return take();
+  return flag.takes == Takes::attached_value ? rest : rest.substr(1);
+}
+
+uint32_t parseCount(std::string_view flag, std::string_view value) {
+  uint32_t count = 0;
+  const char* end = value.data() + value.size();
+  const std::from_chars_result result = std::from_chars(value.data(), end, count);
+  if (result.ec != std::errc() || result.ptr != end) {
+    throw Failure(fmt::format("expected a number after '{}', found '{}'", flag, value));
+  }
+  return count;
+}
+
+}  // namespace kzig::cli

@@ -1,0 +1,53 @@
+#pragma once
+
+/// Matches an array's dtype and shape with an element type, and moves bytes between the two layouts.
+
+#include <string>
+#include <vector>
+
+#include "cli/buffers/array.h"
+#include "cli/buffers/element_types.h"
+
+namespace kzig::cli {
+
+/// Where the bytes of one element lie in an array, and where on the device.
+struct ElementMap {
+  struct Range {
+    uint64_t arrayOffset = 0;
+    uint64_t deviceOffset = 0;
+    uint64_t size = 0;
+  };
+
+  uint64_t arraySize = 0;
+  uint64_t deviceSize = 0;
+  std::vector<Range> ranges = {};
+
+  static ElementMap identity(uint64_t size) { return {size, size, {{0, 0, size}}}; }
+  bool isIdentity() const {
+    return arraySize == deviceSize && ranges.size() == 1 && ranges[0].size == arraySize;
+  }
+};
+
+/// An array whose elements go to a device, and may come back.
+class MappedArray {
+ public:
+  /// One whose bytes go as they are.
+  explicit MappedArray(Array array);
+  MappedArray() = default;
+  /// Throws a `Failure` that names both types unless the array can only mean elements of this type.
+  MappedArray(Array array, const ElementType& type);
+
+  /// Ask before the elements are taken.
+  uint64_t count() const { return array_.bytes.size() / map_.arraySize; }
+
+  /// The elements in the device's layout.
+  std::string takeElements(const ElementType& type);
+  /// The array, with its own dtype and shape, that holds those elements as they are now.
+  Array withElements(std::string elements) &&;
+
+ private:
+  Array array_;
+  ElementMap map_ = ElementMap::identity(1);
+};
+
+}  // namespace kzig::cli

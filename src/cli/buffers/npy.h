@@ -1,0 +1,17 @@
+#pragma once
+
+/// numpy's `.npy` format, versions 1.0 to 3.0.
+
+#include <string>
+
+#include "cli/buffers/array.h"
+
+namespace kzig::cli {
+
+/// Throws a `Failure` that says what is wrong with the file, but does not name it.
+Array decodeNpy(std::string file);
+
+/// In the oldest version that can describe the array.
+std::string encodeNpy(const Array& array);
+
+}  // namespace kzig::cli

@@ -1,0 +1,96 @@
+#include "cli/buffers/scalar_text.h"
+
+#include <fmt/core.h>
+
+#include "support/failure.h"
+#include "support/float.h"
+
+namespace kzig::cli {
+namespace {
+
+using Kind = ElementType::Kind;
+
+/// Removes any sign, and returns whether it was a minus.
+bool takeSign(std::string_view& text) {
+  const bool isNegative = text.starts_with('-');
+  if (isNegative || text.starts_with('+')) text.remove_prefix(1);
+  return isNegative;
+}
+
+std::optional<BigInt> parseInteger(std::string_view text) {
+  const bool isNegative = takeSign(text);
+  unsigned base = 10;
+  if (text.starts_with("0x")) base = 16;
+  if (text.starts_with("0o")) base = 8;
+  if (text.starts_with("0b")) base = 2;
+  const std::optional<BigInt> magnitude = BigInt::parse(text.substr(base == 10 ? 0 : 2), base);
+  return magnitude && isNegative ? -*magnitude : magnitude;
+}
+
+std::string withoutUnderscores(std::string_view text) {
+  std::string digits(text);
+  std::erase(digits, '_');
+  return digits;
+}
+
+BigInt integerValue(const ElementType& type, std::string_view text) {
+  const std::optional<BigInt> value = parseInteger(withoutUnderscores(text));
+  if (value && value->fits(type.bits, type.isSigned)) return *value;
+  const BigInt limit = BigInt(1) << (type.bits - (type.isSigned ? 1 : 0));
+  throw Failure(fmt::format("expected an integer from {} to {}, found '{}'",
+                            toText(type.isSigned ? -limit : BigInt(0)), toText(limit - 1), text));
+}
+
+FloatFormat floatFormatOf(uint32_t bits) {
+  switch (bits) {
+    case 16: return FloatFormat::f16;
+    case 32: return FloatFormat::f32;
+    case 64: return FloatFormat::f64;
+    case 80: return FloatFormat::f80;
+    default: return FloatFormat::f128;
+  }
+}
+
+BigInt floatBits(const ElementType& type, std::string_view text) {
+  const FloatFormat format = floatFormatOf(type.bits);
+  std::string_view digits = text;
+  const bool isNegative = takeSign(digits);
+  std::optional<Float> value = Float::parse(withoutUnderscores(digits), format);
+  if (value && value->isInf()) throw Failure(fmt::format("{} is too large for '{}'", text, type.name));
+  if (digits == "inf") value = Float::infinity();
+  if (digits == "nan") value = Float::nan();
+  if (!value) throw Failure(fmt::format("expected a number, found '{}'", text));
+  return (isNegative ? value->negate() : *value).toBits(format);
+}
+
+BigInt enumValue(const ElementType& type, std::string_view text) {
+  const std::optional<BigInt> number = parseInteger(withoutUnderscores(text));
+  for (const EnumMember& member : type.members) {
+    if (member.name == text || member.value == number) return member.value;
+  }
+  if (!type.isExhaustive) return integerValue(type, text);
+  throw Failure(fmt::format("expected the name or number of a field of '{}', found '{}'", type.name, text));
+}
+
+BigInt scalarBits(const ElementType& type, std::string_view text) {
+  if (type.kind == Kind::bool_) {
+    if (text == "true" || text == "1") return 1;
+    if (text == "false" || text == "0") return 0;
+    throw Failure(fmt::format("expected true or false, found '{}'", text));
+  }
+  if (type.kind == Kind::float_) return floatBits(type, text);
+  if (type.kind == Kind::integer)
+    return type.members.empty() ? integerValue(type, text) : enumValue(type, text);
+  throw Failure(fmt::format("expected a .npy file with one value of {} bytes, found '{}'", type.size, text));
+}
+
+}  // namespace
+
+std::string parseScalar(const ElementType& type, std::string_view text) {
+  const BigInt bits = scalarBits(type, text);
+  std::vector<uint8_t> bytes(type.size);
+  bits.toBytes(bytes);
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace kzig::cli

@@ -1,0 +1,124 @@
+#include "cli/command_table.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+
+#include "cli/commands.h"
+#include "cli/compile_flags.h"
+#include "support/failure.h"
+#include "support/spelling.h"
+
+namespace kzig::cli {
+namespace {
+
+std::vector<std::string_view> helpTopics(std::string_view /*target*/) { return commandNames(); }
+
+constexpr auto kCommands = std::to_array<Command>({
+    {.name = "build-obj",
+     .operands = "FILE [flags]",
+     .summary = "Compile to PTX, SPIR-V or an object file",
+     .run = buildObjCommand,
+     .flagSections = compileFlagSections},
+    {.name = "build-lib",
+     .operands = "FILE [flags]",
+     .summary = "Compile to a library; with -dynamic, to a loadable AMD code object",
+     .run = buildLibCommand,
+     .flagSections = compileFlagSections},
+    {.name = "build-exe",
+     .operands = "FILE [flags]",
+     .summary = "Compile to an executable",
+     .run = buildExeCommand,
+     .flagSections = compileFlagSections},
+    {.name = "run",
+     .operands = "FILE [flags] [-- ARGUMENT...]",
+     .summary = "Compile a program and run it",
+     .run = runCommand,
+     .flagSections = compileFlagSections,
+     .details = "The exit status is the program's, or 128 plus the signal that ended it."},
+    {.name = "test",
+     .operands = "FILE [flags]",
+     .summary = "Compile a file's tests and run them",
+     .run = testCommand,
+     .flagSections = testFlagSections,
+     .details = "With a GPU target, each test runs as a kernel."},
+    {.name = "launch",
+     .operands = "FILE KERNEL [flags] NAME=VALUE...",
+     .summary = "Compile a kernel and run it",
+     .run = launchCommand,
+     .flagSections = launchFlagSections,
+     .details = "Each NAME is a parameter of the kernel, and each VALUE a number, zeros:N, or a .npy file."},
+    {.name = "ast-check",
+     .operands = "[FILE] [flags]",
+     .summary = "Report the errors that need no target or types",
+     .run = astCheckCommand,
+     .flagSections = astCheckFlagSections,
+     .details = "With no FILE, standard input is read."},
+    {.name = "doc",
+     .operands = "[NAME...] [flags]",
+     .summary = "Look up a builtin or a name of gpu, or write the whole reference",
+     .run = docCommand,
+     .flagSections = docFlagSections,
+     .details = "A NAME is like @workItemId or gpu.barrier. With none, all entries are listed or written.",
+     .operandChoices = docChoices},
+    {.name = "targets",
+     .operands = "",
+     .summary = "List the targets, chips and features",
+     .run = targetsCommand},
+    {.name = "devices",
+     .operands = "",
+     .summary = "List the devices that can run kernels",
+     .run = devicesCommand},
+    {.name = "env",
+     .operands = "",
+     .summary = "Print where the libraries and the cache are",
+     .run = envCommand},
+    {.name = "version", .operands = "", .summary = "Print the version", .run = versionCommand},
+    {.name = "complete",
+     .operands = "-- WORD...",
+     .summary = "List what the last word of a command line could become",
+     .run = completeCommand,
+     .details = "The completion scripts of bash, zsh and fish call this. It lists no file names."},
+    {.name = "help",
+     .operands = "[COMMAND | --man]",
+     .summary = "List the commands, or the flags of one",
+     .run = helpCommand,
+     .flagSections = helpFlagSections,
+     .operandChoices = helpTopics},
+});
+
+}  // namespace
+
+std::vector<FlagSyntax> Command::flags() const {
+  std::vector<FlagSyntax> all;
+  for (const FlagSection& section : flagSections()) std::ranges::copy(section.flags, std::back_inserter(all));
+  return all;
+}
+
+std::vector<std::string_view> Command::flagNames() const {
+  std::vector<std::string_view> names = {"--help"};
+  std::ranges::transform(flags(), std::back_inserter(names), &FlagSyntax::name);
+  return names;
+}
+
+std::span<const Command> commands() { return kCommands; }
+
+std::vector<std::string_view> commandNames() {
+  std::vector<std::string_view> names;
+  std::ranges::transform(kCommands, std::back_inserter(names), &Command::name);
+  return names;
+}
+
+const Command* findCommand(std::string_view name) {
+  const auto* found = std::ranges::find(kCommands, name, &Command::name);
+  return found == kCommands.end() ? nullptr : found;
+}
+
+const Command& commandNamed(std::string_view name) {
+  if (const Command* command = findCommand(name)) return *command;
+  throw Failure(
+      fmt::format("unknown command '{}'{}; 'kzig help' lists them", name, didYouMean(name, commandNames())));
+}
+
+}  // namespace kzig::cli

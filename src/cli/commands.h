@@ -1,0 +1,48 @@
+#pragma once
+
+#include "cli/arguments.h"
+
+// Each command reads the words after its name and returns the exit status. A failure with no source line is
+// thrown as a `Failure`.
+
+namespace kzig::cli {
+
+// build_commands.cpp
+int buildObjCommand(Arguments& arguments);
+int buildLibCommand(Arguments& arguments);
+int buildExeCommand(Arguments& arguments);
+int runCommand(Arguments& arguments);
+int testCommand(Arguments& arguments);
+
+// launch.cpp
+int launchCommand(Arguments& arguments);
+std::vector<FlagSection> launchFlagSections();
+int devicesCommand(Arguments& arguments);
+/// The values of `--device`.
+std::vector<std::string_view> deviceChoices(std::string_view target);
+
+// ast_check.cpp
+int astCheckCommand(Arguments& arguments);
+std::vector<FlagSection> astCheckFlagSections();
+
+// doc_command.cpp
+int docCommand(Arguments& arguments);
+std::vector<FlagSection> docFlagSections();
+/// The names of the entries.
+std::vector<std::string_view> docChoices(std::string_view target);
+
+// help.cpp
+int helpCommand(Arguments& arguments);
+std::vector<FlagSection> helpFlagSections();
+
+// complete.cpp
+int completeCommand(Arguments& arguments);
+
+// info_commands.cpp
+/// For a command that takes no arguments.
+void expectNoMore(Arguments& arguments);
+int targetsCommand(Arguments& arguments);
+int envCommand(Arguments& arguments);
+int versionCommand(Arguments& arguments);
+
+}  // namespace kzig::cli

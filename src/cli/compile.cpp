@@ -1,0 +1,74 @@
+#include "cli/compile.h"
+
+#include <fmt/core.h>
+
+#include <cstdio>
+
+#include "compiler/artifacts.h"
+#include "compiler/cache.h"
+#include "support/files.h"
+
+namespace kzig::cli {
+namespace {
+
+using compiler::Cache;
+using Paths = PerArtifact<std::string>;
+using Contents = PerArtifact<std::string>;
+
+/// The working folder is no part of the key: an entry names its inputs as the command line did, and they are
+/// read again from wherever kzig now runs. The main file's full path keeps projects from sharing one entry.
+Cache cacheOf(const Job& job, const CompileFlags& flags) {
+  return {flags.cacheDir.empty() ? compiler::findGlobalCache(flags.globalCacheDir) : flags.cacheDir,
+          fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}", '\0', canonicalPath(flags.modules[0].rootPath),
+                      job.libraries.zig, job.libraries.kzig, builtinSource(job.builtin), flags.spelling)};
+}
+
+Contents produceAndWarn(Compilation& compilation, const Paths& paths, const CompileFlags& flags) {
+  Contents contents = produceArtifacts(compilation, paths);
+  reportWarnings(compilation, flags);
+  return contents;
+}
+
+}  // namespace
+
+Compilation& analyze(Job job, const CompileFlags& flags) {
+  Compilation& compilation = *new Compilation(std::move(job));
+  if (flags.verboseAir) fmt::print(stderr, "{}", compilation.airText());
+  compilation.throwErrors();
+  return compilation;
+}
+
+void reportWarnings(const Compilation& compilation, const CompileFlags& flags) {
+  report(compilation.warnings().items(), flags.report);
+}
+
+void emitArtifacts(Compilation& compilation, const Paths& paths, const CompileFlags& flags) {
+  const Job& job = compilation.job();
+  writeArtifacts(job, paths, produceAndWarn(compilation, paths, flags), compilation.inputs());
+  if (job.clock) fmt::print(stderr, "{}", job.clock->report());
+}
+
+void buildArtifacts(const Job& job, const Paths& paths, const CompileFlags& flags) {
+  const bool watchesCompiler = flags.verboseAir || flags.timeReport;
+  if (watchesCompiler || !needsCode(paths)) {
+    emitArtifacts(analyze(job, flags), paths, flags);
+    return;
+  }
+
+  const Cache cache = cacheOf(job, flags);
+  std::optional<Cache::Entry> entry = cache.find();
+  if (!entry) {
+    Compilation& compilation = analyze(job, flags);
+    Contents made = produceAndWarn(compilation, paths, flags);
+    entry = {compilation.inputs(), compilation.inputHashes(), {}};
+    for (const Artifact artifact : kArtifacts) entry->results.push_back(std::move(made[artifact]));
+    // A result from the cache would come without its warnings.
+    if (compilation.warnings().items().empty()) cache.store(*entry);
+  }
+  Contents contents;
+  for (size_t index = 0; index < kArtifacts.size(); ++index)
+    contents[kArtifacts[index]] = std::move(entry->results[index]);
+  writeArtifacts(job, paths, std::move(contents), std::move(entry->inputs));
+}
+
+}  // namespace kzig::cli

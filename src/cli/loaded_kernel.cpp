@@ -1,0 +1,69 @@
+#include "cli/loaded_kernel.h"
+
+#include <cstdio>
+
+#include "cli/crash.h"
+#include "sim/simulator.h"
+#include "support/format.h"
+
+namespace kzig::cli {
+namespace {
+
+using runtime::LaunchResult;
+
+compiler::ImageRequest requestFor(const Compilation& compilation, const runtime::Device& device,
+                                  const CompileFlags& flags, const std::string& kernel,
+                                  std::optional<codegen::TestBatch> testBatch) {
+  // Only the chip's own code tells whether a stack is large enough. On SPIR-V any is.
+  const bool checksStack = flags.stackBytes && compilation.job().builtin.target.arch != Arch::spirv64;
+  return {.wantsCode = !device.isSimulator() || checksStack,
+          .instrument = device.isSimulator() ? sim::instrument : nullptr,
+          .kernel = kernel,
+          .testBatch = std::move(testBatch)};
+}
+
+void showPrints(const runtime::Messages& messages) {
+  printResult(messages.output);
+  if (messages.dropped == 0) return;
+  fmt::print(stderr, "warning: the log of {} MiB is full; prints dropped: {}{}\n",
+             runtime::Listener::kLogBytes >> 20, messages.dropped,
+             messages.isDroppedInexact ? " or more" : "");
+}
+
+}  // namespace
+
+LoadedKernel::LoadedKernel(Compilation& compilation, runtime::Device& device, const CompileFlags& flags,
+                           const std::string& name, std::optional<codegen::TestBatch> testBatch)
+    : flags_(flags),
+      isSimulated_(device.isSimulator()),
+      made_(makeImage(compilation, requestFor(compilation, device, flags, name, std::move(testBatch)))),
+      module_(device, made_.image) {}
+
+LaunchResult LoadedKernel::run(runtime::Launch launch) {
+  return run(std::move(launch),
+             [this](const LaunchResult& crashed) { show({.messages = crashed.messages}); });
+}
+
+LaunchResult LoadedKernel::run(runtime::Launch launch,
+                               const std::function<void(const LaunchResult&)>& onCrash) {
+  launch.stackBytes = flags_.stackBytes;
+  if (isSimulated_) return module_.run(launch);
+  const DriverCrashHandler handler([&](const std::string& message) {
+    onCrash({{.fault = runtime::Fault{message}, .isDeviceLost = true}, module_.salvage()});
+  });
+  return module_.run(launch);
+}
+
+void LoadedKernel::show(const LaunchResult& result) const {
+  showPrints(result.messages);
+  if (const std::optional<runtime::Panic>& panic = result.messages.panic) {
+    // Unlike the image, the compilation knows how far to underline.
+    const SourceSpan where =
+        panic->site < made_.sites.size() ? made_.sites[panic->site].span() : SourceSpan();
+    report(Failure({{where, panic->text()}}), flags_.report);
+  } else if (result.outcome.fault) {
+    report(module_.explain(result), flags_.report);
+  }
+}
+
+}  // namespace kzig::cli

@@ -1,0 +1,47 @@
+#include "codegen/legalize/legalize.h"
+
+#include <llvm-c/DebugInfo.h>
+
+#include "codegen/legalize/ir.h"
+#include "codegen/legalize/verify.h"
+
+namespace kzig::codegen::legalize {
+
+Legalized legalizeModule(LLVMModuleRef module, const Settings& settings) {
+  LLVMTargetMachineRef machine = settings.machine;
+  // An alias is only a second name for the host.
+  for (IrValue alias : aliasesOf(module)) LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
+  lowerCalls(module, machine);
+  if (settings.verifies) verifyCalls(module);
+  LLVMStripModuleDebugInfo(module);
+  lowerParameters(module, settings.format);
+  // Even in `debug`: a pointer that stays in a variable would need its tag tested at each use.
+  runPasses(module, machine, "function(sroa,early-cse,simplifycfg),globaldce");
+  legalizeTypes(module, machine);
+  if (settings.verifies) verifyTypes(module);
+  forEachKernel(module, [&](IrValue kernel) { lowerWaves(kernel, settings.format); });
+  return legalizeFlowAndMemory(module, settings);
+}
+
+Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings) {
+  LLVMTargetMachineRef machine = settings.machine;
+  const Format& format = settings.format;
+  forEachKernel(module, [&](IrValue kernel) { lowerTraps(kernel, machine, format); });
+  runPasses(module, machine, "function(unreachableblockelim)");
+  Legalized result = {lowerMemory(module, format)};
+  if (format.hasModuleGlobals && !result.globals.content.empty()) addCopyKernels(module, result.globals);
+  if (format.hasHalfArithmetic) {
+    roundHalvesOnce(module);
+  } else {
+    expandHalfArithmetic(module);
+  }
+  runPasses(module, machine, "function(early-cse,adce,lower-switch,unreachableblockelim,fix-irreducible)");
+
+  if (!format.hasFreeControlFlow)
+    forEachKernel(module, [&](IrValue kernel) { result.merges.merge(structure(kernel, machine)); });
+  if (format.mayRunAsLoops) forEachKernel(module, guardAgainstPocl);
+  if (settings.verifies) verifyFinal(module, format);
+  return result;
+}
+
+}  // namespace kzig::codegen::legalize

@@ -1,0 +1,169 @@
+/// What a kernel gets from the host: its parameters, and the block of mutable globals.
+
+#include <llvm-c/Target.h>
+
+#include <algorithm>
+#include <bit>
+#include <string>
+
+#include "abi/parameters.h"
+#include "codegen/legalize/ir.h"
+#include "codegen/legalize/passes.h"
+#include "support/failure.h"
+#include "support/format.h"
+
+namespace kzig::codegen::legalize {
+namespace {
+
+constexpr uint32_t kWordBytes = 4;
+
+LLVMAttributeRef attributeOf(IrValue kernel, unsigned parameter, std::string_view name) {
+  const unsigned kind = LLVMGetEnumAttributeKindForName(name.data(), name.size());
+  return LLVMGetEnumAttributeAtIndex(kernel, parameter + 1, kind);
+}
+
+uint32_t alignmentOf(IrValue kernel, unsigned parameter) {
+  if (attributeOf(kernel, parameter, "byval") == nullptr) {
+    return bytesOf(LLVMTypeOf(LLVMGetParam(kernel, parameter)));
+  }
+  return LLVMGetEnumAttributeValue(attributeOf(kernel, parameter, "align"));
+}
+
+/// Values below a word are cut from one, which needs no feature of the device.
+IrValue readPushed(Builder& ir, IrType type, uint32_t offset) {
+  if (bytesOf(type) >= kWordBytes) return callPure(ir, calls::kPushed, type, {ir.i32(offset)});
+  IrValue word = readPushed(ir, ir.intType(32), offset - offset % kWordBytes);
+  IrValue bits = ir.resize(ir.binary(LLVMLShr, word, offset % kWordBytes * 8), ir.intType(bitsOf(type)));
+  return ir.cast(LLVMBitCast, bits, type);
+}
+
+/// Replaces a `byval` parameter with a variable, filled with what `readPiece(type, index)` gives.
+template <typename ReadPiece>
+void copyToVariable(Builder& ir, IrValue parameter, IrType pieces, uint32_t alignment, ReadPiece readPiece) {
+  const Place variable = {addSlot(LLVMGetParamParent(parameter), pieces), alignment};
+  LLVMSetAlignment(variable.pointer, alignment);
+  LLVMReplaceAllUsesWith(parameter, variable.pointer);
+  IrType piece = LLVMGetElementType(pieces);
+  for (uint32_t index = 0; index < LLVMGetArrayLength2(pieces); ++index) {
+    ir.store(readPiece(piece, index), ir.at(variable, uint64_t{index} * bytesOf(piece)));
+  }
+}
+
+void readPushConstants(Builder& ir, IrValue kernel) {
+  abi::ParameterLayout layout;
+  for (unsigned position = 0; position < LLVMCountParams(kernel); ++position) {
+    IrValue parameter = LLVMGetParam(kernel, position);
+    const uint32_t alignment = alignmentOf(kernel, position);
+    if (IrType pieces = piecesOf(kernel, position)) {
+      const uint64_t offset =
+          layout.add(LLVMGetArrayLength2(pieces) * bytesOf(LLVMGetElementType(pieces)), alignment);
+      copyToVariable(ir, parameter, pieces, alignment, [&](IrType piece, uint32_t index) {
+        return readPushed(ir, piece, offset + index * bytesOf(piece));
+      });
+    } else {
+      const uint64_t offset = layout.add(bytesOf(LLVMTypeOf(parameter)), alignment);
+      LLVMReplaceAllUsesWith(parameter, readPushed(ir, LLVMTypeOf(parameter), offset));
+    }
+  }
+}
+
+void readPieces(Builder& ir, IrValue kernel) {
+  for (unsigned position = 0; position < LLVMCountParams(kernel); ++position) {
+    IrType pieces = piecesOf(kernel, position);
+    if (pieces == nullptr) continue;
+    IrValue parameter = LLVMGetParam(kernel, position);
+    copyToVariable(ir, parameter, pieces, alignmentOf(kernel, position), [&](IrType piece, uint32_t index) {
+      return callPure(ir, calls::kPiece, piece, {parameter, ir.i32(index)});
+    });
+  }
+}
+
+bool isUsedIn(IrValue constant, IrValue kernel) {
+  return std::ranges::any_of(usersOf(constant), [&](IrValue user) {
+    if (LLVMIsAInstruction(user) == nullptr)
+      return LLVMIsAConstantExpr(user) != nullptr && isUsedIn(user, kernel);
+    return functionOf(user) == kernel;
+  });
+}
+
+/// Each item copies the words whose numbers, modulo the items of the launch, are its own.
+void addCopyKernel(Builder& ir, std::string_view name, uint64_t words, bool writesGlobals) {
+  IrType pointer = ir.pointerType(kGlobal);
+  const std::string symbol(name);
+  if (LLVMGetNamedFunction(ir.module(), symbol.c_str()) != nullptr) {
+    throw Failure::about(name, fmt::format("the name '{}' is that of a kernel that kzig generates", name));
+  }
+  IrValue kernel =
+      LLVMAddFunction(ir.module(), symbol.c_str(), LLVMFunctionType(ir.voidType(), &pointer, 1, 0));
+  LLVMSetFunctionCallConv(kernel, LLVMSPIRKERNELCallConv);
+  ir.startFunction(kernel);
+
+  const auto position = [&](std::string_view intrinsic) {
+    return ir.resize(ir.intrinsic(intrinsic, {ir.intType(32)}, {ir.i32(0)}), ir.intType(64));
+  };
+  IrValue groupSize = position(calls::kGroupSize);
+  IrValue first =
+      ir.binary(LLVMAdd, ir.binary(LLVMMul, position(calls::kGroupId), groupSize), position(calls::kItemId));
+  IrValue items = ir.binary(LLVMMul, position(calls::kGroupCount), groupSize);
+  IrValue count = ir.binary(LLVMUDiv, ir.binary(LLVMAdd, ir.binary(LLVMSub, items, first), words - 1), items);
+
+  IrValue source = LLVMGetParam(kernel, 0);
+  IrValue destination = callPure(ir, calls::kGlobalsAddress, pointer, {});
+  if (!writesGlobals) std::swap(source, destination);
+  ir.countedLoop(count, [&](IrValue round) {
+    IrValue word = ir.binary(LLVMAdd, ir.binary(LLVMMul, round, items), first);
+    IrValue offset = ir.binary(LLVMMul, word, kWordBytes);
+    IrValue value = ir.load(ir.intType(32), {addBytes(ir, source, offset), kWordBytes});
+    ir.store(value, {addBytes(ir, destination, offset), kWordBytes});
+  });
+  LLVMBuildRetVoid(ir.get());
+}
+
+}  // namespace
+
+IrType piecesOf(IrValue kernel, unsigned parameter) {
+  LLVMAttributeRef byValue = attributeOf(kernel, parameter, "byval");
+  if (byValue == nullptr) return nullptr;
+  LLVMModuleRef module = LLVMGetGlobalParent(kernel);
+  const uint64_t size =
+      LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGetTypeAttributeValue(byValue));
+  const uint64_t piece = uint64_t{1} << std::countr_zero(size | alignmentOf(kernel, parameter) | 8);
+  return LLVMArrayType2(LLVMIntTypeInContext(LLVMGetModuleContext(module), 8 * piece), size / piece);
+}
+
+IrValue hasGlobalsBlock(Builder& ir, IrValue kernel, const Format& format) {
+  if (format.hasModuleGlobals) return ir.i1(true);
+  const auto isBoundHere = [&](IrValue global) {
+    return isBound(addressSpaceOf(global)) && isUsedIn(global, kernel);
+  };
+  if (LLVMCountParams(kernel) == 0 && std::ranges::any_of(globalsOf(ir.module()), isBoundHere)) {
+    return ir.i1(false);
+  }
+  IrValue address = callPure(ir, calls::kGlobalsAddress, ir.pointerType(kGlobal), {});
+  return LLVMBuildIsNotNull(ir.get(), address, "");
+}
+
+void lowerParameters(LLVMModuleRef module, const Format& format) {
+  Builder ir(module);
+  forEachKernel(module, [&](IrValue kernel) {
+    LLVMPositionBuilderBefore(ir.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
+    if (!format.hasKernelParameters) {
+      readPushConstants(ir, kernel);
+    } else {
+      readPieces(ir, kernel);
+    }
+    IrValue answer = hasGlobalsBlock(ir, kernel, format);
+    for (IrValue instruction : instructionsOf(kernel)) {
+      if (isCallOf(instruction, calls::kHasStatus)) replaceAndErase(instruction, answer);
+    }
+  });
+}
+
+void addCopyKernels(LLVMModuleRef module, const Globals& globals) {
+  Builder ir(module);
+  const uint64_t words = globals.content.size() / kWordBytes;
+  addCopyKernel(ir, abi::kWriteGlobalsKernel, words, true);
+  addCopyKernel(ir, abi::kReadGlobalsKernel, words, false);
+}
+
+}  // namespace kzig::codegen::legalize

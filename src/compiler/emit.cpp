@@ -1,0 +1,147 @@
+#include "compiler/emit.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <utility>
+
+#include "abi/json.h"
+#include "codegen/llvm/module.h"
+#include "compiler/artifacts.h"
+#include "compiler/compiler_rt.h"
+#include "compiler/kernel_info.h"
+#include "link/link.h"
+#include "support/bug.h"
+#include "support/files.h"
+
+namespace kzig::compiler {
+namespace {
+
+using Paths = PerArtifact<std::string>;
+using Contents = PerArtifact<std::string>;
+
+/// Empty unless the module is large enough to be compiled in parts.
+std::string objectFromParts(codegen::LlvmModule& module, const Job& job) {
+  std::vector<link::Input> parts;
+  for (std::string& bytes : module.objectsInParallel(job.clock.get()))
+    parts.push_back({job.name + ".o", std::move(bytes)});
+  if (parts.size() <= 1) return parts.empty() ? "" : std::move(parts.front().bytes);
+  return link::link(
+      {.target = job.builtin.target, .product = link::Product::object, .objects = std::move(parts)});
+}
+
+/// Makes what `paths` names from the module as a whole.
+Contents generateWhole(codegen::LlvmModule& module, const Paths& paths, Compilation& compilation) {
+  const Job& job = compilation.job();
+  using Use = codegen::LlvmModule::Use;
+  const auto wants = [&](Artifact artifact) { return !paths[artifact].empty(); };
+  Contents contents;
+  const StageClock::Stage optimising(job.clock.get(), "optimiser");
+  module.optimize();
+  const StageClock::Stage generating(job.clock.get(), "machine code");
+  if (wants(Artifact::llvm_ir)) contents[Artifact::llvm_ir] = module.irText();
+  if (wants(Artifact::llvm_bitcode)) contents[Artifact::llvm_bitcode] = module.bitcode();
+  std::optional<abi::ModuleInfo> info;
+  if (wants(Artifact::header) || wants(Artifact::kernel_info))
+    info = describeModule(compilation.program(), compilation.pool(), module);
+  if (wants(Artifact::assembly))
+    contents[Artifact::assembly] = module.assembly(wants(Artifact::binary) ? Use::preserve : Use::consume);
+  if (wants(Artifact::binary)) contents[Artifact::binary] = module.object(Use::consume);
+  if (!info) return contents;
+
+  // Only the code generator knows the frames.
+  if (module.stacks().size() < info->kernels.size()) module.object(Use::consume);
+  describeCode(*info, module);
+  if (wants(Artifact::header)) contents[Artifact::header] = toHeader(job.name, *info, compilation.program());
+  if (wants(Artifact::kernel_info)) contents[Artifact::kernel_info] = toJson(*info);
+  return contents;
+}
+
+/// Leaves the binary as an object, still to be linked.
+Contents generate(codegen::LlvmModule& module, Paths paths, Compilation& compilation) {
+  const Job& job = compilation.job();
+  const bool assemblyIsBinary =
+      job.builtin.target.arch == Arch::nvptx64 && !paths[Artifact::assembly].empty();
+  if (assemblyIsBinary) paths[Artifact::binary] = std::exchange(paths[Artifact::assembly], {});
+
+  std::string object = paths[Artifact::binary].empty() ? "" : objectFromParts(module, job);
+  if (!object.empty()) paths[Artifact::binary].clear();
+  Contents contents = needsCode(paths) ? generateWhole(module, paths, compilation) : Contents();
+  if (!object.empty()) contents[Artifact::binary] = std::move(object);
+  if (assemblyIsBinary) contents[Artifact::assembly] = contents[Artifact::binary];
+  return contents;
+}
+
+/// Linked outputs need `compiler_rt`; an archive has it only on request. GPU code brings its own routines.
+std::vector<link::Input> runtimeObjects(const Job& job, bool byDefault) {
+  if (job.builtin.target.isGpu() || !job.options.compilerRt.value_or(byDefault)) return {};
+  return {{.name = "compiler_rt.o", .bytes = compilerRtObject(job)}};
+}
+
+std::string linkBinary(const Job& job, std::string object) {
+  const BuiltinOptions& builtin = job.builtin;
+  if (builtin.outputMode == OutputMode::obj) return object;
+
+  const StageClock::Stage stage(job.clock.get(), "link");
+  const bool isLibrary = builtin.outputMode == OutputMode::lib;
+  std::vector<link::Input> objects;
+  objects.push_back({.name = job.name + ".o", .bytes = std::move(object)});
+  if (isLibrary && !builtin.isDynamic) {
+    std::ranges::move(runtimeObjects(job, false), std::back_inserter(objects));
+    return link::archive(objects);
+  }
+  return link::link({
+      .target = builtin.target,
+      .product = isLibrary ? link::Product::shared_library : link::Product::executable,
+      .objects = std::move(objects),
+      .runtime = runtimeObjects(job, true),
+      .paths = job.options.linkerInputs,
+      .libraries = job.options.libraries,
+      .libraryDirectories = job.options.libraryDirectories,
+      .soname = isLibrary && !builtin.target.isGpu() ? fmt::format("lib{}.so", job.name) : "",
+      .linkLibc = builtin.linkLibc,
+      .isPositionIndependent = builtin.positionIndependentExecutable,
+      .hasEntry = job.options.hasEntry,
+      .exportsSymbols = job.options.exportsSymbols,
+      .strip = builtin.strip,
+  });
+}
+
+/// Whether the link reads no file, so that its result can be cached with the rest.
+bool linksOwnCodeOnly(const Job& job) {
+  return job.builtin.target.isGpu() && job.options.linkerInputs.empty() && job.options.libraries.empty();
+}
+
+/// The module is not yet optimised.
+codegen::LlvmModule& lower(Compilation& compilation) {
+  const StageClock::Stage stage(compilation.job().clock.get(), "LLVM IR");
+  const auto module = std::make_shared<codegen::LlvmModule>(compilation.program(), compilation.pool(),
+                                                            compilation.codegenOptions());
+  compilation.keep(module);
+  compilation.setWarnings(module->warnings());
+  return *module;
+}
+
+}  // namespace
+
+bool hasLlvm() { return true; }
+
+Contents produceWithLlvm(Compilation& compilation, const Paths& paths) {
+  const Job& job = compilation.job();
+  if (!needsCode(paths)) {
+    // Much of what SPIR-V cannot do is found while lowering.
+    if (job.builtin.target.arch == Arch::spirv64) lower(compilation);
+    return {};
+  }
+  Contents contents = generate(lower(compilation), paths, compilation);
+  if (!paths[Artifact::binary].empty() && linksOwnCodeOnly(job)) {
+    contents[Artifact::binary] = linkBinary(job, std::move(contents[Artifact::binary]));
+  }
+  return contents;
+}
+
+std::string finishWithLlvm(const Job& job, std::string binary) {
+  return linksOwnCodeOnly(job) ? std::move(binary) : linkBinary(job, std::move(binary));
+}
+
+}  // namespace kzig::compiler

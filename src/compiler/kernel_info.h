@@ -1,0 +1,51 @@
+#pragma once
+
+/// Describes a GPU module to its host, as data and as a C header. doc/abi.md has both.
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "abi/image.h"
+#include "air/program.h"
+#include "pool/pool.h"
+
+namespace kzig::codegen {
+class LlvmModule;
+}
+
+namespace kzig::compiler {
+
+/// A parameter or a field, with the compiler's own type.
+struct TypedMember {
+  /// Empty if it has none.
+  std::string_view name;
+  Type type;
+  uint64_t offset = 0;
+  /// That of the type, except for a parameter that the target aligns less.
+  uint32_t alignment = type.alignment();
+};
+
+/// Throws a `Failure` that lists the kernels.
+const Function& findKernel(const air::Program& program, std::string_view name);
+
+/// Only those that the host passes.
+std::vector<TypedMember> parametersOf(const Function& kernel, const Target& target);
+/// Of a struct, those that take room.
+std::vector<TypedMember> fieldsOf(Type type);
+
+/// The pointer or slice that a type is, if need be within an optional; else none.
+Type pointerWithin(Type type);
+
+/// `module` has been optimised, and not yet turned into machine code. Unless `onlyKernel` is empty, the other
+/// kernels are left out.
+abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,
+                               const codegen::LlvmModule& module, std::string_view onlyKernel = {});
+
+/// Completes the description, once the module has been turned into machine code.
+void describeCode(abi::ModuleInfo& info, codegen::LlvmModule& module);
+
+/// For C11 and C++11. `name` starts every identifier.
+std::string toHeader(std::string_view name, const abi::ModuleInfo& info, const air::Program& program);
+
+}  // namespace kzig::compiler

@@ -1,0 +1,107 @@
+#pragma once
+
+/// What a compilation is asked for, before defaults are filled in. The command line's flags have the same
+/// names.
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "target/target.h"
+
+namespace kzig::compiler {
+
+/// The files that a compilation can write.
+enum class Artifact : uint8_t { binary, assembly, llvm_ir, llvm_bitcode, header, kernel_info, depfile };
+inline constexpr std::array kArtifacts = {Artifact::binary,       Artifact::assembly, Artifact::llvm_ir,
+                                          Artifact::llvm_bitcode, Artifact::header,   Artifact::kernel_info,
+                                          Artifact::depfile};
+
+/// One `T` for each kind of artifact.
+template <typename T>
+class PerArtifact {
+ public:
+  T& operator[](Artifact artifact) { return items_[static_cast<size_t>(artifact)]; }
+  const T& operator[](Artifact artifact) const { return items_[static_cast<size_t>(artifact)]; }
+
+ private:
+  std::array<T, kArtifacts.size()> items_ = {};
+};
+
+/// The last `-femit-X` or `-fno-emit-X`.
+struct EmitOption {
+  std::optional<bool> isWanted = {};
+  /// Empty for the default name.
+  std::string path = {};
+};
+
+/// `--dep IMPORT=MODULE`.
+struct Dependency {
+  std::string importName;
+  std::string moduleName;
+};
+
+/// `-MNAME=PATH`, with the `--dep` flags before it.
+struct ModuleOption {
+  std::string name;
+  std::string rootPath;
+  std::vector<Dependency> dependencies = {};
+  /// If there is one, the root file is not read.
+  std::optional<std::string> text = {};
+};
+
+/// The flags that Zig takes for each module. kzig compiles all modules alike.
+struct CodeOptions {
+  std::string target = {};
+  std::string cpu = {};
+  OptimizeMode optimize = OptimizeMode::debug;
+  std::optional<bool> strip = {};
+  std::optional<bool> singleThreaded = {};
+  std::optional<bool> errorTracing = {};
+  std::optional<bool> unwindTables = {};
+  std::optional<bool> omitFramePointer = {};
+  std::optional<bool> positionIndependentCode = {};
+
+  bool operator==(const CodeOptions&) const = default;
+};
+
+struct Options {
+  /// The first is the main module.
+  std::vector<ModuleOption> modules = {};
+  CodeOptions code = {};
+  bool contractFloats = false;
+
+  std::string name = {};
+  PerArtifact<EmitOption> emit = {};
+  /// `-ofmt=c`.
+  bool emitsC = false;
+  bool verifyAir = false;
+  std::vector<std::string> skippedWorkarounds = {};
+  bool timeReport = false;
+
+  std::string zigLibDir = {};
+  std::string globalCacheDir = {};
+
+  std::optional<bool> isDynamic = {};
+  std::optional<bool> compilerRt = {};
+  bool positionIndependentExecutable = false;
+  bool hasEntry = true;
+  bool exportsSymbols = false;
+  bool linkLibc = false;
+  /// The paths of objects, archives and shared libraries.
+  std::vector<std::string> linkerInputs = {};
+  std::vector<std::string> libraries = {};
+  std::vector<std::string> libraryDirectories = {};
+
+  std::vector<std::string> testFilters = {};
+  std::string testRunner = {};
+};
+
+/// As `-O` spells them.
+std::vector<std::string_view> optimizeModeNames();
+/// Also takes Zig's older names, such as `ReleaseFast`. Throws a `Failure` that lists the choices.
+OptimizeMode parseOptimizeMode(std::string_view name);
+
+}  // namespace kzig::compiler

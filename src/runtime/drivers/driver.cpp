@@ -1,0 +1,58 @@
+#include "runtime/drivers/driver.h"
+
+#include <algorithm>
+
+#include "support/failure.h"
+#include "support/format.h"
+#include "support/rounding.h"
+
+namespace kzig::runtime::drivers {
+
+void DeviceFacts::checkAtMost(uint64_t count, uint64_t limit, std::string_view what) const {
+  if (count > limit) throw Failure(fmt::format("{} {} are too many; {} allows {}", count, what, name, limit));
+}
+
+uint64_t paddedSize(uint64_t size) {
+  constexpr uint64_t kGranule = 16;
+  return std::max(roundUp(size, kGranule), kGranule);
+}
+
+void DriverDevice::checkTriple(std::string_view triple) const {
+  if (triple.starts_with(facts_.triple)) return;
+  throw Failure(fmt::format("{} runs code for {}, not for {}", facts_.name, facts_.triple, triple));
+}
+
+void DriverDevice::chooseTarget(std::string& triple, std::string& chip) const {
+  if (triple.empty()) triple = facts_.triple;
+  checkTriple(triple);
+  if (chip.empty()) chip = facts_.chip;
+}
+
+std::unique_ptr<Buffer> DriverDevice::allocate(uint64_t size, std::string_view what) {
+  facts_.checkAtMost(size, facts_.limits.bufferBytes, fmt::format("bytes in {}", what));
+  return makeBuffer(size);
+}
+
+std::unique_ptr<LoadedModule> DriverDevice::load(const abi::Image& image) {
+  checkTriple(image.info.target.triple());
+  return makeModule(image);
+}
+
+Outcome DriverModule::run(const Launch& launch) {
+  const Limits& limits = device_.limits;
+  const Grid& grid = launch.grid;
+  for (size_t axis = 0; axis < grid.groups.size(); ++axis) {
+    const char name = "xyz"[axis];
+    device_.checkAtMost(grid.groupSize[axis], limits.groupSize[axis],
+                        fmt::format("items in a group along {}", name));
+    device_.checkAtMost(grid.groups[axis], limits.groups[axis], fmt::format("groups along {}", name));
+  }
+  device_.checkAtMost(volume(grid.groupSize), limits.groupItems, "items in a group");
+  const KernelNeeds needs = needsOf(*launch.kernel);
+  device_.checkAtMost(volume(grid.groupSize), needs.mostGroupItems, "items in a group of this kernel");
+  device_.checkAtMost(needs.sharedBytes + launch.dynamicShared, limits.sharedBytes, "bytes of shared memory");
+  device_.checkAtMost(launch.parameters.size(), limits.parameterBytes, "bytes of parameters");
+  return dispatch(launch);
+}
+
+}  // namespace kzig::runtime::drivers

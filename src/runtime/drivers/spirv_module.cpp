@@ -1,0 +1,81 @@
+#include "runtime/drivers/spirv_module.h"
+
+#include <algorithm>
+#include <cstring>
+
+#include "abi/spirv_words.h"
+#include "support/failure.h"
+#include "support/format.h"
+
+namespace kzig::runtime::drivers {
+
+void MappedBuffer::readAt(uint64_t offset, std::span<char> bytes) const {
+  std::memcpy(bytes.data(), start() + offset, bytes.size());
+}
+
+void MappedBuffer::writeAt(uint64_t offset, std::span<const char> bytes) {
+  std::memcpy(start() + offset, bytes.data(), bytes.size());
+}
+
+SpirvModule::SpirvModule(DriverDevice& owner, const abi::Image& image, const Offers& offers)
+    : DriverModule(owner), info_(image.info), words_(abi::spirv::wordsOfModule(image.code)) {
+  // A driver may run a module that it cannot support, and say nothing.
+  for (const auto& [name, purpose] : info_.requirements) {
+    if (offers.contains(name)) continue;
+    throw Failure(fmt::format("the module needs {}, but {} lacks {}", purpose, device().name, name));
+  }
+  if (!info_.globalsBlock || info_.globalsBlock->content.empty()) return;
+  globals_ = owner.allocate(info_.globalsBlock->content.size(), "a buffer");
+  globals_->write(0, info_.globalsBlock->content);
+}
+
+Outcome SpirvModule::dispatch(const Launch& launch) {
+  if (launch.kernel->usesBoundVariables) {
+    throw Failure(fmt::format(
+        "kernel '{}' uses a bound buffer or a push constant variable, and kzig can pass only parameters",
+        launch.kernel->name));
+  }
+  Outcome outcome = execute(launch);
+  isDeviceLost_ = isDeviceLost_ || outcome.isDeviceLost;
+  if (!outcome.fault) outcome.fault = takeWaveError();
+  return outcome;
+}
+
+std::optional<Fault> SpirvModule::takeWaveError() {
+  uint32_t number = 0;
+  const std::span bytes(reinterpret_cast<char*>(&number), sizeof number);
+  readGlobal(abi::kWaveErrorSymbol, bytes);
+  const auto error = static_cast<abi::WaveError>(std::exchange(number, 0));
+  if (error == abi::WaveError::none) return std::nullopt;
+  writeGlobal(abi::kWaveErrorSymbol, bytes);
+  if (error == abi::WaveError::gaps) {
+    return Fault{.message = fmt::format("{} left gaps in the waves of a group", device().name),
+                 .notes = {{"make the group's size a multiple of the wave size"}}};
+  }
+  return Fault{
+      .message = fmt::format("a ballot cannot hold the lanes of a wave on {}", device().name),
+      .notes = {{"use groups of at most 64 items, or have the whole group reach each wave operation"}}};
+}
+
+const abi::Globals::Variable* SpirvModule::findGlobal(std::string_view name, uint64_t size) const {
+  if (!info_.globalsBlock) return nullptr;
+  const std::vector<abi::Globals::Variable>& variables = info_.globalsBlock->variables;
+  const auto found = std::ranges::find(variables, name, &abi::Globals::Variable::symbol);
+  if (found == variables.end() || isDeviceLost_) return nullptr;
+  checkGlobalSize(name, found->size, size);
+  return &*found;
+}
+
+bool SpirvModule::readGlobal(std::string_view name, std::span<char> bytes) {
+  const abi::Globals::Variable* variable = findGlobal(name, bytes.size());
+  if (variable != nullptr && !bytes.empty()) globals_->read(variable->offset, bytes);
+  return variable != nullptr;
+}
+
+bool SpirvModule::writeGlobal(std::string_view name, std::span<const char> bytes) {
+  const abi::Globals::Variable* variable = findGlobal(name, bytes.size());
+  if (variable != nullptr && !bytes.empty()) globals_->write(variable->offset, bytes);
+  return variable != nullptr;
+}
+
+}  // namespace kzig::runtime::drivers

@@ -1,0 +1,318 @@
+// What AMD's intrinsics do, as the ISA manuals define the instructions behind them. The lanes that a chip
+// would have active for an instruction are here those that meet at it.
+
+#include <bit>
+#include <cstddef>
+#include <numbers>
+
+#include "sim/intrinsics.h"
+#include "sim/services.h"
+
+namespace kzig::sim {
+namespace {
+
+using codegen::Builder;
+
+/// Data-parallel moves see a wave as rows of lanes, and a row as banks.
+constexpr uint32_t kRowSize = 16;
+constexpr uint32_t kBankSize = 4;
+constexpr uint32_t kHalfSize = 32;
+
+// ---- Barriers and waves
+
+void syncGroup(Group& group, Site site) { group.barrier(site, 0, false); }
+
+const Exchange& meet(Group& group, Site site, Word value) {
+  return group.meet({Meeting::Kind::converged, site}, value);
+}
+
+void syncWave(Group& group, Site site) { group.waveBarrier({Meeting::Kind::converged, site}); }
+
+Word ballot(Group& group, Site site, Word vote) { return meet(group, site, vote).trueLanes; }
+
+Word readLane(Group& group, Site site, Word value, Word lane) {
+  return valueOf(meet(group, site, value), lane % group.waveSize());
+}
+
+Word readFirstLane(Group& group, Site site, Word value) {
+  const Exchange& exchange = group.meet({Meeting::Kind::eager, site}, value);
+  return exchange.values[std::countr_zero(exchange.lanes)];
+}
+
+/// The value of lane `source`, or `otherwise` if that is inactive.
+Word fetch(Group& group, Site site, Word value, uint32_t source, Word otherwise) {
+  const Exchange& exchange = meet(group, site, value);
+  return exchange.has(source) ? exchange.values[source] : otherwise;
+}
+
+/// A lane reaches only those of its own `span` lanes. An address is 4 bytes for each.
+Word permuteBackward(Group& group, Site site, Word address, Word value, Word span) {
+  return fetch(group, site, value, group.lane() / span * span + address / 4 % span, 0);
+}
+
+IrValue backwardPermutation(const Call& call) {
+  const Target& target = call.rewriter.target;
+  const bool worksOnHalves = target.generation() == 10 || target.generation() == 11;
+  IrValue span = call.ir.i32(worksOnHalves ? kHalfSize : target.waveSize());
+  IrValue word = call.rewriter.callService(permuteBackward, {call.arguments[0], call.arguments[1], span});
+  return call.rewriter.fromWord(word, call.type);
+}
+
+Word shuffleWave(Group& group, Site site, Word value, Word lane) {
+  return fetch(group, site, value, lane % group.waveSize(), kUndefinedWord);
+}
+
+/// Each two bits of `pattern` are the source of one lane of a quad.
+uint32_t quadSource(uint32_t lane, Word pattern) { return (lane & ~3U) | ((pattern >> (lane % 4 * 2)) & 3); }
+
+constexpr Word kQuadSwizzle = 0x8000;
+constexpr Word kRotatingSwizzle = 0xc000;
+
+Word swizzle(Group& group, Site site, Word value, Word pattern) {
+  const uint32_t lane = group.lane();
+  if (pattern >= kQuadSwizzle) return fetch(group, site, value, quadSource(lane, pattern), 0);
+  const Word withinHalf = (((lane & pattern) | (pattern >> 5)) ^ (pattern >> 10)) % kHalfSize;
+  return fetch(group, site, value, lane / kHalfSize * kHalfSize + withinHalf, 0);
+}
+
+IrValue checkedSwizzle(const Call& call) {
+  if (LLVMConstIntGetZExtValue(call.arguments[1]) >= kRotatingSwizzle) {
+    call.rewriter.refuse("the rotate and FFT modes of 'llvm.amdgcn.ds.swizzle'");
+  }
+  return serve<swizzle>(call);
+}
+
+/// The lane from which a data-parallel move reads; `kMaxWaveSize` or more if there is none.
+uint32_t dppSource(uint32_t lane, uint32_t control) {
+  constexpr uint32_t kNone = kMaxWaveSize;
+  if (control <= 0xff) return quadSource(lane, control);
+  const uint32_t column = lane % kRowSize;
+  const uint32_t row = lane - column;
+  const uint32_t amount = control % kRowSize;
+  switch (control - amount) {
+    case 0x100: return column + amount < kRowSize ? lane + amount : kNone;  // row_shl
+    case 0x110: return column >= amount ? lane - amount : kNone;            // row_shr
+    case 0x120: return row + (column - amount) % kRowSize;                  // row_ror
+    case 0x150: return row + amount;                                        // row_share
+    case 0x160: return lane ^ amount;                                       // row_xmask
+    default: break;
+  }
+  switch (control) {
+    case 0x130: return lane + 1;                                   // wave_shl
+    case 0x134: return (lane + 1) % kMaxWaveSize;                  // wave_rol
+    case 0x138: return lane - 1;                                   // wave_shr
+    case 0x13c: return (lane - 1) % kMaxWaveSize;                  // wave_ror
+    case 0x140: return lane ^ (kRowSize - 1);                      // row_mirror
+    case 0x141: return lane ^ (kRowSize / 2 - 1);                  // row_half_mirror
+    case 0x142: return row - 1;                                    // row_bcast15
+    case 0x143: return lane >= kHalfSize ? kHalfSize - 1 : kNone;  // row_bcast31
+    default: return kNone;
+  }
+}
+
+Word updateDpp(Group& group, Site site, Word old, Word value, Word control, Word rows, Word banks,
+               Word zeroFills) {
+  const uint32_t lane = group.lane();
+  const Word moved = fetch(group, site, value, dppSource(lane, control), zeroFills != 0 ? 0 : old);
+  const bool isWritten = ((rows >> (lane / kRowSize)) & (banks >> (lane % kRowSize / kBankSize)) & 1) != 0;
+  return isWritten ? moved : old;
+}
+
+Word moveDpp(Group& group, Site site, Word value, Word control, Word rows, Word banks, Word zeroFills) {
+  return updateDpp(group, site, kUndefinedWord, value, control, rows, banks, zeroFills);
+}
+
+/// Each three bits of `pattern` are the source of one lane among eight.
+Word moveDpp8(Group& group, Site site, Word value, Word pattern) {
+  const uint32_t lane = group.lane();
+  return fetch(group, site, value, (lane & ~7U) | ((pattern >> (lane % 8 * 3)) & 7), 0);
+}
+
+/// Each four bits of `low` and then `high` are the source of one lane, in its own row or in the neighbouring
+/// one.
+template <bool kCrossesRows>
+Word permuteRow(Group& group, Site site, Word old, Word value, Word low, Word high, Word readsInactive,
+                Word zeroFills) {
+  const uint32_t column = group.lane() % kRowSize;
+  const uint32_t row = (group.lane() - column) ^ (kCrossesRows ? kRowSize : 0);
+  const uint32_t source = row + ((low | high << 32) >> (column * 4)) % kRowSize;
+  if (readsInactive != 0) return fetch(group, site, value, source, kUndefinedWord);
+  return fetch(group, site, value, source, zeroFills != 0 ? 0 : old);
+}
+
+Word swapHalves(Group& group, Site site, Word value) {
+  return fetch(group, site, value, (group.lane() ^ kHalfSize) % group.waveSize(), kUndefinedWord);
+}
+
+Word reduceWave(Group& group, Site site, Word value, Word reduction, Word bits) {
+  return reduce(meet(group, site, value), static_cast<Reduction>(reduction), bits);
+}
+
+template <Reduction kReduction>
+IrValue waveReduction(const Call& call) {
+  IrValue reduction = call.ir.i32(static_cast<uint32_t>(kReduction));
+  IrValue bits = call.ir.i32(codegen::laneBits(call.type));
+  return call.rewriter.fromWord(call.rewriter.callService(reduceWave, {call.arguments[0], reduction, bits}),
+                                call.type);
+}
+
+// ---- Position
+
+constexpr size_t kItemId = offsetof(Registers, item.id);
+constexpr size_t kLane = offsetof(Registers, item.lane);
+constexpr size_t kGroupId = offsetof(Registers, groupId);
+
+template <size_t kOffset>
+IrValue registerPointer(const Call& call) {
+  return call.ir.cast(LLVMAddrSpaceCast, call.rewriter.registerAddress(kOffset), call.type);
+}
+
+/// Adds the number of set bits that stand for lanes before this one, in a mask of 32 lanes from `kFirstLane`.
+template <uint32_t kFirstLane>
+IrValue countLowerLanes(const Call& call) {
+  Builder& ir = call.ir;
+  IrValue lane = ir.resize(call.rewriter.readRegister(kLane), ir.intType(64));
+  IrValue lower = ir.bitNot(ir.binary(LLVMShl, ir.i64(UINT64_MAX), lane));
+  IrValue half = ir.resize(ir.binary(LLVMLShr, lower, ir.i64(kFirstLane)), call.type);
+  IrValue count = ir.overloaded("llvm.ctpop", {ir.binary(LLVMAnd, half, call.arguments[0])});
+  return ir.binary(LLVMAdd, count, call.arguments[1]);
+}
+
+IrValue inverseBallot(const Call& call) {
+  IrValue mask = call.arguments[0];
+  IrValue lane = call.ir.resize(call.rewriter.readRegister(kLane), LLVMTypeOf(mask));
+  return call.ir.resize(call.ir.binary(LLVMLShr, mask, lane), call.type);
+}
+
+IrValue writeLane(const Call& call) {
+  IrValue lane = call.ir.binary(LLVMURem, call.arguments[1], waveSize(call));
+  IrValue isChosen = call.ir.compare(LLVMIntEQ, call.rewriter.readRegister(kLane), lane);
+  return call.ir.select(isChosen, call.arguments[0], call.arguments[2]);
+}
+
+// ---- The rest
+
+IrValue isShared(const Call& call) { return pointsInto(call, kSharedWindow); }
+
+IrValue isPrivate(const Call& call) { return pointsInto(call, kPrivateWindow); }
+
+IrValue castSpace(const Call& call) {
+  return call.ir.cast(LLVMAddrSpaceCast, LLVMBuildFreeze(call.ir.get(), call.arguments[0], ""), call.type);
+}
+
+/// The argument is in whole turns, not radians.
+IrValue trigonometric(const Call& call, std::string_view name) {
+  Builder& ir = call.ir;
+  IrType wide = LLVMDoubleTypeInContext(ir.context());
+  IrValue turns = ir.cast(LLVMFPExt, call.arguments[0], wide);
+  IrValue radians = ir.binary(LLVMFMul, turns, codegen::floatConstant(wide, 2 * std::numbers::pi));
+  return ir.cast(LLVMFPTrunc, ir.overloaded(name, {radians}), call.type);
+}
+
+IrValue sine(const Call& call) { return trigonometric(call, "llvm.sin"); }
+
+IrValue cosine(const Call& call) { return trigonometric(call, "llvm.cos"); }
+
+/// Always below 1, even where the difference would round to that.
+IrValue fraction(const Call& call) {
+  Builder& ir = call.ir;
+  IrValue difference = ir.binary(LLVMFSub, call.arguments[0], generic(call, "llvm.floor"));
+  IrValue one = call.rewriter.toWord(codegen::floatConstant(call.type, 1));
+  IrValue justBelowOne = call.rewriter.fromWord(ir.binary(LLVMSub, one, 1), call.type);
+  return ir.overloaded("llvm.minimum", {difference, justBelowOne});
+}
+
+/// With a NaN among the three, the result is the least of the others.
+IrValue median(const Call& call) {
+  Builder& ir = call.ir;
+  const auto min = [&](IrValue x, IrValue y) { return ir.overloaded("llvm.minnum", {x, y}); };
+  const auto max = [&](IrValue x, IrValue y) { return ir.overloaded("llvm.maxnum", {x, y}); };
+  const auto isUnordered = [&](IrValue x, IrValue y) {
+    return LLVMBuildFCmp(ir.get(), LLVMRealUNO, x, y, "");
+  };
+  IrValue a = call.arguments[0];
+  IrValue b = call.arguments[1];
+  IrValue c = call.arguments[2];
+  IrValue hasNan = ir.binary(LLVMOr, isUnordered(a, b), isUnordered(b, c));
+  return ir.select(hasNan, min(min(a, b), c), max(min(a, b), min(max(a, b), c)));
+}
+
+/// The transcendental unit has subnormals at every width but 32.
+template <IrValue (*kLower)(const Call&)>
+IrValue transcendental(const Call& call) {
+  return LLVMGetTypeKind(call.type) == LLVMFloatTypeKind ? flushed<kLower>(call) : kLower(call);
+}
+
+constexpr auto kRules = std::to_array<Rule>({
+    {"workitem.id.x", readRegister<kItemId, 0>},
+    {"workitem.id.y", readRegister<kItemId, 1>},
+    {"workitem.id.z", readRegister<kItemId, 2>},
+    {"workgroup.id.x", readRegister<kGroupId, 0>},
+    {"workgroup.id.y", readRegister<kGroupId, 1>},
+    {"workgroup.id.z", readRegister<kGroupId, 2>},
+    {"wave.id", readRegister<offsetof(Registers, item.wave)>},
+    {"wavefrontsize", waveSize},
+    {"dispatch.ptr", registerPointer<offsetof(Registers, packet)>},
+    {"implicitarg.ptr", registerPointer<offsetof(Registers, implicitArguments)>},
+    {"groupstaticsize", staticSharedSize},
+    {"mbcnt.lo", countLowerLanes<0>},
+    {"mbcnt.hi", countLowerLanes<kHalfSize>},
+    {"s.memtime", serve<readClock>},
+    {"s.memrealtime", serve<readClock>},
+
+    {"s.barrier", serve<syncGroup>},
+    {"s.barrier.signal", ignore},
+    {"s.barrier.wait", serve<syncGroup>},
+    {"s.waitcnt", ignore},
+    {"s.nop", ignore},
+    {"s.setprio", ignore},
+    {"sched.barrier", ignore},
+    {"sched.group.barrier", ignore},
+    {"s.sleep", serve<poll>},
+    {"endpgm", serve<exitItem>},
+
+    {"wave.barrier", serve<syncWave>},
+    {"ballot", serve<ballot>},
+    {"inverse.ballot", inverseBallot},
+    {"readlane", serve<readLane>},
+    {"readfirstlane", serve<readFirstLane>},
+    {"writelane", writeLane},
+    {"wave.shuffle", serve<shuffleWave>},
+    {"ds.bpermute", backwardPermutation},
+    {"ds.swizzle", checkedSwizzle},
+    {"update.dpp", serve<updateDpp>},
+    {"mov.dpp", serve<moveDpp>},
+    {"mov.dpp8", serve<moveDpp8>},
+    {"permlane16", serve<permuteRow<false>>},
+    {"permlanex16", serve<permuteRow<true>>},
+    {"permlane64", serve<swapHalves>},
+    {"wave.reduce.add", waveReduction<Reduction::add>},
+    {"wave.reduce.and", waveReduction<Reduction::bit_and>},
+    {"wave.reduce.or", waveReduction<Reduction::bit_or>},
+    {"wave.reduce.xor", waveReduction<Reduction::bit_xor>},
+    {"wave.reduce.min", waveReduction<Reduction::signed_min>},
+    {"wave.reduce.max", waveReduction<Reduction::signed_max>},
+    {"wave.reduce.umin", waveReduction<Reduction::unsigned_min>},
+    {"wave.reduce.umax", waveReduction<Reduction::unsigned_max>},
+
+    {"is.shared", isShared},
+    {"is.private", isPrivate},
+    {"addrspacecast.nonnull", castSpace},
+
+    {"exp2", transcendental<exp2>},
+    {"log", transcendental<log2>},
+    {"sqrt", transcendental<squareRoot>},
+    {"rcp", transcendental<reciprocal>},
+    {"rsq", transcendental<reciprocalRoot>},
+    {"sin", sine},
+    {"cos", cosine},
+    {"fdiv.fast", quotient},
+    {"fract", fraction},
+    {"fmed3", median},
+});
+
+}  // namespace
+
+std::span<const Rule> amdgcnRules() { return kRules; }
+
+}  // namespace kzig::sim

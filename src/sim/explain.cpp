@@ -1,0 +1,103 @@
+#include "sim/explain.h"
+
+#include <fmt/core.h>
+
+#include "support/bug.h"
+
+namespace kzig::sim {
+namespace {
+
+std::string_view verbOf(const Access& access) {
+  if ((access.effects & is_atomic) != 0)
+    return (access.effects & writes) != 0 ? "atomically wrote" : "atomically read";
+  return (access.effects & writes) != 0 ? "wrote" : "read";
+}
+
+struct Explainer {
+  const Dispatch& dispatch;
+  const ArgumentMemory& memory;
+
+  /// None if it is not near any buffer or variable.
+  std::optional<std::string> knownByteText(bool isShared, uint64_t address) const {
+    if (isShared) return dispatch.shared.describe(address);
+    for (const Variable& global : dispatch.globals) {
+      if (global.holds(address)) return global.describe(address);
+    }
+    return memory.describe(address);
+  }
+
+  std::string byteText(bool isShared, uint64_t address) const {
+    return knownByteText(isShared, address).value_or(fmt::format("the invalid address {:#x}", address));
+  }
+
+  std::string misalignment(const ItemFault& failure) const {
+    const std::optional<std::string> byte =
+        knownByteText(failure.kind == ItemFault::Kind::misaligned_shared_access, failure.address);
+    return fmt::format("made a misaligned access: it needs a multiple of {}, but is at {}", failure.alignment,
+                       byte.value_or(fmt::format("one plus {}", failure.address % failure.alignment)));
+  }
+
+  std::string deedOf(const Violation& violation) const {
+    const std::string deed =
+        fmt::format("{} {}", verbOf(violation.access), byteText(violation.isShared, violation.address));
+    switch (violation.kind) {
+      case Violation::Kind::out_of_bounds: return "went out of bounds: it " + deed;
+      case Violation::Kind::unwritten:
+        return "read unwritten shared memory, at " + byteText(true, violation.address);
+      case Violation::Kind::race: return "is in a data race: it " + deed;
+    }
+    bug("unknown kind of violation");
+  }
+
+  /// What the item did, as the rest of a sentence.
+  std::string deedOf(const ItemFault& failure) const {
+    switch (failure.kind) {
+      case ItemFault::Kind::trap: return "trapped";
+      case ItemFault::Kind::unreachable: return "reached unreachable code";
+      case ItemFault::Kind::division: return "divided an integer by zero, or the least one by -1";
+      case ItemFault::Kind::invalid_access: return "accessed an invalid address";
+      case ItemFault::Kind::global_access: return "accessed " + byteText(false, failure.address);
+      case ItemFault::Kind::shared_access: return "accessed " + byteText(true, failure.address);
+      case ItemFault::Kind::private_access: return "accessed private memory outside its stack";
+      case ItemFault::Kind::stack_overflow:
+        return fmt::format("overflowed its stack of {} bytes; '--stack' gives it more", dispatch.stackBytes);
+      case ItemFault::Kind::host_stack_overflow:
+        return "overflowed its stack in the simulator; '--stack' gives it more";
+      case ItemFault::Kind::misaligned_access:
+      case ItemFault::Kind::misaligned_shared_access: return misalignment(failure);
+      case ItemFault::Kind::deadlock:
+        return fmt::format("is in a deadlock: it waits for item {}, which waits elsewhere",
+                           tripleText(failure.other->item));
+      case ItemFault::Kind::divergent_barrier:
+        return "is at a barrier that only some items of its group reach";
+      case ItemFault::Kind::divergent_wave:
+        return "is at a wave operation that only some items of its wave reach";
+      case ItemFault::Kind::violation: return deedOf(*failure.violation);
+    }
+    bug("unknown kind of failure");
+  }
+};
+
+}  // namespace
+
+Fault explain(const ItemFault& failure, const Dispatch& dispatch, const ArgumentMemory& memory,
+              std::span<const SourcePlace> sites) {
+  Fault fault = {fmt::format("{} {}", itemText(failure.item, failure.group),
+                             Explainer{dispatch, memory}.deedOf(failure))};
+  if (failure.site) fault.place = sites[*failure.site];
+  if (const std::optional<ItemFault::Other>& other = failure.other) {
+    fault.notes.push_back(
+        {fmt::format("item {} {}", tripleText(other->item), other->site ? "waits here" : "has returned"),
+         other->site ? sites[*other->site] : SourcePlace()});
+  }
+  if (failure.violation && failure.violation->kind == Violation::Kind::race) {
+    const Access& earlier = failure.violation->earlier;
+    const std::string who = itemText(positionOf(earlier.item, dispatch.grid.groupSize),
+                                     positionOf(earlier.group, dispatch.grid.groups));
+    fault.notes.push_back({fmt::format("{} {} it here, and nothing orders the two", who, verbOf(earlier)),
+                           sites[earlier.site]});
+  }
+  return fault;
+}
+
+}  // namespace kzig::sim

@@ -1,0 +1,239 @@
+#pragma once
+
+/// Runs the items of a group on one thread.
+///
+/// An item runs until it returns or has to wait. One that waits keeps its fiber, and the next item starts on
+/// a new one; so a kernel that never waits is a plain loop.
+
+#include <atomic>
+#include <bitset>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "sim/checker.h"
+#include "sim/machine.h"
+#include "sim/memory.h"
+#include "support/sanitizer.h"
+
+namespace kzig::sim {
+
+/// A bit for each lane of a wave.
+using Lanes = uint64_t;
+
+constexpr Lanes laneBit(uint32_t lane) { return Lanes{1} << lane; }
+
+/// What the threads of a launch have in common.
+struct Dispatch {
+  Entry entry = nullptr;
+  std::span<const void* const> arguments = {};
+  Grid grid = {};
+  uint32_t waveSize = 0;
+  SharedLayout shared = {};
+  uint32_t dynamicSharedSize = 0;
+  /// What each item would have on the chip.
+  uint32_t stackBytes = 0;
+  /// The global variables that are checked.
+  std::vector<Variable> globals = {};
+  /// Also the number of the next group to run.
+  std::atomic<uint64_t>& startedGroups;
+  /// Null unless the launch is checked. One that is runs on a single thread.
+  Checker* checker = nullptr;
+  /// Set once any group has failed.
+  std::atomic<bool> isCancelled = false;
+};
+
+/// Why a group did not finish.
+struct ItemFault {
+  enum class Kind : uint8_t {
+    trap,
+    unreachable,
+    division,
+    /// The host refused an access and did not say where.
+    invalid_access,
+    /// These three have an `address`, which for the last two is an offset into the window.
+    global_access,
+    shared_access,
+    private_access,
+    /// Of the stack that the chip would have, and of the larger one that the host's code runs on.
+    stack_overflow,
+    host_stack_overflow,
+    /// These two have an `address` and an `alignment`.
+    misaligned_access,
+    misaligned_shared_access,
+    /// In these three the item waits at `site`, and `other` does not come there.
+    deadlock,
+    divergent_barrier,
+    divergent_wave,
+    violation,
+  };
+  struct Other {
+    Triple item;
+    /// Where it waits; none if it has returned.
+    std::optional<Site> site;
+  };
+
+  Kind kind;
+  std::optional<Site> site = {};
+  uint64_t address = 0;
+  uint32_t alignment = 0;
+  std::optional<Other> other = {};
+  std::optional<Violation> violation = {};
+  Triple group = {};
+  Triple item = {};
+};
+
+/// Says which lanes perform a wave operation together.
+struct Meeting {
+  enum class Kind : uint8_t {
+    /// Those that have not returned among `lanes`, wherever each reaches an operation for the same lanes.
+    named,
+    /// Those that are at this site when the wave can go no further without them. This kind goes first, since
+    /// it is the one that divergent code uses, to mark a value as uniform.
+    eager,
+    /// The same, but only once no other kind can go on, and for the earliest site first.
+    converged,
+  };
+
+  Kind kind = Kind::converged;
+  Site site = 0;
+  Lanes lanes = 0;
+};
+
+/// What the lanes of a meeting brought to it.
+struct Exchange {
+  Lanes lanes = 0;
+  /// Those whose value is not 0.
+  Lanes trueLanes = 0;
+  std::array<uint64_t, kMaxWaveSize> values = {};
+
+  bool has(uint32_t lane) const { return lane < kMaxWaveSize && (lanes & laneBit(lane)) != 0; }
+};
+
+/// How many items passed a barrier, and for how many of them its predicate held.
+struct Tally {
+  uint32_t items = 0;
+  uint32_t votes = 0;
+};
+
+class Group {
+ public:
+  explicit Group(const Dispatch& dispatch);
+
+  /// Runs the group at `id` until all its items return, it fails, or the launch is cancelled.
+  std::optional<ItemFault> run(const Triple& id);
+
+  // ---- For the running item
+
+  uint32_t lane() const { return registers_.item.lane; }
+  uint32_t waveSize() const { return dispatch_.waveSize; }
+
+  /// Waits until every item that has not returned is at a barrier with this number.
+  Tally barrier(Site site, uint32_t number, bool vote);
+  /// Waits for the meeting's other lanes. The result holds until the item next waits.
+  const Exchange& meet(const Meeting& meeting, uint64_t value);
+  /// A meeting that also orders the accesses of its lanes.
+  void waveBarrier(const Meeting& meeting);
+  /// Has the checker judge what the item is about to do.
+  void check(Site site, uint64_t address, uint64_t size, uint8_t effects);
+  /// Now and then lets the other items run, in case this one is waiting for a value that they write.
+  void poll();
+  /// These two count the bytes of the chip's stack that are in use.
+  void pushFrame(Site site, uint64_t bytes);
+  void popFrame(uint64_t bytes) { current_->stackUsed -= bytes; }
+  [[noreturn]] void exit();
+  /// Abandons the group. Adds the group and the item to `failure`.
+  [[noreturn]] void fail(ItemFault failure);
+  /// The same for an access that faulted.
+  [[noreturn]] void failAccess(uintptr_t address);
+  [[noreturn]] void failMisaligned(Site site, uint64_t address, uint32_t alignment, bool isInSharedSpace);
+
+  /// The group whose kernel code this thread is in, if any.
+  static Group* running();
+
+ private:
+  /// When another group has failed, this one may yet have an earlier failure to report, or may be waiting for
+  /// that group in vain. It is given up after this many pauses.
+  static constexpr uint32_t kPatience = 1 << 16;
+
+  /// One that is suspended.
+  struct Fiber {
+    void* context = nullptr;
+    StackBounds stack = {};
+  };
+
+  struct Item {
+    ItemRegisters registers;
+    Fiber fiber = {};
+    /// Where it waits. At a barrier, only the site counts.
+    Meeting meeting = {};
+    /// What it brings to the meeting, or the barrier's number.
+    uint64_t value = 0;
+    uint64_t stackUsed = 0;
+  };
+
+  /// A live lane that is in none of the other sets is running.
+  struct Wave {
+    Lanes live = 0;
+    Lanes unstarted = 0;
+    Lanes ready = 0;
+    Lanes paused = 0;
+    Lanes atMeeting = 0;
+    Lanes atBarrier = 0;
+    Exchange exchange = {};
+  };
+
+  Item& itemAt(uint32_t wave, uint32_t lane) { return items_[wave * waveSize() + lane]; }
+  Wave& currentWave() { return waves_[registers_.item.wave]; }
+  static bool canRun(const Wave& wave) { return (wave.unstarted | wave.ready) != 0; }
+  bool isStopped() const { return failure_ || pausesSinceCancelled_ > kPatience; }
+
+  void reset();
+  Lanes lanesOf(uint32_t wave) const;
+  void runWave(uint32_t index);
+  bool releaseMeeting(uint32_t index);
+  Lanes attendees(uint32_t wave, const Meeting& meeting);
+  bool releaseBarrier();
+  ItemFault diagnoseDeadlock();
+  bool isLive(const Item& item) const {
+    return (waves_[item.registers.wave].live & laneBit(item.registers.lane)) != 0;
+  }
+  ItemFault absence(ItemFault::Kind kind, const Item& waiter, const Item& absent) const;
+  void checkMeeting(uint32_t wave, const Meeting& meeting, Lanes present);
+  void checkBarrier();
+
+  /// Where an address lies in shared memory; `kWindowSize` or more if it does not.
+  uint64_t sharedOffsetOf(uint64_t address, bool isInSharedSpace) const;
+
+  uint64_t stackStride() const;
+  Fiber newFiber(uint32_t slot);
+  const Fiber& takeNextItem(uint32_t index);
+  void switchTo(const Fiber& target, Fiber& self);
+  void arrive(void* stoppedAt);
+  void giveWay();
+  [[noreturn]] void runUnstartedItems();
+  void suspend(Lanes Wave::* state);
+  [[noreturn]] void leave();
+
+  const Dispatch& dispatch_;
+  /// Of each item on the host.
+  uint64_t stackSize_;
+  Reservation region_;
+  Registers& registers_;
+  std::bitset<kMaxGroupItems> hasStack_;
+  std::vector<Item> items_;
+  std::vector<Wave> waves_;
+
+  Fiber scheduler_;
+  /// Where to keep the fiber that has just been switched from.
+  Fiber* leftBehind_ = nullptr;
+  Item* current_ = nullptr;
+  Tally arrived_;
+  Tally released_;
+  uint32_t polls_ = 0;
+  uint32_t pausesSinceCancelled_ = 0;
+  std::optional<ItemFault> failure_;
+};
+
+}  // namespace kzig::sim

@@ -1,0 +1,85 @@
+#pragma once
+
+/// The simulated machine, on which rewritten code and the scheduler agree.
+///
+/// Each host thread runs one group at a time in a region of address space of its own:
+///
+///     0         private memory: a stack for each item
+///     8 GiB     shared memory
+///     16 GiB    the `Registers`
+///
+/// The region starts at a multiple of 4 GiB, so code finds it by rounding down its own frame's address. The
+/// two memories are windows of 4 GiB, in which all that is not in use faults.
+
+#include <cstdint>
+
+#include "sim/runtime_names.h"
+
+namespace kzig::sim {
+
+class Group;
+
+inline constexpr uint64_t kWindowSize = uint64_t{1} << 32;
+inline constexpr uint64_t kPrivateWindow = 0;
+inline constexpr uint64_t kSharedWindow = 2 * kWindowSize;
+inline constexpr uint64_t kRegistersOffset = 4 * kWindowSize;
+
+inline constexpr uint32_t kMaxWaveSize = 64;
+
+/// Numbers the instructions that call the simulator, in program order within each function.
+using Site = uint32_t;
+
+/// HSA's `hsa_kernel_dispatch_packet_t`.
+struct DispatchPacket {
+  uint16_t header = 0;
+  /// The number of dimensions.
+  uint16_t setup = 0;
+  std::array<uint16_t, 3> groupSize = {};
+  uint16_t reserved = 0;
+  /// In items.
+  Triple gridSize = {};
+  uint32_t privateSegmentSize = 0;
+  uint32_t groupSegmentSize = 0;
+  /// The addresses of the code, the arguments and the completion signal, which have no meaning here.
+  std::array<uint64_t, 4> handles = {};
+};
+static_assert(sizeof(DispatchPacket) == 64);
+
+/// The hidden arguments of an AMD kernel, as code object version 5 and later lay them out.
+struct ImplicitArguments {
+  Triple groupCount = {};
+  std::array<uint16_t, 3> groupSize = {};
+  /// The sizes of partial groups and the offsets of the grid. A launch has neither.
+  std::array<uint8_t, 46> zeros = {};
+  uint16_t dimensions = 0;
+  std::array<uint8_t, 54> runtimeServices = {};
+  uint32_t dynamicSharedSize = 0;
+  std::array<uint8_t, 132> rest = {};
+};
+static_assert(sizeof(ImplicitArguments) == 256);
+
+struct ItemRegisters {
+  Triple id = {};
+  uint32_t lane = 0;
+  uint32_t wave = 0;
+};
+
+/// All that an item can learn of where it is. To the item, none of it ever changes.
+struct Registers {
+  ItemRegisters item = {};
+  Triple groupId = {};
+  Grid grid = {};
+  uint32_t waveSize = 0;
+  uint32_t dynamicSharedSize = 0;
+  uint32_t totalSharedSize = 0;
+  uint32_t stackBytes = 0;
+  DispatchPacket packet = {};
+  ImplicitArguments implicitArguments = {};
+  /// The first argument of every call of the simulator.
+  Group* group = nullptr;
+};
+
+/// Runs one item. There is a pointer to the bytes of each of the kernel's LLVM parameters.
+using Entry = void (*)(const void* const* arguments);
+
+}  // namespace kzig::sim

@@ -1,0 +1,76 @@
+#pragma once
+
+/// The passes that turn a GPU's IR into the host's, in the order in which they run.
+
+#include <span>
+#include <string>
+
+#include "sim/rewriter.h"
+
+namespace kzig::sim {
+
+// ---- instrument.cpp
+
+/// For a checked launch. This one runs before the optimiser, which removes some faults and invents others.
+void announceAccesses(Rewriter& rewriter);
+/// Hands those announcements to the `Checker`. It runs after `addEntries`.
+void connectChecker(Rewriter& rewriter);
+
+// ---- symbols.cpp
+
+/// Gives each kernel an `Entry`, and removes all functions that those do not reach.
+void addEntries(Rewriter& rewriter, std::span<const std::string> kernels);
+std::string entrySymbol(std::string_view kernel);
+/// The new name of a function or global. All are renamed, so that nothing in the module stands in for a
+/// routine of the host.
+std::string globalSymbol(std::string_view global);
+/// The other way, for messages.
+std::string quotedSourceName(std::string_view symbol);
+
+/// Lets the host find the user's global variables, and gives their symbols. It runs last.
+std::vector<std::string> exposeVariables(Rewriter& rewriter);
+
+/// Throws a `Failure` for inline assembly, and for symbols that the module does not define.
+void refuseForeignCode(Rewriter& rewriter);
+
+/// Resets conventions, and drops the attributes that name the chip or make promises about memory.
+void resetAttributes(Rewriter& rewriter);
+
+// ---- limits.cpp: what the host would allow, and a chip would not.
+
+/// In a module with recursion, has each function count its frame against the launch's stack. It runs after
+/// `addEntries`, and before anything else changes calls.
+void countFrames(Rewriter& rewriter, OptimizeMode mode);
+/// Makes `unreachable` a failure, since the host would run on into other code.
+void guardUnreachable(Rewriter& rewriter);
+/// Has each access test its address, unless that is plainly aligned.
+void checkAlignments(Rewriter& rewriter);
+
+// ---- layout.cpp: afterwards, nothing depends on how LLVM lays out a type.
+
+/// Turns constant expressions into instructions, which the passes below can rewrite.
+void expandConstants(Rewriter& rewriter);
+/// Makes every address computation, stack slot and initial value a matter of bytes.
+void flattenLayouts(Rewriter& rewriter);
+/// Replaces each shared variable with its offset, and sets `Rewriter::shared`. For a checked launch it leaves
+/// gaps, so that an access that leaves one variable does not land in the next.
+void placeSharedVariables(Rewriter& rewriter);
+
+// ---- intrinsics.cpp
+
+/// Replaces the target's intrinsics. Throws a `Failure` for one that has no rule.
+void replaceIntrinsics(Rewriter& rewriter);
+
+// ---- behavior.cpp: what the host would otherwise do differently.
+
+/// Makes float results the same on every host.
+void pinFloatResults(Rewriter& rewriter);
+/// Widens the scope of atomics, and lets an item that waits for one give way to the others.
+void adaptAtomics(Rewriter& rewriter);
+
+// ---- windows.cpp
+
+/// Makes pointers to shared memory, and amdgcn's to private memory, behave as offsets into their windows.
+void lowerWindowPointers(Rewriter& rewriter);
+
+}  // namespace kzig::sim

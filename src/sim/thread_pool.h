@@ -1,0 +1,39 @@
+#pragma once
+
+#include <condition_variable>
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <mutex>
+#include <thread>
+#include <vector>
+
+namespace kzig::sim {
+
+/// The threads that run kernels. Each has a stack for signal handlers, and waits between launches.
+class ThreadPool {
+ public:
+  ThreadPool() = default;
+  ThreadPool(const ThreadPool&) = delete;
+  ThreadPool& operator=(const ThreadPool&) = delete;
+  ~ThreadPool();
+
+  /// Calls `work` with each index below `count`, each on its own thread, and waits. It must not throw.
+  void run(size_t count, const std::function<void(size_t)>& work);
+
+ private:
+  void serve(size_t index, uint64_t lastRound);
+
+  std::mutex mutex_;
+  std::condition_variable hasStarted_;
+  std::condition_variable hasEnded_;
+  const std::function<void(size_t)>* work_ = nullptr;
+  /// Counts the calls of `run`.
+  uint64_t round_ = 0;
+  size_t wanted_ = 0;
+  size_t unfinished_ = 0;
+  bool isClosing_ = false;
+  std::vector<std::jthread> threads_;
+};
+
+}  // namespace kzig::sim

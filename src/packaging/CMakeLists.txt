@@ -21,7 +21,9 @@ endforeach()
 
 # ---- The C libraries ----
 
-install(TARGETS libkzig libkzig_runtime EXPORT kzigTargets DESTINATION lib COMPONENT libraries)
+# The GPU kit has no room for a second copy of LLVM, and leaves this component out.
+install(TARGETS libkzig EXPORT kzigTargets DESTINATION lib COMPONENT library)
+install(TARGETS libkzig_runtime EXPORT kzigTargets DESTINATION lib)
 install(FILES ${PROJECT_SOURCE_DIR}/src/api/include/kzig.h DESTINATION include)
 
 function(install_pkg_config pc_name pc_library pc_description)

@@ -16,6 +16,7 @@ import numpy as np
 import behavior
 import kernels
 import maths
+import queued_launches
 from cuda_host import CudaHost
 from harness import ROOT, Failure, execute
 from kernel_case import Case
@@ -71,8 +72,22 @@ def run_printing(device: Device, source: Path, mode: str, folder: Path) -> None:
         raise Failure(f"it printed\n{shown}\nbut the host printed\n{expected}")
 
 
+def run_through_library(device: Device, folder: Path) -> None:
+    triple, chip = re.findall(r": (\S+-\w+) ?([^\s,]*), \d+ items", device.description)[-1]
+    command = ["build-lib", "-dynamic"] if triple.startswith("amdgcn") else ["build-obj"]
+    flags = ["-target", triple, *(["-mcpu", chip] if chip else []), "-O", "safe", "-femit-bin=k", "-femit-kernel-info"]
+    (folder / "k.zig").write_text(queued_launches.SOURCE)
+    execute([device.kzig, *command, "k.zig", *flags], folder).expect_status(0)
+    library = device.kzig.parents[1] / "lib/libkzig_runtime.so"
+    queued_launches.run(library, device.name, folder / "k", folder / "k.json")
+
+
 def checks(device: Device) -> Iterator[Test]:
     """Those that take longest to tell the least come last, where the deadline would cut them off."""
+    if device.name != "sim":
+        yield Test(
+            "library", device.name, "queued launches", partial(in_new_folder, partial(run_through_library, device))
+        )
     for form in maths.FORMATS:
         title = f"f{form.bits}"
         measure = partial(maths.measure, device.kzig, ["--device", device.name], form, MATHS_SAMPLES, title)

@@ -14,6 +14,7 @@ from cli import run_test
 from drivers import COMPILER, FOLDER
 from harness import ROOT, execute, is_selected, parser, run_all
 from shell import Shell
+from spirv_drivers import SpirvDrivers
 
 # The stand-in adds 1 to each byte of the last buffer, and says that every interval is 1.25 ms.
 HOST = """
@@ -46,6 +47,14 @@ def runs_each_part_on_the_simulator(kit: Path, shell: Shell) -> None:
     for part, passed in {"timing": "1", "kernels": "4", "gpu": "2", "maths": "10", "behavior": r"[1-9]\d*"}.items():
         assert re.search(rf"\| {part} \| sim \| {passed} \| 0 \| 0 \|", report), report
     assert "**Passed.**" in report and "| sim | f32: sin " in report and re.search(r"\| saxpy \| sim \| \d", report)
+
+
+def queues_launches_through_the_library(kit: Path, shell: Shell) -> None:
+    if SpirvDrivers(kit / "bin/kzig").has("vulkan"):
+        assert "| library | vulkan:0 | 1 | 0 | 0 |" in report_of(kit, shell, "--device=vulkan:0", "library/", status=0)
+    # The stand-in runs no code: it adds 1 to each byte.
+    report = report_of(kit, shell, "--device=cuda", "library/", status=1, settings=(build_stand_in(shell),))
+    assert f"after 1000 launches the counts are [{1000 % 256 * 0x01010101} " in report, report
 
 
 def reports_a_missing_driver(kit: Path, shell: Shell) -> None:
@@ -90,6 +99,7 @@ def main() -> int:
         sys.exit(f"there is no {archive}; run ./build.sh gpu-kit")
     tests = (
         runs_each_part_on_the_simulator,
+        queues_launches_through_the_library,
         reports_a_missing_driver,
         stops_at_the_deadline,
         reports_wrong_results_of_a_driver,

@@ -119,6 +119,10 @@ class Suite:
         if not report.startswith("error: the driver crashed with signal SEGV\n"):
             raise Failure(report)
 
+    def run_library_recursion(self, environment: Environment, folder: Path) -> None:
+        source = ROOT / "test/spirv/library_recursion.zig"
+        execute([self.kzig, "test", source, "--device", environment.name, "-O", "fast"], folder).expect_status(0)
+
     def overflow_stack(self, environment: Environment, folder: Path) -> None:
         (folder / "k.zig").write_text(DESCENT)
         for mode in ("debug", "fast"):
@@ -271,6 +275,9 @@ def main() -> int:
         suite.add(f"capabilities in {mode}", partial(suite.ask_for_little, mode))
     for environment in (VULKAN, OPENCL):
         suite.add(f"stack overflow on {environment.name}", partial(suite.overflow_stack, environment), environment)
+        suite.add(
+            f"std's recursion on {environment.name}", partial(suite.run_library_recursion, environment), environment
+        )
         suite.add(f"plain code for {environment.name}", partial(suite.stay_plain, environment))
     for source, case in load_cases([], 1).items():
         suite.add_everywhere(source, partial(suite.run, source, case))

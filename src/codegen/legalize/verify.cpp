@@ -1,5 +1,7 @@
 #include "codegen/legalize/verify.h"
 
+#include <llvm-c/Analysis.h>
+
 #include <algorithm>
 #include <array>
 
@@ -123,6 +125,8 @@ void verifyCalls(LLVMModuleRef module) {
 void verifyTypes(LLVMModuleRef module) { forEachInstruction(module, checkTypes); }
 
 void verifyFinal(LLVMModuleRef module, const Format& format) {
+  for (IrValue function : functionsOf(module))
+    require(LLVMVerifyFunction(function, LLVMReturnStatusAction) == 0, function, "its IR is valid");
   verifyCalls(module);
   verifyTypes(module);
   forEachInstruction(module, [&](IrValue instruction) {

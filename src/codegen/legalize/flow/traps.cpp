@@ -57,6 +57,9 @@ void goPastVariables(Builder& ir, IrValue kernel) {
   LLVMPositionBuilderBefore(ir.get(), *first);
   for (IrValue instruction : std::span(first, instructions.end())) {
     if (!isVariable(instruction)) continue;
+    // The stack for recursion must come after its size.
+    if (LLVMIsConstant(LLVMGetOperand(instruction, 0)) == 0)
+      LLVMSetOperand(instruction, 0, callPure(ir, calls::kStackBytes, ir.intType(32), {}));
     LLVMInstructionRemoveFromParent(instruction);
     LLVMInsertIntoBuilder(ir.get(), instruction);
   }

@@ -1,6 +1,5 @@
 #include "runtime/queue.h"
 
-#include <future>
 #include <utility>
 
 #include "support/stack.h"
@@ -13,30 +12,28 @@ constexpr size_t kMostTasks = 1024;
 
 }  // namespace
 
-Queue::Queue(const std::function<std::unique_ptr<Device>()>& open) {
-  std::promise<void> opened;
-  std::future<void> result = opened.get_future();
-  thread_ = std::thread([&, signal = std::move(opened)]() mutable {
-    try {
-      // A driver's compiler recurses as deeply as the module is nested.
-      runOnLargeStack([&] {
-        device_ = open();
-        signal.set_value();
-        serve();
-      });
-    } catch (...) {
-      signal.set_exception(std::current_exception());
-    }
-  });
+Queue::Queue(const std::function<std::unique_ptr<Device>()>& open) : thread_(&Queue::start, this) {
   try {
-    result.get();
+    call([&] { device_ = open(); });
   } catch (...) {
-    thread_.join();
+    close();
     throw;
   }
 }
 
-Queue::~Queue() {
+Queue::~Queue() { close(); }
+
+void Queue::start() {
+  try {
+    // A driver's compiler recurses as deeply as the module is nested.
+    runOnLargeStack([&] { serve(); });
+  } catch (const std::bad_alloc&) {
+    // There is no address space for that stack.
+    serve();
+  }
+}
+
+void Queue::close() {
   {
     const std::scoped_lock lock(mutex_);
     isClosing_ = true;
@@ -69,10 +66,21 @@ void Queue::post(std::function<void()> task) {
 }
 
 void Queue::call(const std::function<void()>& work) {
-  const auto task = std::make_shared<std::packaged_task<void()>>(std::cref(work));
-  std::future<void> result = task->get_future();
-  post([task] { (*task)(); });
-  result.get();
+  std::exception_ptr error;
+  bool isDone = false;
+  post([&] {
+    try {
+      work();
+    } catch (...) {
+      error = std::current_exception();
+    }
+    const std::scoped_lock lock(mutex_);
+    isDone = true;
+    hasFinishedCall_.notify_all();
+  });
+  std::unique_lock lock(mutex_);
+  hasFinishedCall_.wait(lock, [&] { return isDone; });
+  if (error) std::rethrow_exception(error);
 }
 
 template <typename Resident>

@@ -67,6 +67,8 @@ class Queue {
   void post(std::function<void()> task);
   /// The same, but waits for it and passes on what it throws.
   void call(const std::function<void()>& work);
+  void start();
+  void close();
   void serve();
   void run(Module& module, const Launch& launch);
 
@@ -76,6 +78,7 @@ class Queue {
   std::mutex mutex_;
   std::condition_variable hasTask_;
   std::condition_variable hasRoom_;
+  std::condition_variable hasFinishedCall_;
   std::deque<std::function<void()>> tasks_;
   bool isClosing_ = false;
   Tally tally_;

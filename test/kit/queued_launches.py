@@ -39,7 +39,7 @@ def run(library: Path, device_name: str, code: Path, info: Path) -> None:
     def launcher(groups: int) -> Callable[[], None]:
         # A kzig_grid and a kzig_argument, whose members all have one size.
         grid = (ctypes.c_uint32 * 11)(groups, 0, 0, 0, 0, 0, GROUP_SIZE)
-        argument = (ctypes.c_uint64 * 4)(buffer.value, 0, 0, counts.nbytes)
+        argument = (ctypes.c_uint64 * 4)(buffer.value or 0, 0, 0, counts.nbytes)
         return partial(call, "launch", module, b"count", grid, argument, ctypes.c_size_t(1))
 
     launch = launcher(ITEMS // GROUP_SIZE)

@@ -5,6 +5,6 @@
 #include "support/failure.h"
 
 std::unique_ptr<kzig::runtime::Device> kzig::api::openDevice(std::string_view name) {
-  if (name == "sim") throw Failure("the simulator is in libkzig, not in libkzig_runtime");
+  if (name == "sim" || name == "emu") throw Failure("the simulator is in libkzig, not in libkzig_runtime");
   return runtime::drivers::openByName(name);
 }

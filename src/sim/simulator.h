@@ -1,8 +1,7 @@
 #pragma once
 
-/// A device that needs no GPU: it runs a target's optimised LLVM IR on the host.
-///
-/// `passes.h` rewrites the IR for the machine of `machine.h`, `jit.h` compiles it, and `dispatch.h` runs it.
+/// The two devices that need no GPU. `sim` runs a target's LLVM IR, with checks; `emu` runs the very code
+/// that a driver would load.
 
 #include <llvm-c/Types.h>
 
@@ -14,11 +13,18 @@
 
 namespace kzig::sim {
 
-/// The simulator or a driver's device, by its name in `--device`. Throws a `Failure` if there is none such.
-/// `waveSize` is for the simulator with SPIR-V targets, which leave that to the device.
+/// One of those or a driver's device, by its name in `--device`. Throws a `Failure` if there is none such.
+/// `waveSize` is for `sim` with SPIR-V targets, which leave that to the device.
 std::unique_ptr<runtime::Device> openDevice(std::string_view name, std::optional<uint32_t> waveSize);
 
 /// What the compiler must do to a module before it optimises it into an `abi::SimulatorCode`.
 void instrument(LLVMModuleRef module, const Target& target, OptimizeMode mode);
+
+/// What PTX or a code object, from any compiler, says of itself. Throws a `Failure` if it is broken.
+///
+/// A parameter is named by its number, from 0, and is a value whose type is named as far as the module knows
+/// it: `u32`, `i32`, `f32`, or `b32` for bits of any meaning, and so at each width; else `[N]u8`. One of 8
+/// bytes may also be an address.
+abi::ModuleInfo describeModule(std::string_view code);
 
 }  // namespace kzig::sim

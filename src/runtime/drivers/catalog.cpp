@@ -85,13 +85,14 @@ std::unique_ptr<Device> openByName(std::string_view name) {
 }
 
 std::vector<std::string_view> deviceNames() {
-  std::vector<std::string_view> names = {"sim"};
+  std::vector<std::string_view> names = {"sim", "emu"};
   std::ranges::transform(kDrivers, std::back_inserter(names), &DriverEntry::name);
   return names;
 }
 
 std::string listDevices() {
   std::string table = row("sim", "The simulator, for every GPU target");
+  table += row("emu", "The emulator of PTX, gfx11 and gfx942 code");
   for (const DriverEntry& entry : kDrivers) {
     try {
       size_t index = 0;

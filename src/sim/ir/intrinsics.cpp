@@ -1,9 +1,9 @@
-#include "sim/intrinsics.h"
+#include "sim/ir/intrinsics.h"
 
 #include <fmt/core.h>
 
 #include "codegen/ir/cxx_api.h"
-#include "sim/passes.h"
+#include "sim/ir/passes.h"
 #include "sim/services.h"
 #include "support/bug.h"
 

@@ -2,7 +2,7 @@
 // its offset into the window, so the first shared variable is at 0 and null is all ones, as on the chip. The
 // other bits are ignored wherever they could show: in comparisons, casts, accesses and memory.
 
-#include "sim/passes.h"
+#include "sim/ir/passes.h"
 
 namespace kzig::sim {
 namespace {

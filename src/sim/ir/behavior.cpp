@@ -1,4 +1,4 @@
-#include "sim/passes.h"
+#include "sim/ir/passes.h"
 #include "sim/services.h"
 
 namespace kzig::sim {

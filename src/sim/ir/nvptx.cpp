@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "sim/intrinsics.h"
+#include "sim/ir/intrinsics.h"
 #include "sim/services.h"
 
 namespace kzig::sim {

@@ -8,7 +8,7 @@
 #include <utility>
 
 #include "sim/checker.h"
-#include "sim/passes.h"
+#include "sim/ir/passes.h"
 #include "sim/services.h"
 
 namespace kzig::sim {

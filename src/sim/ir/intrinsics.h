@@ -5,7 +5,7 @@
 #include <span>
 #include <string_view>
 
-#include "sim/rewriter.h"
+#include "sim/ir/rewriter.h"
 
 namespace kzig::sim {
 

@@ -3,7 +3,7 @@
 #include <cstddef>
 
 #include "codegen/legalize/legal.h"
-#include "sim/intrinsics.h"
+#include "sim/ir/intrinsics.h"
 #include "sim/services.h"
 
 namespace kzig::sim {

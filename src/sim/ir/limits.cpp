@@ -3,7 +3,7 @@
 #include "codegen/ir/constants.h"
 #include "codegen/ir/edit.h"
 #include "codegen/llvm/gpu/stack.h"
-#include "sim/passes.h"
+#include "sim/ir/passes.h"
 #include "sim/services.h"
 
 namespace kzig::sim {

@@ -1,8 +1,8 @@
 #include <algorithm>
 #include <bit>
 
+#include "sim/ir/passes.h"
 #include "sim/memory.h"
-#include "sim/passes.h"
 
 namespace kzig::sim {
 namespace {

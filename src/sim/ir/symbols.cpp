@@ -3,8 +3,8 @@
 #include <algorithm>
 
 #include "codegen/ir/run_passes.h"
-#include "sim/intrinsics.h"
-#include "sim/passes.h"
+#include "sim/ir/intrinsics.h"
+#include "sim/ir/passes.h"
 
 namespace kzig::sim {
 namespace {

@@ -1,4 +1,4 @@
-#include "sim/rewriter.h"
+#include "sim/ir/rewriter.h"
 
 #include <fmt/core.h>
 #include <llvm-c/DebugInfo.h>

@@ -5,7 +5,7 @@
 #include <cstddef>
 #include <numbers>
 
-#include "sim/intrinsics.h"
+#include "sim/ir/intrinsics.h"
 #include "sim/services.h"
 
 namespace kzig::sim {

@@ -1,0 +1,169 @@
+#include "sim/ir/engine.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <chrono>
+
+#include "codegen/ir/context.h"
+#include "sim/argument_memory.h"
+#include "sim/dispatch.h"
+#include "sim/explain.h"
+#include "sim/ir/passes.h"
+#include "sim/jit.h"
+#include "sim/simulator.h"
+#include "support/bug.h"
+#include "support/failure.h"
+
+namespace kzig::sim {
+namespace {
+
+/// What running a module needs to know of its IR.
+struct ModuleFacts {
+  std::vector<SourcePlace> sites;
+  SharedLayout shared;
+  /// The symbols of the global variables that are checked.
+  std::vector<std::string> watched;
+  /// By symbol: the size of each exported global, and how many parameters each kernel has in LLVM.
+  std::unordered_map<std::string, uint64_t> globalSizes = {};
+  std::unordered_map<std::string, size_t> parameterCounts = {};
+};
+
+ModuleFacts rewriteForHost(LLVMModuleRef module, const abi::Image& image, OptimizeMode mode) {
+  ModuleFacts facts;
+  std::vector<std::string> kernels;
+  for (const abi::KernelInfo& kernel : image.info.kernels) kernels.push_back(kernel.name);
+  for (const std::string& kernel : kernels) {
+    IrValue function = LLVMGetNamedFunctionWithLength(module, kernel.data(), kernel.size());
+    invariant(function != nullptr, "an exported kernel is not in the module");
+    facts.parameterCounts[kernel] = LLVMCountParams(function);
+  }
+  Rewriter rewriter(module, image.info.target, image.sources);
+  rewriter.isChecked = hasSafety(mode);
+  addEntries(rewriter, kernels);
+  countFrames(rewriter, mode);
+  for (void (*pass)(Rewriter&) : {connectChecker, refuseForeignCode, resetAttributes, guardUnreachable,
+                                  checkAlignments, expandConstants, flattenLayouts, placeSharedVariables,
+                                  replaceIntrinsics, pinFloatResults, adaptAtomics, lowerWindowPointers}) {
+    pass(rewriter);
+  }
+  if (rewriter.isChecked) facts.watched = exposeVariables(rewriter);
+  for (const std::vector<IrValue>& symbols : {rewriter.globals(), rewriter.aliases()}) {
+    for (IrValue symbol : symbols) {
+      const LLVMLinkage linkage = LLVMGetLinkage(symbol);
+      if (linkage == LLVMInternalLinkage || linkage == LLVMPrivateLinkage) continue;
+      facts.globalSizes.emplace(codegen::nameOf(symbol),
+                                LLVMABISizeOfType(rewriter.gpuLayout, LLVMGlobalGetValueType(symbol)));
+    }
+  }
+  facts.sites = std::move(rewriter.sites);
+  facts.shared = std::move(rewriter.shared);
+  return facts;
+}
+
+class SimulatedModule final : public runtime::LoadedModule {
+ public:
+  /// `module` has been read from `code`, and this is its last use.
+  SimulatedModule(const abi::Image& image, const abi::SimulatorCode& code, LLVMModuleRef module,
+                  uint32_t waveSize, ThreadPool& threads)
+      : target_(image.info.target),
+        stacks_(code.stacks),
+        threads_(threads),
+        waveSize_(waveSize),
+        isChecked_(hasSafety(code.mode)),
+        facts_(rewriteForHost(module, image, code.mode)),
+        jit_(module, code.mode != OptimizeMode::debug) {}
+
+  runtime::Outcome run(const Launch& launch) override {
+    const std::string& kernel = launch.kernel->name;
+    checkSharedSize(launch);
+    const ArgumentMemory memory(launch);
+    invariant(memory.pointers().size() == facts_.parameterCounts.at(kernel),
+              "the host and the kernel disagree about its parameters");
+    std::atomic<uint64_t> startedGroups = 0;
+    Dispatch dispatch = {
+        .entry = reinterpret_cast<Entry>(jit_.addressOf(entrySymbol(kernel))),
+        .arguments = memory.pointers(),
+        .grid = launch.grid,
+        .waveSize = waveSize_,
+        .shared = facts_.shared,
+        .dynamicSharedSize = launch.dynamicShared,
+        .stackBytes = launch.stackBytes.value_or(defaultStackFor(stacks_.at(kernel), target_)),
+        .globals = watchedGlobals(),
+        .startedGroups = launch.startedGroups != nullptr ? *launch.startedGroups : startedGroups};
+    if (dispatch.shared.hasDynamicPart) dispatch.shared.variables.back().size = launch.dynamicShared;
+    std::optional<Checker> checker;
+    if (isChecked_)
+      dispatch.checker = &checker.emplace(memory.buffers(), dispatch.globals, dispatch.shared, waveSize_);
+    const auto start = std::chrono::steady_clock::now();
+    const std::optional<ItemFault> failure = runGroups(dispatch, threads_);
+    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
+    const std::optional<std::string> strayWrite = memory.takeStrayWrite();
+    if (failure) return {elapsed.count(), explain(*failure, dispatch, memory, facts_.sites)};
+    if (strayWrite) return {elapsed.count(), Fault{"an item wrote " + *strayWrite}};
+    return {elapsed.count()};
+  }
+
+  bool readGlobal(std::string_view name, std::span<char> bytes) override {
+    const char* address = globalAt(name, bytes.size());
+    if (address != nullptr) std::copy_n(address, bytes.size(), bytes.begin());
+    return address != nullptr;
+  }
+
+  bool writeGlobal(std::string_view name, std::span<const char> bytes) override {
+    char* address = globalAt(name, bytes.size());
+    if (address != nullptr) std::ranges::copy(bytes, address);
+    return address != nullptr;
+  }
+
+ private:
+  std::vector<Variable> watchedGlobals() const {
+    std::vector<Variable> globals;
+    for (const std::string& symbol : facts_.watched) {
+      globals.push_back({quotedSourceName(symbol), reinterpret_cast<uintptr_t>(jit_.addressOf(symbol)),
+                         facts_.globalSizes.at(symbol)});
+    }
+    return globals;
+  }
+
+  void checkSharedSize(const Launch& launch) const {
+    if (uint64_t{facts_.shared.staticSize} + launch.dynamicShared <= target_.totalSharedMemoryLimit()) return;
+    throw Failure(fmt::format(
+        "{} bytes of dynamic shared memory and {} of shared variables are too many; {} allows {}",
+        launch.dynamicShared, facts_.shared.staticSize, target_.chip, target_.totalSharedMemoryLimit()));
+  }
+
+  char* globalAt(std::string_view name, uint64_t size) const {
+    const auto found = facts_.globalSizes.find(globalSymbol(name));
+    if (found == facts_.globalSizes.end()) return nullptr;
+    checkGlobalSize(name, found->second, size);
+    return static_cast<char*>(jit_.addressOf(found->first));
+  }
+
+  const Target& target_;
+  const StackNeeds& stacks_;
+  ThreadPool& threads_;
+  uint32_t waveSize_;
+  bool isChecked_;
+  ModuleFacts facts_;
+  Jit jit_;
+};
+
+}  // namespace
+
+std::unique_ptr<runtime::LoadedModule> loadIr(const abi::Image& image, uint32_t waveSize,
+                                              ThreadPool& threads) {
+  const abi::SimulatorCode& code = *image.simulatorCode;
+  const codegen::IrContext context;
+  return std::make_unique<SimulatedModule>(image, code, context.parse(code.bitcode, "simulated"), waveSize,
+                                           threads);
+}
+
+void instrument(LLVMModuleRef module, const Target& target, OptimizeMode mode) {
+  if (!hasSafety(mode)) return;
+  const abi::Sources none;
+  Rewriter rewriter(module, target, none);
+  announceAccesses(rewriter);
+}
+
+}  // namespace kzig::sim

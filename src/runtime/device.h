@@ -76,6 +76,8 @@ struct Outcome {
   std::optional<Fault> fault = {};
   /// After such a fault, only a new process can use the device again.
   bool isDeviceLost = false;
+  /// What the device's own `printf` wrote, as other compilers' modules call it.
+  std::string output = {};
 };
 
 /// An image on a device. Its globals keep their values from one launch to the next.

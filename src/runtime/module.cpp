@@ -10,8 +10,10 @@ Module::Module(Device& device, std::shared_ptr<const abi::Image> image)
 LaunchResult Module::run(const Launch& launch) {
   if (launch.stackBytes) checkStack(*launch.kernel, *launch.stackBytes);
   listener_.listen();
-  const Outcome outcome = loaded_->run(launch);
-  return {outcome, outcome.isDeviceLost ? listener_.salvage() : listener_.collect()};
+  LaunchResult result = {loaded_->run(launch), {}};
+  result.messages = result.outcome.isDeviceLost ? listener_.salvage() : listener_.collect();
+  result.messages.output += result.outcome.output;
+  return result;
 }
 
 void Module::checkStack(const abi::KernelInfo& kernel, uint32_t bytes) const {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <string_view>
@@ -16,6 +17,7 @@
 
 namespace kzig::abi {
 
+struct ElementType;
 struct Member;
 
 struct TypeInfo {
@@ -29,14 +31,25 @@ struct TypeInfo {
   Kind kind = Kind::value;
   /// Of a struct, those that take room.
   std::vector<Member> fields;
+  /// Of a parameter: the layout of its value, or of its element if it points to memory. Null if no more is
+  /// known of that than its size.
+  std::shared_ptr<const ElementType> layout = {};
+  /// Whether it is known only from the module's own code, which need not tell an address from a number.
+  bool isForeign = false;
 
   // The rest are of a pointer or slice.
   std::string element = {};
   std::optional<uint64_t> elementSize = {};
   uint32_t elementAlignment = 1;
   bool isWritable = false;
+  /// As `addrspace` spells it.
+  std::string addressSpace = "generic";
+  /// As memory holds it. Empty unless there is one, and it is a scalar.
+  std::string sentinel = {};
 
   bool pointsToMemory() const { return kind == Kind::pointer || kind == Kind::slice; }
+  /// Of a foreign type, whether it may be an address after all.
+  bool mayBeAddress() const { return isForeign && size == sizeof(uint64_t) && name != "f64"; }
   bool isOptional() const { return name.starts_with('?'); }
   /// Whether the type, within an optional if need be, is spelled with this start, such as `[:`.
   bool isSpelled(std::string_view start) const {

@@ -42,8 +42,7 @@ struct TypeInfo {
   std::optional<uint64_t> elementSize = {};
   uint32_t elementAlignment = 1;
   bool isWritable = false;
-  /// As `addrspace` spells it.
-  std::string addressSpace = "generic";
+  AddressSpace addressSpace = AddressSpace::generic;
   /// As memory holds it. Empty unless there is one, and it is a scalar.
   std::string sentinel = {};
 

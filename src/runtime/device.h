@@ -103,6 +103,9 @@ class Device {
 
   /// The simulator takes an image's `simulatorCode`, and no fault can lose it. Any thread may ask.
   virtual bool isSimulator() const = 0;
+  /// Whether another maker's library runs the kernels, which may crash the process through no fault of
+  /// kzig's.
+  virtual bool hasDriver() const { return false; }
 
   /// Completes the values of `-target` and `-mcpu`, which are empty if the user gave none. Any thread may
   /// ask.

@@ -57,6 +57,7 @@ uint64_t paddedSize(uint64_t size);
 class DriverDevice : public Device {
  public:
   bool isSimulator() const final { return false; }
+  bool hasDriver() const final { return true; }
   void chooseTarget(std::string& triple, std::string& chip) const final;
   std::unique_ptr<Buffer> allocate(uint64_t size, std::string_view what) final;
   std::unique_ptr<LoadedModule> load(const abi::Image& image) final;

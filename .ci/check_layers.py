@@ -19,6 +19,7 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "air": ("pool",),
     "sema": ("air",),
     "abi": ("target",),
+    "arrays": ("abi",),
     "codegen": ("air",),
     "codegen/c": ("codegen",),
     "codegen/ir": ("target",),
@@ -30,10 +31,9 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "runtime": ("abi",),
     "runtime/drivers": ("runtime",),
     "sim": ("runtime/drivers", "codegen/llvm"),
-    "api": ("compiler", "sim"),
+    "api": ("arrays", "compiler", "sim"),
     "reference": ("compiler",),
-    "cli/buffers": ("compiler",),
-    "cli": ("cli/buffers", "reference", "sim"),
+    "cli": ("arrays", "reference", "sim"),
 }
 # The topics within these folders call one another, and only the layer itself may include them.
 PRIVATE = re.compile(r"sema/\w+/|codegen/legalize/(flow|memory|types)/")

@@ -2,16 +2,15 @@
 
 #include <algorithm>
 #include <charconv>
-#include <nlohmann/json.hpp>
 
+#include "abi/json_parts.h"
+#include "abi/type_names.h"
 #include "support/failure.h"
 #include "support/format.h"
 #include "target/query.h"
 
 namespace kzig::abi {
 namespace {
-
-using Json = nlohmann::ordered_json;
 
 constexpr int kFormatVersion = 1;
 /// In the order of `TypeInfo::Kind`.
@@ -33,12 +32,6 @@ Json writeList(const std::vector<Item>& items, Write write) {
   return list;
 }
 
-std::string toHex(std::string_view bytes) {
-  std::string hex;
-  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
-  return hex;
-}
-
 Json writeMember(const Member& member);
 
 /// Adds the keys of a type to those of its owner.
@@ -53,6 +46,8 @@ Json withType(Json owner, const TypeInfo& type) {
   owner["element_size"] = orNull(type.elementSize);
   owner["element_alignment"] = type.elementAlignment;
   owner["is_writable"] = type.isWritable;
+  owner["address_space"] = toText(type.addressSpace);
+  owner["sentinel"] = toHex(type.sentinel);
   return owner;
 }
 
@@ -60,7 +55,12 @@ Json writeMember(const Member& member) {
   return withType({{"name", member.name}, {"offset", member.offset}}, member.type);
 }
 
-Json writeKernel(const KernelInfo& kernel, bool isSpirv) {
+Json writeKernel(const KernelInfo& kernel, bool isSpirv, LayoutWriter& layouts) {
+  const auto writeParameter = [&](const Member& parameter) {
+    Json object = writeMember(parameter);
+    object["layout"] = layouts.add(parameter.type.layout);
+    return object;
+  };
   Json object = {{"name", kernel.name},
                  {"group_size", orNull(kernel.groupSize)},
                  {"shared_bytes", kernel.sharedBytes},
@@ -68,7 +68,7 @@ Json writeKernel(const KernelInfo& kernel, bool isSpirv) {
                  {"stack_bytes", orNull(kernel.stackBytes)},
                  {"default_stack_bytes", kernel.defaultStackBytes},
                  {"parameter_bytes", kernel.parameterBytes},
-                 {"parameters", writeList(kernel.parameters, writeMember)}};
+                 {"parameters", writeList(kernel.parameters, writeParameter)}};
   if (!isSpirv) return object;
   object["declared_shared_bytes"] = kernel.declaredSharedBytes;
   object["uses_bound_variables"] = kernel.usesBoundVariables;
@@ -105,10 +105,6 @@ Json requirementNames(const ModuleInfo& info, bool areExtensions) {
 
 // ---- Reading
 
-[[noreturn]] void refuse(std::string_view cause) {
-  throw Failure(fmt::format("the kernel info is malformed: {}", cause));
-}
-
 template <typename Value>
 std::optional<Value> readOptional(const Json& value) {
   return value.is_null() ? std::nullopt : std::optional(value.get<Value>());
@@ -121,23 +117,11 @@ auto readList(const Json& list, Read read) {
   return items;
 }
 
-std::string fromHex(const std::string& hex) {
-  std::string bytes;
-  for (size_t index = 0; index < hex.size(); index += 2) {
-    uint8_t byte = 0;
-    const char* end = &hex[index] + std::min<size_t>(2, hex.size() - index);
-    if (std::from_chars(&hex[index], end, byte, 16).ptr != &hex[index] + 2)
-      refuse("some content is not hexadecimal");
-    bytes += static_cast<char>(byte);
-  }
-  return bytes;
-}
-
 Member readMember(const Json& object);
 
 TypeInfo readType(const Json& object) {
   const auto* kind = std::ranges::find(kKindNames, object.at("kind").get<std::string>());
-  if (kind == kKindNames.end()) refuse("a type is of an unknown kind");
+  if (kind == kKindNames.end()) failAsMalformed("a type is of an unknown kind");
   TypeInfo type = {.name = object.at("type"),
                    .size = object.at("size"),
                    .alignment = object.at("alignment"),
@@ -148,12 +132,26 @@ TypeInfo readType(const Json& object) {
   type.elementSize = readOptional<uint64_t>(object.at("element_size"));
   type.elementAlignment = object.value("element_alignment", 1U);
   type.isWritable = object.at("is_writable");
+  const std::optional<AddressSpace> space = addressSpaceNamed(object.value("address_space", "generic"));
+  if (!space) failAsMalformed("a pointer has an unknown address space");
+  type.addressSpace = *space;
+  type.sentinel = fromHex(object.value("sentinel", ""));
   return type;
 }
 
 Member readMember(const Json& object) { return {object.at("name"), object.at("offset"), readType(object)}; }
 
-KernelInfo readKernel(const Json& object) {
+Member readParameter(const Json& object, const LayoutReader& layouts) {
+  Member parameter = readMember(object);
+  if (!object.contains("layout")) {
+    deriveFromNames(parameter.type);
+  } else if (const Json& index = object.at("layout"); !index.is_null()) {
+    parameter.type.layout = layouts.at(index);
+  }
+  return parameter;
+}
+
+KernelInfo readKernel(const Json& object, const LayoutReader& layouts) {
   const uint64_t sharedBytes = object.at("shared_bytes");
   return {.name = object.at("name"),
           .groupSize = readOptional<std::array<uint32_t, 3>>(object.at("group_size")),
@@ -162,7 +160,8 @@ KernelInfo readKernel(const Json& object) {
           .stackBytes = readOptional<uint64_t>(object.value("stack_bytes", Json(0))),
           .defaultStackBytes = object.value("default_stack_bytes", 0U),
           .parameterBytes = object.at("parameter_bytes"),
-          .parameters = readList(object.at("parameters"), readMember),
+          .parameters = readList(object.at("parameters"),
+                                 [&](const Json& item) { return readParameter(item, layouts); }),
           .declaredSharedBytes = object.value("declared_shared_bytes", sharedBytes),
           .usesBoundVariables = object.value("uses_bound_variables", false),
           .hasFlatGroups = object.value("has_flat_groups", false),
@@ -197,7 +196,7 @@ std::vector<Requirement> readRequirements(const Json& object) {
 
 Target readTarget(const std::string& triple, const std::vector<std::string>& capabilities) {
   if (!triple.starts_with("nvptx64") && !triple.starts_with("amdgcn") && !triple.starts_with("spirv64"))
-    refuse("its target is no GPU");
+    failAsMalformed("its target is no GPU");
   const bool namesChip = !triple.starts_with("spirv64") && !capabilities.empty();
   return resolveTarget({.triple = triple, .cpu = namesChip ? capabilities.front() : ""});
 }
@@ -207,17 +206,19 @@ ModuleInfo readModule(const Json& object) {
     throw Failure(fmt::format("the kernel info has version {}, but this kzig reads {}", version.dump(),
                               kFormatVersion));
   }
-  ModuleInfo info = {.capabilities = object.at("capabilities"),
-                     .kernels = readList(object.at("kernels"), readKernel),
-                     .globals = readList(object.at("globals"), readGlobal),
-                     .hasStatusBlock = object.at("has_status_block"),
-                     .templates = object.at("templates"),
-                     .sites = readList(object.at("sites"), readSite),
-                     .errors = object.at("errors"),
-                     .requirements = readRequirements(object),
-                     .copiedTables = object.value("copied_tables", std::vector<uint32_t>()),
-                     .hasLoops = object.value("has_loops", false),
-                     .needsFusedMultiplyAdd = object.value("needs_fused_multiply_add", false)};
+  const LayoutReader layouts(object.value("layouts", Json::array()));
+  ModuleInfo info = {
+      .capabilities = object.at("capabilities"),
+      .kernels = readList(object.at("kernels"), [&](const Json& item) { return readKernel(item, layouts); }),
+      .globals = readList(object.at("globals"), readGlobal),
+      .hasStatusBlock = object.at("has_status_block"),
+      .templates = object.at("templates"),
+      .sites = readList(object.at("sites"), readSite),
+      .errors = object.at("errors"),
+      .requirements = readRequirements(object),
+      .copiedTables = object.value("copied_tables", std::vector<uint32_t>()),
+      .hasLoops = object.value("has_loops", false),
+      .needsFusedMultiplyAdd = object.value("needs_fused_multiply_add", false)};
   info.target = readTarget(object.at("target"), info.capabilities);
   if (const Json& block = object.at("globals_block"); !block.is_null()) info.globalsBlock = readBlock(block);
   return info;
@@ -225,23 +226,47 @@ ModuleInfo readModule(const Json& object) {
 
 }  // namespace
 
+void failAsMalformed(std::string_view cause) {
+  throw Failure(fmt::format("the kernel info is malformed: {}", cause));
+}
+
+std::string toHex(std::string_view bytes) {
+  std::string hex;
+  for (const char byte : bytes) hex += fmt::format("{:02x}", static_cast<uint8_t>(byte));
+  return hex;
+}
+
+std::string fromHex(const std::string& hex) {
+  std::string bytes;
+  for (size_t index = 0; index < hex.size(); index += 2) {
+    uint8_t byte = 0;
+    const char* end = &hex[index] + std::min<size_t>(2, hex.size() - index);
+    if (std::from_chars(&hex[index], end, byte, 16).ptr != &hex[index] + 2)
+      failAsMalformed("some content is not hexadecimal");
+    bytes += static_cast<char>(byte);
+  }
+  return bytes;
+}
+
 std::string toJson(const ModuleInfo& info) {
   const bool isSpirv = info.target.arch == Arch::spirv64;
-  Json object = {
-      {"version", kFormatVersion},
-      {"target", info.target.triple()},
-      {"capabilities", info.capabilities},
-      {"extensions", requirementNames(info, true)},
-      {"features", requirementNames(info, false)},
-      {"wave_size", isSpirv ? Json() : Json(info.target.waveSize())},
-      {"kernels",
-       writeList(info.kernels, [&](const KernelInfo& kernel) { return writeKernel(kernel, isSpirv); })},
-      {"globals", writeList(info.globals, writeGlobal)},
-      {"globals_block", info.globalsBlock ? writeBlock(*info.globalsBlock) : Json()},
-      {"has_status_block", info.hasStatusBlock},
-      {"templates", info.templates},
-      {"sites", writeList(info.sites, writeSite)},
-      {"errors", info.errors}};
+  LayoutWriter layouts;
+  Json kernels = writeList(info.kernels,
+                           [&](const KernelInfo& kernel) { return writeKernel(kernel, isSpirv, layouts); });
+  Json object = {{"version", kFormatVersion},
+                 {"target", info.target.triple()},
+                 {"capabilities", info.capabilities},
+                 {"extensions", requirementNames(info, true)},
+                 {"features", requirementNames(info, false)},
+                 {"wave_size", isSpirv ? Json() : Json(info.target.waveSize())},
+                 {"kernels", std::move(kernels)},
+                 {"layouts", layouts.list()},
+                 {"globals", writeList(info.globals, writeGlobal)},
+                 {"globals_block", info.globalsBlock ? writeBlock(*info.globalsBlock) : Json()},
+                 {"has_status_block", info.hasStatusBlock},
+                 {"templates", info.templates},
+                 {"sites", writeList(info.sites, writeSite)},
+                 {"errors", info.errors}};
   if (isSpirv) {
     object["purposes"] = Json::object();
     for (const auto& [name, purpose] : info.requirements) object["purposes"][name] = purpose;
@@ -255,7 +280,7 @@ std::string toJson(const ModuleInfo& info) {
 
 ModuleInfo fromJson(std::string_view text) {
   const auto limitDepth = [](int depth, Json::parse_event_t /*event*/, Json& /*value*/) {
-    if (depth > kDeepestNesting) refuse("it is nested too deeply");
+    if (depth > kDeepestNesting) failAsMalformed("it is nested too deeply");
     return true;
   };
   try {
@@ -263,7 +288,7 @@ ModuleInfo fromJson(std::string_view text) {
   } catch (const Json::exception& error) {
     // The library starts its message with a code in brackets.
     const std::string_view message = error.what();
-    refuse(message.substr(message.find("] ") + 2));
+    failAsMalformed(message.substr(message.find("] ") + 2));
   }
 }
 

@@ -6,10 +6,12 @@
 #include <set>
 
 #include "abi/code_object.h"
+#include "abi/element_type.h"
 #include "abi/json.h"
 #include "abi/parameters.h"
 #include "abi/spirv_words.h"
 #include "support/failure.h"
+#include "support/files.h"
 #include "support/format.h"
 
 namespace kzig::abi {
@@ -24,12 +26,15 @@ constexpr uint64_t kMostParameterBytes = 1 << 20;
 }
 
 bool isSound(const TypeInfo& type) {
-  if (!std::has_single_bit(type.alignment) || type.size > kMostParameterBytes) return false;
+  if (!std::has_single_bit(type.alignment) || type.size == 0 || type.size > kMostParameterBytes) return false;
+  const std::optional<uint64_t> described = type.pointsToMemory() ? type.elementSize : type.size;
+  if (type.layout != nullptr && type.layout->size != described) return false;
+  if (!type.sentinel.empty() && type.sentinel.size() != type.elementSize) return false;
   if (type.kind == TypeInfo::Kind::slice && type.size != kAddressBytes + kLengthBytes) return false;
   return std::has_single_bit(type.elementAlignment) && type.elementSize != 0;
 }
 
-void checkParameters(const KernelInfo& kernel) {
+void checkKernel(const KernelInfo& kernel, const Target& target) {
   ParameterLayout layout;
   const bool areInPlace = std::ranges::all_of(kernel.parameters, [&](const Member& parameter) {
     const TypeInfo& type = parameter.type;
@@ -37,7 +42,7 @@ void checkParameters(const KernelInfo& kernel) {
   });
   const bool hasEmptyGroups = kernel.groupSize && std::ranges::count(*kernel.groupSize, 0) != 0;
   if (!areInPlace || hasEmptyGroups || layout.bytes() != kernel.parameterBytes ||
-      layout.bytes() > kMostParameterBytes) {
+      layout.bytes() > kMostParameterBytes || kernel.defaultStackBytes > stackLimitOf(target)) {
     throw Failure(fmt::format("the kernel info contradicts itself about kernel '{}'", kernel.name));
   }
 }
@@ -83,10 +88,14 @@ void checkSpirv(const Image& image) {
 
 }  // namespace
 
-Image parseImage(std::string code, std::string_view kernelInfo) {
-  Image image = {.info = fromJson(kernelInfo), .code = std::move(code)};
+std::string readModuleFile(const std::string& path) {
+  // PTX is text, and may have been saved like any source. No binary format starts with the mark.
+  return std::string(SourceFile(path, readFile(path)).text());
+}
+
+void checkImage(const Image& image) {
   const ModuleInfo& info = image.info;
-  std::ranges::for_each(info.kernels, checkParameters);
+  for (const KernelInfo& kernel : info.kernels) checkKernel(kernel, info.target);
   if (info.globalsBlock) checkBlock(*info.globalsBlock);
   if (info.target.arch == Arch::nvptx64) checkPtx(image);
   if (info.target.arch == Arch::spirv64) checkSpirv(image);
@@ -94,6 +103,11 @@ Image parseImage(std::string code, std::string_view kernelInfo) {
     checkCodeObject(image.code);
     for (const KernelInfo& kernel : info.kernels) stackInCodeObject(image.code, kernel.name);
   }
+}
+
+Image parseImage(std::string code, std::string_view kernelInfo) {
+  Image image = {.info = fromJson(kernelInfo), .code = std::move(code)};
+  checkImage(image);
   return image;
 }
 

@@ -24,7 +24,7 @@ kzig_result kzig_image_save(kzig_image* image, const char* codePath, const char*
 kzig_result kzig_image_load(const char* codePath, const char* infoPath, kzig_image** image) {
   return guard([&] {
     kzig_image*& result = output(image, "image");
-    std::string code = readFile(notNull(codePath, "code_path"));
+    std::string code = abi::readModuleFile(notNull(codePath, "code_path"));
     const std::string info = readFile(notNull(infoPath, "info_path"));
     result = addImage(std::make_shared<abi::Image>(abi::parseImage(std::move(code), info)));
   });

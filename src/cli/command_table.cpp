@@ -45,10 +45,14 @@ constexpr auto kCommands = std::to_array<Command>({
      .details = "With a GPU target, each test runs as a kernel."},
     {.name = "launch",
      .operands = "FILE KERNEL [flags] NAME=VALUE...",
-     .summary = "Compile a kernel and run it",
+     .summary = "Run a kernel of a source file or a built module",
      .run = launchCommand,
      .flagSections = launchFlagSections,
-     .details = "Each NAME is a parameter of the kernel, and each VALUE a number, zeros:N, or a .npy file."},
+     .details =
+         "Each NAME is a parameter of the kernel, and each VALUE a number, zeros:N, or a .npy file.\n"
+         "A .zig file runs on sim by default. A built module (.ptx, .hsaco, .spv) runs on emu by default,\n"
+         "and takes no flags for compiling. Unless its kernel info lies beside it, each NAME is a number "
+         "from 0."},
     {.name = "ast-check",
      .operands = "[FILE] [flags]",
      .summary = "Report the errors that need no target or types",

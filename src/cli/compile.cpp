@@ -2,6 +2,7 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cstdio>
 
 #include "compiler/artifacts.h"
@@ -25,8 +26,12 @@ Cache cacheOf(const Job& job, const CompileFlags& flags) {
 
 Contents produceAndWarn(Compilation& compilation, const Paths& paths, const CompileFlags& flags) {
   Contents contents = produceArtifacts(compilation, paths);
-  reportWarnings(compilation, flags);
+  report(compilation.warnings().items(), flags.report);
   return contents;
+}
+
+void reportTimes(const Job& job) {
+  if (job.clock) fmt::print(stderr, "{}", job.clock->report());
 }
 
 }  // namespace
@@ -38,14 +43,19 @@ Compilation& analyze(Job job, const CompileFlags& flags) {
   return compilation;
 }
 
-void reportWarnings(const Compilation& compilation, const CompileFlags& flags) {
+void reportWarningsAndTimes(const Compilation& compilation, const CompileFlags& flags) {
   report(compilation.warnings().items(), flags.report);
+  reportTimes(compilation.job());
+}
+
+bool namesAny(const Paths& paths) {
+  return std::ranges::any_of(kArtifacts, [&](Artifact artifact) { return !paths[artifact].empty(); });
 }
 
 void emitArtifacts(Compilation& compilation, const Paths& paths, const CompileFlags& flags) {
   const Job& job = compilation.job();
   writeArtifacts(job, paths, produceAndWarn(compilation, paths, flags), compilation.inputs());
-  if (job.clock) fmt::print(stderr, "{}", job.clock->report());
+  reportTimes(job);
 }
 
 void buildArtifacts(const Job& job, const Paths& paths, const CompileFlags& flags) {

@@ -17,7 +17,11 @@ using compiler::Job;
 /// and its memory goes back faster whole.
 Compilation& analyze(Job job, const CompileFlags& flags);
 
-void reportWarnings(const Compilation& compilation, const CompileFlags& flags);
+/// The times only if `--time-report` asks for them.
+void reportWarningsAndTimes(const Compilation& compilation, const CompileFlags& flags);
+
+/// Whether some artifact has a path.
+bool namesAny(const PerArtifact<std::string>& paths);
 
 /// Generates and links what `paths` asks for, then writes all of the files or none.
 void emitArtifacts(Compilation& compilation, const PerArtifact<std::string>& paths,

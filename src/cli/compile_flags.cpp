@@ -227,7 +227,7 @@ constexpr auto kTestFlags = std::to_array<CompileFlag>({
     {{"--test-filter", value, "TEXT", "Skip tests whose names match no filter"}, addTestFilter},
     {{"--test-runner", value, "FILE", "Use this root instead of Zig's test runner"}, store<&F::testRunner>},
     {{"--test-no-exec", nothing, "", "Compile the tests without running them"}, turn<&F::testNoExec>},
-    {{"--device", value, "NAME", "Where tests for a GPU run (default: sim)", deviceChoices}, store<&F::device>},
+    {{"--device", value, "NAME", "Where tests for a GPU run: sim (default), emu or a driver", deviceChoices}, store<&F::device>},
     {{"--stack", value, "BYTES", "The stack of each item (default: what the tests need)"}, setStack},
     {{"--wave-size", value, "N", "The simulator's wave size on SPIR-V targets (default: 32)"}, setWaveSize},
     {{"--test-cmd", value, "WORD", "Add a word to the command that runs the tests"}, addTestCommandWord},

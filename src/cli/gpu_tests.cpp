@@ -46,7 +46,8 @@ class Batch {
  public:
   Batch(Compilation& compilation, runtime::Device& device, const CompileFlags& flags,
         std::span<const Test> tests, bool isShaped)
-      : kernel_(compilation, device, flags, kKernel, batchOf(tests, isShaped)),
+      : kernel_(makeKernelImage(compilation, device, flags, kKernel, batchOf(tests, isShaped)), device,
+                flags),
         // A driver for SPIR-V may compile the whole batch when it first runs it.
         crashBlamesTest_(tests.size() == 1 || compilation.job().builtin.target.arch != Arch::spirv64) {}
 
@@ -181,8 +182,7 @@ int compileAndRun(CompileFlags flags, TestProgress& progress) {
   Compilation& compilation = analyze(std::move(job), flags);
   const PerArtifact<std::string> paths = outputPaths(compilation.job(), false);
   const bool runs = !flags.testNoExec;
-  const auto isWanted = [&](Artifact artifact) { return !paths[artifact].empty(); };
-  if (!runs || std::ranges::any_of(kArtifacts, isWanted)) emitArtifacts(compilation, paths, flags);
+  if (!runs || namesAny(paths)) emitArtifacts(compilation, paths, flags);
   if (!runs) return 0;
   stopReportingCrashes();
   TestSession(compilation, *device, flags, progress).runAll();

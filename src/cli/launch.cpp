@@ -1,18 +1,19 @@
-// `kzig launch`: compiles a file, and runs one of its kernels on a device.
+// `kzig launch`: runs one kernel of a source file or of a built module on a device.
 
 #include <algorithm>
 
-#include "cli/buffers/arguments.h"
+#include "cli/built_module.h"
 #include "cli/commands.h"
+#include "cli/launch_arguments.h"
 #include "cli/launch_outputs.h"
 #include "cli/loaded_kernel.h"
 #include "cli/progress.h"
 #include "compiler/kernel_info.h"
-#include "pool/pool.h"
 #include "runtime/arguments.h"
 #include "runtime/drivers/catalog.h"
 #include "sim/simulator.h"
 #include "support/failure.h"
+#include "support/files.h"
 #include "support/format.h"
 #include "support/split_join.h"
 
@@ -21,8 +22,12 @@ namespace {
 
 struct LaunchFlags {
   CompileFlags compile = {};
+  /// The first of those that was given, if it bears on more than the look of errors.
+  std::string firstCompileFlag = {};
+  /// Empty if the kernel is to be compiled.
+  std::string builtModule = {};
   std::string kernel = {};
-  std::string device = "sim";
+  std::optional<std::string> device = {};
   runtime::GridRequest grid = {};
   uint32_t dynamicShared = 0;
   std::optional<uint32_t> waveSize = {};
@@ -48,7 +53,7 @@ runtime::Triple parseTriple(std::string_view flag, std::string_view value) {
 using Text = std::string_view;
 
 constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
-    {{"--device", Takes::value, "NAME", "Where to run: sim (default), or cuda, hip, vulkan or opencl[:N]",
+    {{"--device", Takes::value, "NAME", "Where to run: sim, emu, or cuda, hip, vulkan or opencl[:N]",
       deviceChoices},
      [](LaunchFlags& flags, Text value) { flags.device = value; }},
     {{"--groups", Takes::value, "X[,Y,Z]", "How many groups to run"},
@@ -69,11 +74,16 @@ constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
      [](LaunchFlags& flags, Text value) { flags.outputFolder = value; }},
 });
 
-/// `words` are those that are no flag, .zig file or NAME=VALUE. Only the kernel's name should be left.
+[[noreturn]] void failForInput(const std::string& path) {
+  if (isDirectory(path)) throw Failure(fmt::format("'{}' is a folder; name the root .zig file in it", path));
+  throw Failure(fmt::format("unrecognized file extension of '{}'; 'kzig launch' takes .zig, {}", path,
+                            join(builtModuleExtensions(), ", ")));
+}
+
+/// `words` are those that are no flag, file or NAME=VALUE. Only the kernel's name should be left.
 void setKernel(LaunchFlags& flags, std::span<const std::string_view> words) {
   if (words.empty()) return;
-  // The first was meant as the source, and this says why it is none.
-  if (flags.compile.modules.empty()) addInputFile(flags.compile, words[0]);
+  if (flags.compile.modules.empty() && flags.builtModule.empty()) failForInput(std::string(words[0]));
   if (words.size() > 1) {
     throw Failure(
         fmt::format("expected NAME=VALUE after the kernel's name '{}', found '{}'", words[0], words[1]));
@@ -81,16 +91,36 @@ void setKernel(LaunchFlags& flags, std::span<const std::string_view> words) {
   flags.kernel = words[0];
 }
 
+void addFile(LaunchFlags& flags, std::string_view path) {
+  const bool isBuilt = namesBuiltModule(path);
+  if (!flags.builtModule.empty() || (isBuilt && !flags.compile.modules.empty())) {
+    const std::string& first =
+        flags.builtModule.empty() ? flags.compile.modules[0].rootPath : flags.builtModule;
+    throw Failure(fmt::format("expected one file to launch, found '{}' and '{}'", first, path));
+  }
+  if (isBuilt) {
+    flags.builtModule = path;
+  } else {
+    addInputFile(flags.compile, path);
+  }
+}
+
 LaunchFlags readFlags(Arguments& arguments) {
   LaunchFlags flags;
   std::vector<std::string_view> otherWords;
   while (!arguments.empty()) {
-    if (arguments.takeFlag(kLaunchFlags, flags) || takeCompileFlag(arguments, flags.compile)) continue;
-    const std::string_view word = arguments.takePositional();
+    const std::string_view word = arguments.peek();
+    if (arguments.takeFlag(kLaunchFlags, flags)) continue;
+    if (takeCompileFlag(arguments, flags.compile)) {
+      if (flags.firstCompileFlag.empty() && !word.starts_with("--color")) flags.firstCompileFlag = word;
+      continue;
+    }
+    arguments.takePositional();
     const size_t equals = word.find('=');
-    // The path of the source, which comes before the kernel's name, may hold an `=`.
-    if (word.ends_with(".zig") && (equals == std::string_view::npos || otherWords.empty())) {
-      addInputFile(flags.compile, word);
+    // The path of the file, which comes before the kernel's name, may hold an `=`.
+    const bool namesFile = word.ends_with(".zig") || namesBuiltModule(word);
+    if (namesFile && (equals == std::string_view::npos || otherWords.empty())) {
+      addFile(flags, word);
     } else if (equals != std::string_view::npos) {
       flags.values.push_back({std::string(word.substr(0, equals)), std::string(word.substr(equals + 1))});
     } else {
@@ -99,11 +129,6 @@ LaunchFlags readFlags(Arguments& arguments) {
   }
   setKernel(flags, otherWords);
   return flags;
-}
-
-Job makeLaunchJob(compiler::Options options, const runtime::Device& device) {
-  device.chooseTarget(options.code.target, options.code.cpu);
-  return makeKernelJob(std::move(options));
 }
 
 runtime::LaunchResult runWithProgress(LoadedKernel& kernel, runtime::Launch launch) {
@@ -127,20 +152,22 @@ std::vector<runtime::Argument> upload(runtime::Device& device, std::span<const B
   return arguments;
 }
 
-int compileAndLaunch(const LaunchFlags& flags) {
-  const std::unique_ptr<runtime::Device> device = sim::openDevice(flags.device, flags.waveSize);
-  Compilation& compilation = analyze(makeLaunchJob(flags.compile.options(), *device), flags.compile);
-  const Job& job = compilation.job();
-  const Function& kernel = compiler::findKernel(compilation.program(), flags.kernel);
-  const runtime::Grid grid =
-      resolveGrid(flags.grid, kernel.type.signature().convention.groupSize, job.builtin.target);
-  std::vector<BoundArgument> bound = bindArguments(compilation.pool(), kernel, flags.values);
-  const PerArtifact<std::string> artifacts = outputPaths(job, false);
-  checkOutputs(flags.outputFolder, artifacts, bound, compilation.inputs());
-  emitArtifacts(compilation, artifacts, flags.compile);
+/// What the command line asks of a kernel, checked before any time goes into its code.
+struct Request {
+  runtime::Grid grid;
+  std::vector<BoundArgument> bound;
+};
 
-  LoadedKernel loaded(compilation, *device, flags.compile, flags.kernel);
-  const std::vector<runtime::Argument> arguments = upload(*device, bound);
+Request requestFor(const abi::KernelInfo& kernel, const Target& target, const LaunchFlags& flags) {
+  return {resolveGrid(flags.grid, kernel.groupSize.value_or(runtime::Triple()), target),
+          bindArguments(kernel, flags.values)};
+}
+
+int loadAndRun(compiler::MadeImage image, runtime::Device& device, Request request,
+               const LaunchFlags& flags) {
+  auto& [grid, bound] = request;
+  LoadedKernel loaded(std::move(image), device, flags.compile);
+  const std::vector<runtime::Argument> arguments = upload(device, bound);
   runtime::Launch launch = prepareLaunch(loaded.info(), grid, arguments);
   launch.dynamicShared = flags.dynamicShared;
   const runtime::LaunchResult result = runWithProgress(loaded, std::move(launch));
@@ -155,11 +182,51 @@ int compileAndLaunch(const LaunchFlags& flags) {
   return 0;
 }
 
+int launchSource(const LaunchFlags& flags) {
+  const std::unique_ptr<runtime::Device> device =
+      sim::openDevice(flags.device.value_or("sim"), flags.waveSize);
+  compiler::Options options = flags.compile.options();
+  device->chooseTarget(options.code.target, options.code.cpu);
+  Compilation& compilation = analyze(makeKernelJob(std::move(options)), flags.compile);
+  const Target& target = compilation.job().builtin.target;
+  Request request =
+      requestFor(compiler::describeSignature(compilation.program(), target, flags.kernel), target, flags);
+  const PerArtifact<std::string> artifacts = outputPaths(compilation.job(), false);
+  checkOutputs(flags.outputFolder, artifacts, request.bound, compilation.inputs());
+
+  // Either step lowers the program, and so finds its warnings.
+  const bool emits = namesAny(artifacts);
+  if (emits) emitArtifacts(compilation, artifacts, flags.compile);
+  compiler::MadeImage image = makeKernelImage(compilation, *device, flags.compile, flags.kernel);
+  if (!emits) reportWarningsAndTimes(compilation, flags.compile);
+  return loadAndRun(std::move(image), *device, std::move(request), flags);
+}
+
+int launchBuiltModule(const LaunchFlags& flags) {
+  if (!flags.firstCompileFlag.empty()) {
+    throw Failure(fmt::format("'{}' is a flag for compiling, but '{}' is already built",
+                              flags.firstCompileFlag, flags.builtModule));
+  }
+  const std::unique_ptr<runtime::Device> device =
+      sim::openDevice(flags.device.value_or("emu"), flags.waveSize);
+  if (device->isSimulator()) {
+    throw Failure(fmt::format(
+        "'sim' needs a kernel's source, but '{}' is already built; 'emu' runs such code", flags.builtModule));
+  }
+  const BuiltModule module = readBuiltModule(flags.builtModule, flags.kernel);
+  const abi::ModuleInfo& info = module.image->info;
+  Request request = requestFor(info.kernels.front(), info.target, flags);
+  checkOutputs(flags.outputFolder, {}, request.bound, module.inputs);
+  return loadAndRun({.image = module.image}, *device, std::move(request), flags);
+}
+
 }  // namespace
 
 int launchCommand(Arguments& arguments) {
   const LaunchFlags flags = readFlags(arguments);
-  return reportingFailure(flags.compile.report, [&] { return compileAndLaunch(flags); });
+  return reportingFailure(flags.compile.report, [&] {
+    return flags.builtModule.empty() ? launchSource(flags) : launchBuiltModule(flags);
+  });
 }
 
 std::vector<FlagSection> launchFlagSections() {

@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "cli/buffers/npy.h"
+#include "arrays/npy.h"
 #include "cli/report.h"
 #include "support/failure.h"
 #include "support/files.h"
@@ -37,7 +37,7 @@ std::vector<Output> bufferOutputs(const std::string& folder, std::span<const Bou
 }
 
 void protectInputs(const Output& output, std::span<const BoundArgument> bound,
-                   std::span<const std::string> sourceFiles) {
+                   std::span<const std::string> inputs) {
   // The path may lead through a folder that is still to be made.
   const std::string destination = canonicalPath(output.path);
   if (!isFile(destination) || isSameFile(destination, output.ownFile)) return;
@@ -46,8 +46,7 @@ void protectInputs(const Output& output, std::span<const BoundArgument> bound,
     throw Failure(fmt::format("the output '{}' would overwrite '{}', which parameter '{}' is read from",
                               output.path, argument.path, argument.name));
   }
-  if (std::ranges::any_of(sourceFiles,
-                          [&](const std::string& file) { return isSameFile(destination, file); })) {
+  if (std::ranges::any_of(inputs, [&](const std::string& file) { return isSameFile(destination, file); })) {
     throw Failure(fmt::format("the output '{}' would overwrite an input", output.path));
   }
 }
@@ -55,7 +54,7 @@ void protectInputs(const Output& output, std::span<const BoundArgument> bound,
 }  // namespace
 
 void checkOutputs(const std::string& folder, const PerArtifact<std::string>& artifacts,
-                  std::span<const BoundArgument> bound, std::span<const std::string> sourceFiles) {
+                  std::span<const BoundArgument> bound, std::span<const std::string> inputs) {
   std::vector<Output> outputs = bufferOutputs(folder, bound);
   for (const Artifact artifact : kArtifacts) {
     if (!artifacts[artifact].empty()) outputs.push_back({artifacts[artifact]});
@@ -63,7 +62,7 @@ void checkOutputs(const std::string& folder, const PerArtifact<std::string>& art
   std::vector<std::string> taken;
   for (const Output& output : outputs) {
     if (isDevice(output.path)) continue;
-    protectInputs(output, bound, sourceFiles);
+    protectInputs(output, bound, inputs);
     taken.push_back(canonicalPath(output.path));
     if (std::ranges::count(taken, taken.back()) > 1) {
       throw Failure(fmt::format("'{}' is named for two outputs", output.path));
@@ -76,7 +75,7 @@ void deliverBuffers(const std::string& folder, std::vector<BoundArgument> bound)
   FileBatch files;
   for (BoundArgument& argument : bound) {
     if (!argument.isWritable) continue;
-    const Array array = std::move(argument.array).withElements(std::move(argument.bytes));
+    const arrays::Array array = std::move(argument.array).withElements(std::move(argument.bytes));
     if (folder.empty()) {
       printResult(fmt::format("{}: {}\n", argument.name, summarize(array)));
     } else {

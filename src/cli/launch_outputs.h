@@ -5,15 +5,15 @@
 #include <span>
 #include <string>
 
-#include "cli/buffers/arguments.h"
 #include "cli/compile_flags.h"
+#include "cli/launch_arguments.h"
 
 namespace kzig::cli {
 
 /// Finds out before a long run that its results could not be saved, or that an output would replace another
 /// or a file that was read. A buffer may replace its own file.
 void checkOutputs(const std::string& folder, const PerArtifact<std::string>& artifacts,
-                  std::span<const BoundArgument> bound, std::span<const std::string> sourceFiles);
+                  std::span<const BoundArgument> bound, std::span<const std::string> inputs);
 
 /// Saves them in the folder, or prints a summary of each.
 void deliverBuffers(const std::string& folder, std::vector<BoundArgument> bound);

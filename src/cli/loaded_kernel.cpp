@@ -11,17 +11,6 @@ namespace {
 
 using runtime::LaunchResult;
 
-compiler::ImageRequest requestFor(const Compilation& compilation, const runtime::Device& device,
-                                  const CompileFlags& flags, const std::string& kernel,
-                                  std::optional<codegen::TestBatch> testBatch) {
-  // Only the chip's own code tells whether a stack is large enough. On SPIR-V any is.
-  const bool checksStack = flags.stackBytes && compilation.job().builtin.target.arch != Arch::spirv64;
-  return {.wantsCode = !device.isSimulator() || checksStack,
-          .instrument = device.isSimulator() ? sim::instrument : nullptr,
-          .kernel = kernel,
-          .testBatch = std::move(testBatch)};
-}
-
 void showPrints(const runtime::Messages& messages) {
   printResult(messages.output);
   if (messages.dropped == 0) return;
@@ -32,12 +21,19 @@ void showPrints(const runtime::Messages& messages) {
 
 }  // namespace
 
-LoadedKernel::LoadedKernel(Compilation& compilation, runtime::Device& device, const CompileFlags& flags,
-                           const std::string& name, std::optional<codegen::TestBatch> testBatch)
-    : flags_(flags),
-      isSimulated_(device.isSimulator()),
-      made_(makeImage(compilation, requestFor(compilation, device, flags, name, std::move(testBatch)))),
-      module_(device, made_.image) {}
+compiler::MadeImage makeKernelImage(Compilation& compilation, const runtime::Device& device,
+                                    const CompileFlags& flags, const std::string& kernel,
+                                    std::optional<codegen::TestBatch> testBatch) {
+  // Only the chip's own code tells whether a stack is large enough. On SPIR-V any is.
+  const bool checksStack = flags.stackBytes && compilation.job().builtin.target.arch != Arch::spirv64;
+  return makeImage(compilation, {.wantsCode = !device.isSimulator() || checksStack,
+                                 .instrument = device.isSimulator() ? sim::instrument : nullptr,
+                                 .kernel = kernel,
+                                 .testBatch = std::move(testBatch)});
+}
+
+LoadedKernel::LoadedKernel(compiler::MadeImage made, runtime::Device& device, const CompileFlags& flags)
+    : flags_(flags), hasDriver_(device.hasDriver()), made_(std::move(made)), module_(device, made_.image) {}
 
 LaunchResult LoadedKernel::run(runtime::Launch launch) {
   return run(std::move(launch),
@@ -47,7 +43,7 @@ LaunchResult LoadedKernel::run(runtime::Launch launch) {
 LaunchResult LoadedKernel::run(runtime::Launch launch,
                                const std::function<void(const LaunchResult&)>& onCrash) {
   launch.stackBytes = flags_.stackBytes;
-  if (isSimulated_) return module_.run(launch);
+  if (!hasDriver_) return module_.run(launch);
   const DriverCrashHandler handler([&](const std::string& message) {
     onCrash({{.fault = runtime::Fault{message}, .isDeviceLost = true}, module_.salvage()});
   });
@@ -56,12 +52,11 @@ LaunchResult LoadedKernel::run(runtime::Launch launch,
 
 void LoadedKernel::show(const LaunchResult& result) const {
   showPrints(result.messages);
-  if (const std::optional<runtime::Panic>& panic = result.messages.panic) {
+  const std::optional<runtime::Panic>& panic = result.messages.panic;
+  if (panic && panic->site < made_.sites.size()) {
     // Unlike the image, the compilation knows how far to underline.
-    const SourceSpan where =
-        panic->site < made_.sites.size() ? made_.sites[panic->site].span() : SourceSpan();
-    report(Failure({{where, panic->text()}}), flags_.report);
-  } else if (result.outcome.fault) {
+    report(Failure({{made_.sites[panic->site].span(), panic->text()}}), flags_.report);
+  } else if (result.hasFailed()) {
     report(module_.explain(result), flags_.report);
   }
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-/// One kernel of a compilation, ready to run on a device.
+/// One kernel of a compilation or of a built module, ready to run on a device.
 
 #include <functional>
 #include <optional>
@@ -12,11 +12,16 @@
 
 namespace kzig::cli {
 
+/// What the device needs to run one kernel. Throws a `Failure` for what the target cannot do.
+compiler::MadeImage makeKernelImage(Compilation& compilation, const runtime::Device& device,
+                                    const CompileFlags& flags, const std::string& kernel,
+                                    std::optional<codegen::TestBatch> testBatch = {});
+
 class LoadedKernel {
  public:
-  /// Throws a `Failure` if the target or the device cannot run the kernel. The first three must outlive it.
-  LoadedKernel(Compilation& compilation, runtime::Device& device, const CompileFlags& flags,
-               const std::string& name, std::optional<codegen::TestBatch> testBatch = {});
+  /// The image's info lists one kernel. Throws a `Failure` if the device cannot run it. The device, the flags
+  /// and any compilation that the sites point into must outlive it.
+  LoadedKernel(compiler::MadeImage made, runtime::Device& device, const CompileFlags& flags);
 
   const abi::KernelInfo& info() const { return module_.image().info.kernels.front(); }
   runtime::LoadedModule& module() const { return module_.loaded(); }
@@ -32,7 +37,7 @@ class LoadedKernel {
 
  private:
   const CompileFlags& flags_;
-  bool isSimulated_;
+  bool hasDriver_;
   compiler::MadeImage made_;
   runtime::Module module_;
 };

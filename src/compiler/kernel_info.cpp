@@ -9,6 +9,7 @@
 #include "codegen/llvm/gpu/ptx_version.h"
 #include "codegen/llvm/module.h"
 #include "codegen/spirv/binary.h"
+#include "compiler/layouts.h"
 #include "support/bug.h"
 #include "support/split_join.h"
 
@@ -31,6 +32,8 @@ abi::TypeInfo describeType(Type type, uint32_t alignment) {
     info.kind = pointer.isSlice() ? Kind::slice : Kind::pointer;
     info.element = toText(element);
     info.isWritable = !pointer.pointer().isConst;
+    info.addressSpace = pointer.pointer().space;
+    info.sentinel = sentinelBytes(pointer);
     if (element.hasLayout() && element.hasRuntimeBits()) {
       info.elementSize = element.size();
       info.elementAlignment = pointer.pointeeAlignment();
@@ -49,16 +52,25 @@ std::vector<abi::Member> describeMembers(std::span<const TypedMember> members) {
   return described;
 }
 
-abi::KernelInfo describeKernel(std::string_view name, const Function& function, const Target& target,
-                               const codegen::LlvmModule& module) {
-  const codegen::SharedMemoryUse shared = codegen::sharedMemoryOf(module.get(), name);
+abi::KernelInfo describeSignature(std::string_view name, const Function& function, const Target& target,
+                                  LayoutDescriber& layouts) {
   abi::KernelInfo kernel = {.name = std::string(name),
-                            .sharedBytes = shared.bytes,
-                            .usesDynamicShared = shared.isDynamic,
-                            .parameterBytes = codegen::layOutParameters(function, target).bytes,
-                            .parameters = describeMembers(parametersOf(function, target))};
+                            .parameterBytes = codegen::layOutParameters(function, target).bytes};
+  for (const auto& [parameter, type, offset, alignment] : parametersOf(function, target)) {
+    abi::TypeInfo info = describeType(type, alignment);
+    if (!info.pointsToMemory()) info.layout = layouts.describe(type);
+    if (info.elementSize) info.layout = layouts.describe(pointerWithin(type).child());
+    kernel.parameters.push_back({std::string(parameter), offset, std::move(info)});
+  }
   const std::array<uint32_t, 3>& groupSize = function.type.signature().convention.groupSize;
   if (groupSize[0] != 0) kernel.groupSize = groupSize;
+  return kernel;
+}
+
+abi::KernelInfo withSharedMemory(abi::KernelInfo kernel, const codegen::LlvmModule& module) {
+  const codegen::SharedMemoryUse shared = codegen::sharedMemoryOf(module.get(), kernel.name);
+  kernel.sharedBytes = shared.bytes;
+  kernel.usesDynamicShared = shared.isDynamic;
   return kernel;
 }
 
@@ -143,16 +155,23 @@ Type pointerWithin(Type type) {
   return payload.isPointer() ? payload : Type();
 }
 
+abi::KernelInfo describeSignature(const air::Program& program, const Target& target, std::string_view name) {
+  LayoutDescriber layouts;
+  return describeSignature(name, findKernel(program, name), target, layouts);
+}
+
 abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,
                                const codegen::LlvmModule& module, std::string_view onlyKernel) {
   const Target& target = pool.target;
   abi::ModuleInfo info = {.target = target, .capabilities = capabilitiesOf(target, module)};
+  LayoutDescriber layouts;
   std::unordered_set<const Global*> described;
   for (const air::Export& entry : program.exports) {
     const std::string_view name = entry.link.name.text();
     if (entry.function != nullptr) {
       if (isKernel(entry) && (onlyKernel.empty() || name == onlyKernel))
-        info.kernels.push_back(describeKernel(name, *entry.function, target, module));
+        info.kernels.push_back(
+            withSharedMemory(describeSignature(name, *entry.function, target, layouts), module));
     } else if (name == abi::kStatusSymbol && entry.link.linkage == Linkage::weak) {
       checkStatusBlock(entry.global->type);
       info.hasStatusBlock = true;

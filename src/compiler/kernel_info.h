@@ -37,6 +37,10 @@ std::vector<TypedMember> fieldsOf(Type type);
 /// The pointer or slice that a type is, if need be within an optional; else none.
 Type pointerWithin(Type type);
 
+/// What is known of a kernel before any code is generated: its parameters and its group size. Throws a
+/// `Failure` that lists the kernels.
+abi::KernelInfo describeSignature(const air::Program& program, const Target& target, std::string_view name);
+
 /// `module` has been optimised, and not yet turned into machine code. Unless `onlyKernel` is empty, the other
 /// kernels are left out.
 abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,

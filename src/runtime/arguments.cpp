@@ -15,8 +15,8 @@ using abi::TypeInfo;
 /// The address, and for a slice the length.
 std::string pointInto(const Argument& argument, const TypeInfo& type) {
   const bool isSlice = type.kind == TypeInfo::Kind::slice;
-  if (!isSlice && (type.kind != TypeInfo::Kind::pointer || type.size != abi::kAddressBytes))
-    throw Failure("expected a value, found a buffer");
+  const bool isPointer = type.kind == TypeInfo::Kind::pointer && type.size == abi::kAddressBytes;
+  if (!isSlice && !isPointer && !type.mayBeAddress()) throw Failure("expected a value, found a buffer");
   argument.buffer->checkRange(argument.offset, argument.size);
   if (argument.offset % type.elementAlignment != 0) {
     throw Failure(fmt::format("expected an offset that is a multiple of {}, found {}", type.elementAlignment,

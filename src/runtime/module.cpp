@@ -35,9 +35,7 @@ Failure Module::explain(const LaunchResult& result) const {
   if (panic->site >= image_->info.sites.size()) return Failure(panic->text());
 
   const auto& [file, line, column] = image_->info.sites[panic->site];
-  const Failure failure = failureOf({panic->text(), {file, line, column}}, image_->sources);
-  if (failure.diagnostics().front().where.file != nullptr) return failure;
-  return Failure(fmt::format("{}:{}:{}: {}", file, line, column, panic->text()));
+  return failureOf({panic->text(), {file, line, column}}, image_->sources);
 }
 
 }  // namespace kzig::runtime

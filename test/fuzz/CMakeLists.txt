@@ -16,11 +16,12 @@ if(CMAKE_SOURCE_DIR STREQUAL CMAKE_CURRENT_SOURCE_DIR)
   add_link_options(-fsanitize=fuzzer,address,undefined -no-pie -fuse-ld=lld)
   add_subdirectory(${repository} kzig EXCLUDE_FROM_ALL)
 
-  # The rest of the command line needs LLVM.
-  set(npy_sources array element_map element_types npy python_literal)
-  list(TRANSFORM npy_sources REPLACE ".+" "${repository}/src/cli/buffers/\\0.cpp")
-  add_library(kzig_cli STATIC ${npy_sources})
-  target_link_libraries(kzig_cli PUBLIC kzig_support)
+  # A build without LLVM lacks these layers.
+  set(npy_sources abi/element_type arrays/array arrays/element_map arrays/element_values arrays/npy
+    arrays/python_literal)
+  list(TRANSFORM npy_sources REPLACE ".+" "${repository}/src/\\0.cpp")
+  add_library(kzig_arrays STATIC ${npy_sources})
+  target_link_libraries(kzig_arrays PUBLIC kzig_support)
   set(replays OFF)
 else()
   add_compile_options(-O0)
@@ -48,7 +49,7 @@ add_fuzz_target(tokenizer kzig_syntax)
 add_fuzz_target(parser fuzz_source kzig_syntax)
 add_fuzz_target(astgen fuzz_source kzig_astgen)
 add_fuzz_target(sema fuzz_source kzig_sema)
-add_fuzz_target(npy kzig_cli)
+add_fuzz_target(npy kzig_arrays)
 
 get_directory_property(library_dir DIRECTORY ${repository} DEFINITION library_dir)
 target_compile_definitions(fuzz_sema PRIVATE

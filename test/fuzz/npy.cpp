@@ -1,9 +1,9 @@
 // Any bytes must be refused, or give an array that can be shown and that survives being written and read
 // again. If it fits an element type, it must also survive the way to a device and back.
 
-#include "cli/buffers/npy.h"
+#include "arrays/npy.h"
 
-#include "cli/buffers/element_map.h"
+#include "arrays/element_map.h"
 #include "support/bug.h"
 #include "support/failure.h"
 #include "target.h"
@@ -13,18 +13,19 @@ using namespace kzig;
 namespace {
 
 /// `struct { x: u8, y: @Vector(3, u8) }`, which both a record and a plain array can fit.
-cli::ElementType paddedStruct() {
-  using Kind = cli::ElementType::Kind;
-  const cli::ElementType byte = {.kind = Kind::integer, .size = 1, .bits = 8};
-  const cli::ElementType lanes = {.kind = Kind::array, .size = 4, .length = 3, .fields = {{.type = byte}}};
+abi::ElementType paddedStruct() {
+  using Kind = abi::ElementType::Kind;
+  const abi::SharedType byte = abi::share({.kind = Kind::integer, .size = 1, .bits = 8});
+  const abi::SharedType lanes =
+      abi::share({.kind = Kind::array, .size = 4, .length = 3, .fields = {{.type = byte}}});
   return {.kind = Kind::struct_, .size = 8, .fields = {{"x", 4, byte}, {"y", 0, lanes}}};
 }
 
-void mapBothWays(const cli::Array& array) {
-  const cli::ElementType type = paddedStruct();
-  cli::MappedArray mapped;
+void mapBothWays(const arrays::Array& array) {
+  const abi::ElementType type = paddedStruct();
+  arrays::MappedArray mapped;
   try {
-    mapped = cli::MappedArray(array, type);
+    mapped = arrays::MappedArray(array, type);
   } catch (const Failure&) {
     return;
   }
@@ -37,17 +38,17 @@ void mapBothWays(const cli::Array& array) {
 }  // namespace
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
-  cli::Array array;
+  arrays::Array array;
   try {
-    array = cli::decodeNpy(fuzz::toText(data, size));
+    array = arrays::decodeNpy(fuzz::toText(data, size));
   } catch (const Failure&) {
     return 0;
   }
-  cli::summarize(array);
+  arrays::summarize(array);
   mapBothWays(array);
-  const std::string written = cli::encodeNpy(array);
-  const cli::Array again = cli::decodeNpy(written);
+  const std::string written = arrays::encodeNpy(array);
+  const arrays::Array again = arrays::decodeNpy(written);
   invariant(again.bytes == array.bytes && again.shape == array.shape, "an array changed in a file");
-  invariant(cli::encodeNpy(again) == written, "an array's type changed in a file");
+  invariant(arrays::encodeNpy(again) == written, "an array's type changed in a file");
   return 0;
 }

@@ -1,10 +1,10 @@
-#include "cli/buffers/npy.h"
+#include "arrays/npy.h"
 
 #include <catch2/catch.hpp>
 
 #include "support/failure.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 namespace {
 
 using Catch::Matchers::Contains;
@@ -90,4 +90,4 @@ TEST_CASE("what is wrong with a file is named") {
 }
 
 }  // namespace
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

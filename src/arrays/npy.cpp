@@ -1,4 +1,4 @@
-#include "cli/buffers/npy.h"
+#include "arrays/npy.h"
 
 #include <fmt/core.h>
 
@@ -6,12 +6,12 @@
 #include <charconv>
 #include <cstring>
 
-#include "cli/buffers/python_literal.h"
+#include "arrays/python_literal.h"
 #include "support/failure.h"
 #include "support/split_join.h"
 #include "support/text.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 namespace {
 
 using Kind = PythonLiteral::Kind;
@@ -251,4 +251,4 @@ std::string encodeNpy(const Array& array) {
   return file.append(header).append(array.bytes);
 }
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

@@ -1,11 +1,12 @@
-#include "cli/buffers/scalar_text.h"
+#include "arrays/scalar_text.h"
 
 #include <fmt/core.h>
 
+#include "abi/type_names.h"
 #include "support/failure.h"
 #include "support/float.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 namespace {
 
 using Kind = ElementType::Kind;
@@ -33,12 +34,16 @@ std::string withoutUnderscores(std::string_view text) {
   return digits;
 }
 
-BigInt integerValue(const ElementType& type, std::string_view text) {
+BigInt integerWithin(const BigInt& least, const BigInt& greatest, std::string_view text) {
   const std::optional<BigInt> value = parseInteger(withoutUnderscores(text));
-  if (value && value->fits(type.bits, type.isSigned)) return *value;
-  const BigInt limit = BigInt(1) << (type.bits - (type.isSigned ? 1 : 0));
-  throw Failure(fmt::format("expected an integer from {} to {}, found '{}'",
-                            toText(type.isSigned ? -limit : BigInt(0)), toText(limit - 1), text));
+  if (value && *value >= least && *value <= greatest) return *value;
+  throw Failure(
+      fmt::format("expected an integer from {} to {}, found '{}'", toText(least), toText(greatest), text));
+}
+
+BigInt integerValue(const ElementType& type, std::string_view text) {
+  return integerWithin(BigInt::minOf(type.bits, type.isSigned), BigInt::maxOf(type.bits, type.isSigned),
+                       text);
 }
 
 FloatFormat floatFormatOf(uint32_t bits) {
@@ -84,13 +89,29 @@ BigInt scalarBits(const ElementType& type, std::string_view text) {
   throw Failure(fmt::format("expected a .npy file with one value of {} bytes, found '{}'", type.size, text));
 }
 
-}  // namespace
-
-std::string parseScalar(const ElementType& type, std::string_view text) {
-  const BigInt bits = scalarBits(type, text);
-  std::vector<uint8_t> bytes(type.size);
+std::string bytesOf(const BigInt& bits, uint64_t size) {
+  std::vector<uint8_t> bytes(size);
   bits.toBytes(bytes);
   return {bytes.begin(), bytes.end()};
 }
 
-}  // namespace kzig::cli
+}  // namespace
+
+std::string parseScalar(const ElementType& type, std::string_view text) {
+  return bytesOf(scalarBits(type, text), type.size);
+}
+
+std::string parseIntegerOfEitherSign(uint64_t size, std::string_view text) {
+  if (text == "true" || text == "false") return bytesOf(text == "true" ? 1 : 0, size);
+  return bytesOf(integerWithin(BigInt::minOf(size * 8, true), BigInt::maxOf(size * 8, false), text), size);
+}
+
+std::string parseBits(uint64_t size, std::string_view text) {
+  const abi::SharedType integer = abi::layoutNamed(fmt::format("u{}", size * 8));
+  if (integer == nullptr || integer->size != size) return parseScalar({.size = size}, text);
+  const abi::SharedType real = abi::layoutNamed(fmt::format("f{}", size * 8));
+  const bool isInteger = text == "true" || text == "false" || parseInteger(withoutUnderscores(text));
+  return isInteger || real == nullptr ? parseIntegerOfEitherSign(size, text) : parseScalar(*real, text);
+}
+
+}  // namespace kzig::arrays

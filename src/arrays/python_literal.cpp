@@ -1,4 +1,4 @@
-#include "cli/buffers/python_literal.h"
+#include "arrays/python_literal.h"
 
 #include <fmt/core.h>
 
@@ -10,7 +10,7 @@
 
 #include "support/text.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 namespace {
 
 using Kind = PythonLiteral::Kind;
@@ -163,4 +163,4 @@ std::string quotePython(std::string_view text) {
   return quoted + "'";
 }
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

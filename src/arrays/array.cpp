@@ -1,4 +1,4 @@
-#include "cli/buffers/array.h"
+#include "arrays/array.h"
 
 #include <fmt/core.h>
 
@@ -11,7 +11,7 @@
 #include "support/float.h"
 #include "support/split_join.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 namespace {
 
 constexpr uint64_t kLargestArray = uint64_t{1} << 46;
@@ -138,4 +138,4 @@ std::string summarize(const Array& array) {
   return text;
 }
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

@@ -1,19 +1,21 @@
-#include "cli/buffers/element_types.h"
+#include "arrays/element_values.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 
-#include "cli/buffers/python_literal.h"
+#include "arrays/python_literal.h"
 #include "support/failure.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 namespace {
 
 using Kind = ElementType::Kind;
 
 constexpr uint32_t kWidestNumpyScalar = 64;
 constexpr uint32_t kLongDoubleBits = 80;
+
+const ElementType& typeOf(const ElementField& field) { return *field.type; }
 
 // ---- Zeros
 
@@ -28,9 +30,9 @@ Dtype recordDtype(const ElementType& type) {
   Dtype record;
   for (const ElementField& field : fields) {
     if (field.offset > record.size) record.fields.push_back(padding(field.offset - record.size));
-    record.fields.push_back(describe(field.type));
+    record.fields.push_back(describe(*field.type));
     record.fields.back().name = quotePython(field.name);
-    record.size = field.offset + field.type.size;
+    record.size = field.offset + field.type->size;
   }
   if (type.size > record.size) record.fields.push_back(padding(type.size - record.size));
   record.size = type.size;
@@ -47,7 +49,7 @@ RecordField describe(const ElementType& type) {
 }
 
 bool hasSentinels(const ElementType& type) {
-  return !type.sentinel.empty() || std::ranges::any_of(type.fields, hasSentinels, &ElementField::type);
+  return !type.sentinel.empty() || std::ranges::any_of(type.fields, hasSentinels, typeOf);
 }
 
 void writeSentinels(const ElementType& type, char* start, uint64_t count) {
@@ -57,7 +59,7 @@ void writeSentinels(const ElementType& type, char* start, uint64_t count) {
       writeSentinels(type.element(), value, type.length);
       std::ranges::copy(type.sentinel, value + type.length * type.element().size);
     } else {
-      for (const ElementField& field : type.fields) writeSentinels(field.type, value + field.offset, 1);
+      for (const ElementField& field : type.fields) writeSentinels(*field.type, value + field.offset, 1);
     }
   }
 }
@@ -81,7 +83,7 @@ bool isInteger(const ElementType& type) { return type.kind == Kind::integer || t
 /// Whether some bytes are no value of the type.
 bool isRestricted(const ElementType& type) {
   return (isInteger(type) && type.bits != type.size * 8) || type.isExhaustive || !type.sentinel.empty() ||
-         std::ranges::any_of(type.fields, isRestricted, &ElementField::type);
+         std::ranges::any_of(type.fields, isRestricted, typeOf);
 }
 
 std::optional<InvalidPart> checkInteger(const ElementType& type, const BigInt& value) {
@@ -92,9 +94,9 @@ std::optional<InvalidPart> checkInteger(const ElementType& type, const BigInt& v
     return InvalidPart{"", fmt::format("is {}, which is no value of '{}'", toText(value), type.name)};
   }
   for (const ElementField& field : type.fields) {
-    if (!isInteger(field.type)) continue;
-    const BigInt part = (value >> field.offset).wrap(field.type.bits, field.type.isSigned);
-    if (const auto invalid = checkInteger(field.type, part)) return within("." + field.name, *invalid);
+    if (!isInteger(*field.type)) continue;
+    const BigInt part = (value >> field.offset).wrap(field.type->bits, field.type->isSigned);
+    if (const auto invalid = checkInteger(*field.type, part)) return within("." + field.name, *invalid);
   }
   return std::nullopt;
 }
@@ -107,7 +109,7 @@ std::optional<InvalidPart> checkValue(const ElementType& type, std::string_view 
   }
   if (type.kind != Kind::array) {
     for (const ElementField& field : type.fields) {
-      if (const auto invalid = checkValue(field.type, bytes.substr(field.offset))) {
+      if (const auto invalid = checkValue(*field.type, bytes.substr(field.offset))) {
         return within("." + field.name, *invalid);
       }
     }
@@ -159,4 +161,4 @@ void checkValues(const ElementType& type, std::string_view elements) {
   }
 }
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

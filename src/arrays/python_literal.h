@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-namespace kzig::cli {
+namespace kzig::arrays {
 
 struct PythonLiteral {
   enum class Kind : uint8_t {
@@ -40,4 +40,4 @@ std::optional<PythonLiteral> parsePythonLiteral(std::string_view text);
 /// A literal for a string. Bytes that are not UTF-8 become the characters of their numbers.
 std::string quotePython(std::string_view text);
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

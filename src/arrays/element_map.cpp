@@ -1,15 +1,15 @@
-#include "cli/buffers/element_map.h"
+#include "arrays/element_map.h"
 
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <cstring>
 
-#include "cli/buffers/python_literal.h"
+#include "arrays/python_literal.h"
 #include "support/failure.h"
 #include "support/split_join.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 namespace {
 
 using Kind = ElementType::Kind;
@@ -100,9 +100,9 @@ ElementMap matchRecord(const Dtype& record, const ElementType& type, const std::
       refuse(path, fmt::format("{} lacks the field '{}' of '{}'", dtypeText(record), field.name, type.name));
     }
     const std::string fieldPath = fmt::format("{}.{}", path, field.name);
-    const ElementMap part = match(found->field->dtype, found->field->shape, field.type, fieldPath);
+    const ElementMap part = match(found->field->dtype, found->field->shape, *field.type, fieldPath);
     if (part.arraySize != found->field->size()) {
-      refuse(fieldPath, fmt::format("expected one '{}', found {} of shape {}", field.type.name,
+      refuse(fieldPath, fmt::format("expected one '{}', found {} of shape {}", field.type->name,
                                     dtypeText(found->field->dtype), shapeText(found->field->shape)));
     }
     append(map, part, found->offset, field.offset);
@@ -152,7 +152,7 @@ Block structBlock(const Dtype& dtype, const ElementType& type, const std::string
   Block block = {.map = {0, type.size}};
   for (const ElementField& field : type.fields) {
     const Block& part =
-        parts.emplace_back(blockOf(dtype, field.type, fmt::format("{}.{}", path, field.name)));
+        parts.emplace_back(blockOf(dtype, *field.type, fmt::format("{}.{}", path, field.name)));
     append(block.map, part.map, block.map.arraySize, field.offset);
     block.map.arraySize += part.map.arraySize;
     block.splitsScalars |= part.splitsScalars;
@@ -303,4 +303,4 @@ Array MappedArray::withElements(std::string elements) && {
   return std::move(array_);
 }
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-namespace kzig::cli {
+namespace kzig::arrays {
 
 using ArrayShape = std::vector<uint64_t>;
 
@@ -58,4 +58,4 @@ std::string shapeText(const ArrayShape& shape);
 /// One line with the type, the shape and the elements; of many, the first and last few, and their range.
 std::string summarize(const Array& array);
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

@@ -4,9 +4,9 @@
 
 #include <string>
 
-#include "cli/buffers/array.h"
+#include "arrays/array.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 
 /// Throws a `Failure` that says what is wrong with the file, but does not name it.
 Array decodeNpy(std::string file);
@@ -14,4 +14,4 @@ Array decodeNpy(std::string file);
 /// In the oldest version that can describe the array.
 std::string encodeNpy(const Array& array);
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

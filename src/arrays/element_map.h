@@ -5,10 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "cli/buffers/array.h"
-#include "cli/buffers/element_types.h"
+#include "arrays/array.h"
+#include "arrays/element_values.h"
 
-namespace kzig::cli {
+namespace kzig::arrays {
 
 /// Where the bytes of one element lie in an array, and where on the device.
 struct ElementMap {
@@ -50,4 +50,4 @@ class MappedArray {
   ElementMap map_ = ElementMap::identity(1);
 };
 
-}  // namespace kzig::cli
+}  // namespace kzig::arrays

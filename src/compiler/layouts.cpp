@@ -1,20 +1,13 @@
-#include "cli/buffers/describe_type.h"
+#include "compiler/layouts.h"
 
 #include <algorithm>
 
-namespace kzig::cli {
+namespace kzig::compiler {
 namespace {
 
+using abi::ElementType;
+using abi::EnumMember;
 using Kind = ElementType::Kind;
-
-std::vector<ElementField> describeFields(Type type) {
-  std::vector<ElementField> fields;
-  for (const Field& field : type.fields()) {
-    if (field.isComptime || !field.type.hasRuntimeBits()) continue;
-    fields.push_back({std::string(field.name.text()), field.offset, describeType(field.type)});
-  }
-  return fields;
-}
 
 std::vector<EnumMember> describeMembers(Type type) {
   std::vector<EnumMember> members;
@@ -38,14 +31,30 @@ Kind kindOf(Type type) {
 
 }  // namespace
 
-ElementType describeType(Type type) {
+abi::SharedType LayoutDescriber::describe(Type type) {
+  if (const auto found = known_.find(type.id()); found != known_.end()) return found->second;
+  return known_.emplace(type.id(), share(describeAnew(type))).first->second;
+}
+
+std::vector<abi::ElementField> LayoutDescriber::describeFields(Type type) {
+  std::vector<abi::ElementField> fields;
+  for (const Field& field : type.fields()) {
+    if (field.isComptime || !field.type.hasRuntimeBits()) continue;
+    abi::SharedType layout = describe(field.type);
+    if (type.isPacked() && !layout->isScalar()) continue;
+    fields.push_back({std::string(field.name.text()), field.offset, std::move(layout)});
+  }
+  return fields;
+}
+
+ElementType LayoutDescriber::describeAnew(Type type) {
   ElementType result = {.kind = kindOf(type), .name = toText(type), .size = type.size()};
   if (result.kind == Kind::bytes) return result;
   if (result.kind == Kind::array) {
     result.length = type.length();
     result.isVector = type.isVector();
     result.sentinel = sentinelBytes(type);
-    result.fields.push_back({.type = describeType(type.child())});
+    result.fields.push_back({.type = describe(type.child())});
     return result;
   }
   if (result.kind != Kind::struct_) {
@@ -66,7 +75,7 @@ ElementType describeType(Type type) {
 std::string sentinelBytes(Type type) {
   const Value sentinel = type.sentinel();
   const Type element = type.child();
-  if (!sentinel || !element.hasRuntimeBits()) return "";
+  if (!sentinel || !element.hasLayout() || !element.hasRuntimeBits()) return "";
   std::vector<uint8_t> bytes(element.size());
   if (element.isFloat()) {
     sentinel.toFloat().toBits(element.floatFormat()).toBytes(bytes);
@@ -80,4 +89,4 @@ std::string sentinelBytes(Type type) {
   return {bytes.begin(), bytes.end()};
 }
 
-}  // namespace kzig::cli
+}  // namespace kzig::compiler

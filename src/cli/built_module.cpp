@@ -1,0 +1,156 @@
+#include "cli/built_module.h"
+
+#include <algorithm>
+#include <array>
+#include <optional>
+
+#include "abi/code_object.h"
+#include "abi/json.h"
+#include "abi/parameters.h"
+#include "abi/spirv_words.h"
+#include "abi/stored_image.h"
+#include "compiler/directories.h"
+#include "sim/simulator.h"
+#include "support/failure.h"
+#include "support/files.h"
+#include "support/format.h"
+
+namespace kzig::cli {
+namespace {
+
+struct Format {
+  std::string_view extension;
+  Arch arch;
+};
+
+constexpr auto kFormats = std::to_array<Format>({
+    {".ptx", Arch::nvptx64},
+    {".hsaco", Arch::amdgcn},
+    {".co", Arch::amdgcn},
+    {".so", Arch::amdgcn},
+    {".spv", Arch::spirv64},
+});
+
+const Format* formatOf(std::string_view path) {
+  const auto* found =
+      std::ranges::find_if(kFormats, [&](const Format& format) { return path.ends_with(format.extension); });
+  return found == kFormats.end() ? nullptr : found;
+}
+
+/// The more exact name comes first, since `k.json` may be that of `k.ptx` or of `k.hsaco`.
+std::optional<std::string> findKernelInfo(const std::string& path) {
+  const std::string stem = stemOf(path);
+  std::vector<std::string> names = {fileNameOf(path), stem};
+  // `build-lib -dynamic` writes `libk.so` and `k.json`.
+  if (path.ends_with(".so") && stem.starts_with("lib")) names.push_back(stem.substr(3));
+  for (const std::string& name : names) {
+    if (std::string candidate = joinPath(directoryOf(path), name + ".json"); isFile(candidate))
+      return candidate;
+  }
+  return std::nullopt;
+}
+
+/// Calls `read`, and names the file in what that throws.
+template <typename Read>
+auto blaming(const std::string& path, Read read) {
+  try {
+    return read();
+  } catch (const Failure& failure) {
+    if (!failure.isBare()) throw;
+    throw Failure(fmt::format("unable to load '{}': {}", path, failure.what()));
+  }
+}
+
+/// So that a broken binary is not put down to its kernel info, nor taken for PTX.
+void checkContainer(std::string_view code, Arch arch) {
+  if (arch == Arch::amdgcn) abi::checkCodeObject(code);
+  if (arch == Arch::spirv64) abi::spirv::wordsOfModule(code);
+}
+
+abi::Image describeByCode(const std::string& path, std::string code, Arch arch) {
+  if (arch == Arch::spirv64) {
+    throw Failure(
+        fmt::format("SPIR-V needs its kernel info, but '{}.json' is not beside it; "
+                    "-femit-kernel-info writes that",
+                    stemOf(path)));
+  }
+  abi::ModuleInfo info = sim::describeModule(code);
+  if (info.kernels.empty()) throw Failure("the module has no kernel");
+  for (abi::KernelInfo& kernel : info.kernels) {
+    for (abi::Member& parameter : kernel.parameters) parameter.type.isForeign = true;
+  }
+  return {.info = std::move(info), .code = std::move(code)};
+}
+
+/// None if the code does not say. A driver may know PTX that kzig cannot read, so the device judges the code.
+std::optional<abi::ModuleInfo> declarationsIn(const abi::Image& image) {
+  if (image.info.target.arch == Arch::spirv64) return std::nullopt;
+  try {
+    return sim::describeModule(image.code);
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
+/// Finds kernel info that is left over from another build.
+void checkAgainstCode(const abi::Image& image) {
+  const std::optional<abi::ModuleInfo> declared = declarationsIn(image);
+  if (!declared) return;
+  const Target& target = image.info.target;
+  if (target.arch == Arch::amdgcn && target.chip != declared->target.chip)
+    throw Failure(fmt::format("it is for {}, and the code for {}", target.chip, declared->target.chip));
+  const auto isInSamePlace = [](const abi::Slot& a, const abi::Slot& b) {
+    return a.offset == b.offset && a.size == b.size;
+  };
+  for (const abi::KernelInfo& kernel : declared->kernels) {
+    const auto listed = std::ranges::find(image.info.kernels, kernel.name, &abi::KernelInfo::name);
+    if (listed == image.info.kernels.end()) continue;
+    if (!std::ranges::equal(slotsOf(*listed), slotsOf(kernel), isInSamePlace))
+      throw Failure(fmt::format("it gives kernel '{}' other parameters than the code does", kernel.name));
+  }
+}
+
+abi::Image describeByInfo(const std::string& path, std::string code, Arch arch, const std::string& infoPath) {
+  const std::string text = readFile(infoPath);
+  try {
+    abi::Image image = {.info = abi::fromJson(text), .code = std::move(code)};
+    if (image.info.target.arch != arch)
+      throw Failure(fmt::format("it is for {}, and the code for {}", image.info.target.arch, arch));
+    checkImage(image);
+    checkAgainstCode(image);
+    return image;
+  } catch (const Failure& failure) {
+    Diagnostic error = {
+        {}, fmt::format("'{}' is not the kernel info of '{}': {}", infoPath, path, failure.what())};
+    if (arch != Arch::spirv64) error.notes.push_back({{}, "without that file, parameters go by number"});
+    throw Failure({std::move(error)});
+  }
+}
+
+}  // namespace
+
+bool namesBuiltModule(std::string_view path) { return formatOf(path) != nullptr; }
+
+std::vector<std::string_view> builtModuleExtensions() {
+  std::vector<std::string_view> extensions;
+  std::ranges::transform(kFormats, std::back_inserter(extensions), &Format::extension);
+  return extensions;
+}
+
+BuiltModule readBuiltModule(const std::string& path, std::string_view kernel) {
+  const Arch arch = formatOf(path)->arch;
+  std::string code = abi::readModuleFile(path);
+  blaming(path, [&] { checkContainer(code, arch); });
+  const std::optional<std::string> infoPath = findKernelInfo(path);
+  abi::Image image = infoPath ? describeByInfo(path, std::move(code), arch, *infoPath)
+                              : blaming(path, [&] { return describeByCode(path, std::move(code), arch); });
+  image.info.kernels = {image.info.kernelNamed(kernel)};
+  const compiler::Libraries libraries = compiler::findLibraries("");
+  image.sources.libraryFolders = {libraries.zig, libraries.kzig};
+
+  BuiltModule module = {std::make_shared<abi::Image>(std::move(image)), {path}};
+  if (infoPath) module.inputs.push_back(*infoPath);
+  return module;
+}
+
+}  // namespace kzig::cli

@@ -39,9 +39,13 @@ HandleTable<kzig_module, Resident<runtime::Module>>& modules() {
   return tableOf<kzig_module, Resident<runtime::Module>>("module");
 }
 
+const std::string& ImageRecord::info() const {
+  std::call_once(hasInfo_, [this] { info_ = abi::toJson(image_->info); });
+  return info_;
+}
+
 kzig_image* addImage(std::shared_ptr<const abi::Image> image) {
-  std::string info = abi::toJson(image->info);
-  return images().add(std::make_shared<ImageRecord>(ImageRecord{std::move(image), std::move(info)}));
+  return images().add(std::make_shared<ImageRecord>(std::move(image)));
 }
 
 }  // namespace kzig::api

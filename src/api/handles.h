@@ -58,10 +58,18 @@ class HandleTable {
   std::unordered_map<Handle*, std::shared_ptr<Object>> objects_;
 };
 
-struct ImageRecord {
-  std::shared_ptr<const abi::Image> image;
-  /// Its kernel info as JSON.
-  std::string info;
+class ImageRecord {
+ public:
+  explicit ImageRecord(std::shared_ptr<const abi::Image> image) : image_(std::move(image)) {}
+
+  const std::shared_ptr<const abi::Image>& image() const { return image_; }
+  /// Its kernel info as JSON, which is written when it is first asked for.
+  const std::string& info() const;
+
+ private:
+  std::shared_ptr<const abi::Image> image_;
+  mutable std::once_flag hasInfo_;
+  mutable std::string info_;
 };
 
 /// A buffer or a module, which its queue owns.

@@ -15,8 +15,8 @@ kzig_result kzig_image_save(kzig_image* image, const char* codePath, const char*
     if (canonicalPath(notNull(codePath, "code_path")) == canonicalPath(notNull(infoPath, "info_path")))
       throw Failure(fmt::format("'{}' is named for two outputs", codePath));
     FileBatch files;
-    files.add(codePath, record->image->code);
-    files.add(infoPath, record->info);
+    files.add(codePath, record->image()->code);
+    files.add(infoPath, record->info());
     files.commit();
   });
 }
@@ -45,8 +45,8 @@ kzig_result kzig_image_code(kzig_image* image, const void** code, size_t* size) 
     const void*& start = output(code, "code");
     size_t& length = output(size, "size");
     const auto record = images().at(image);
-    start = record->image->code.data();
-    length = record->image->code.size();
+    start = record->image()->code.data();
+    length = record->image()->code.size();
   });
 }
 
@@ -55,8 +55,8 @@ kzig_result kzig_image_info(kzig_image* image, const char** info, size_t* size) 
     const char*& start = output(info, "info");
     size_t& length = output(size, "size");
     const auto record = images().at(image);
-    start = record->info.data();
-    length = record->info.size();
+    start = record->info().data();
+    length = record->info().size();
   });
 }
 

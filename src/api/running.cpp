@@ -180,7 +180,7 @@ kzig_result kzig_module_load(kzig_device* device, kzig_image* image, kzig_module
   return guard([&] {
     kzig_module*& result = output(module, "module");
     const std::shared_ptr<Queue> queue = devices().at(device);
-    result = modules().add(residentOf(queue, queue->load(images().at(image)->image)));
+    result = modules().add(residentOf(queue, queue->load(images().at(image)->image())));
   });
 }
 

@@ -17,7 +17,6 @@
 #include "reference/terminal.h"
 #include "support/failure.h"
 #include "support/files.h"
-#include "support/process.h"
 #include "support/spelling.h"
 
 namespace kzig::cli {
@@ -103,12 +102,6 @@ void writeFiles(const Page& page, const DocFlags& flags) {
   files.commit();
 }
 
-bool colorsOutput(Color color) {
-  if (color != Color::automatic) return color == Color::on;
-  return isatty(STDOUT_FILENO) != 0 && !environmentVariable("NO_COLOR") &&
-         environmentVariable("TERM") != "dumb";
-}
-
 }  // namespace
 
 int docCommand(Arguments& arguments) {
@@ -119,7 +112,7 @@ int docCommand(Arguments& arguments) {
                         : reference::readFinishedPage();
   if (flags.onlyChecks) return 0;
 
-  const reference::TerminalOptions terminal = {.color = colorsOutput(flags.color),
+  const reference::TerminalOptions terminal = {.color = usesColor(flags.color, STDOUT_FILENO),
                                                .showsStages = flags.showsStages};
   if (flags.names.empty() && !flags.writesFiles()) {
     printResult(indexForTerminal(page, terminal));

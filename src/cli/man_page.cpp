@@ -22,7 +22,11 @@ kzig \- Zig compiler for GPUs
 .SH DESCRIPTION
 .B kzig
 compiles Zig kernels for NVIDIA, AMD, Vulkan and OpenCL, and Zig programs for CPUs.
-It runs and tests kernels on a device, or on its own simulator, which needs no GPU.
+It runs and tests kernels on a GPU, or on two devices of its own that need none: the simulator
+.BR sim ,
+which checks a kernel for faults, and the emulator
+.BR emu ,
+which runs the very PTX or AMD machine code that a driver would load.
 What it shares with
 .B zig
 has the same spelling and defaults.
@@ -61,6 +65,7 @@ Turns automatic colour off.
 kzig build\-obj k.zig \-target nvptx64\-cuda \-mcpu sm_90 \-O fast
 kzig build\-lib \-dynamic k.zig \-target amdgcn\-amdhsa \-mcpu gfx1100
 kzig launch k.zig fill \-\-items 8 \-\-group\-size 4 out=zeros:8
+kzig launch k.ptx fill \-\-items 8 \-\-group\-size 4 0=zeros:8:f32
 kzig test k.zig \-target spirv64\-vulkan
 .EE
 .SH SEE ALSO

@@ -13,14 +13,8 @@
 namespace kzig::cli {
 namespace {
 
-bool usesColor(Color color) {
-  if (color != Color::automatic) return color == Color::on;
-  return isatty(STDERR_FILENO) != 0 && !environmentVariable("NO_COLOR") &&
-         environmentVariable("TERM") != "dumb";
-}
-
 RenderOptions renderingFor(const ReportOptions& options) {
-  return {.color = usesColor(options.color), .referenceLimit = options.referenceLimit};
+  return {.color = usesColor(options.color, STDERR_FILENO), .referenceLimit = options.referenceLimit};
 }
 
 /// Unlike `fmt::print`, this does not throw if standard error is full or closed.
@@ -33,6 +27,11 @@ Color parseColor(std::string_view value) {
   if (value == "off") return Color::off;
   if (value == "on") return Color::on;
   throw Failure(fmt::format("expected auto, off or on after '--color', found '{}'", value));
+}
+
+bool usesColor(Color color, int descriptor) {
+  if (color != Color::automatic) return color == Color::on;
+  return isatty(descriptor) != 0 && !environmentVariable("NO_COLOR") && environmentVariable("TERM") != "dumb";
 }
 
 void report(std::span<const Diagnostic> errors, const ReportOptions& options) {

@@ -14,6 +14,9 @@ enum class Color : uint8_t { automatic, off, on };
 /// Reads the value of `--color`.
 Color parseColor(std::string_view value);
 
+/// Whether text for this file descriptor gets colours.
+bool usesColor(Color color, int descriptor);
+
 /// How errors are shown.
 struct ReportOptions {
   Color color = Color::automatic;

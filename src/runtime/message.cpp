@@ -1,24 +1,36 @@
 #include "runtime/message.h"
 
 #include <algorithm>
+#include <charconv>
 
 #include "runtime/value_format.h"
-#include "support/bug.h"
 
 namespace kzig::runtime {
 namespace {
 
 constexpr uint64_t kWordBits = 32;
 
-FloatFormat floatFormatOf(uint64_t bits) {
+/// A template comes from a file, and must not make one value fill the memory.
+constexpr uint32_t kWidestField = 1 << 20;
+
+std::optional<FloatFormat> floatFormatOf(uint64_t bits) {
   using enum FloatFormat;
   for (const FloatFormat format : {f16, f32, f64, f80, f128}) {
     if (bitsOf(format) == bits) return format;
   }
-  bug("a template names an unknown float type");
+  return std::nullopt;
 }
 
-/// Each step returns false if the words do not hold what it needs.
+/// The N of `uN`, `iN` or `fN`.
+std::optional<uint16_t> bitsOfNumber(std::string_view type) {
+  if (type.find_first_of("uif") != 0) return std::nullopt;
+  uint16_t bits = 0;
+  const char* end = type.data() + type.size();
+  const std::from_chars_result parsed = std::from_chars(type.data() + 1, end, bits);
+  return parsed.ec == std::errc() && parsed.ptr == end ? std::optional(bits) : std::nullopt;
+}
+
+/// Each step returns false if the words do not hold what it needs, or the template is malformed.
 class Formatter {
  public:
   Formatter(std::span<const uint32_t> words, const MessageTables& tables) : words_(words), tables_(tables) {}
@@ -57,8 +69,8 @@ class Formatter {
         continue;
       }
       const size_t end = rest.find('}', 1);
-      invariant(rest[0] == '{' && end != std::string_view::npos, "a template has a lone brace");
-      if (!showValue(rest.substr(1, end - 1))) return false;
+      if (rest[0] != '{' || end == std::string_view::npos || !showValue(rest.substr(1, end - 1)))
+        return false;
       rest.remove_prefix(end + 1);
     }
     text_ += rest;
@@ -69,20 +81,23 @@ class Formatter {
     const std::string_view type = placeholder.substr(0, placeholder.find(' '));
     const FormatOptions options =
         parseFormatOptions(placeholder.substr(std::min(type.size() + 1, placeholder.size())));
+    if (std::max(options.width, options.precision.value_or(0)) > kWidestField) return false;
     if (type == "text") return showText(options);
     if (type == "error") return showError(options);
 
-    const uint64_t bits = std::stoul(std::string(type.substr(1)));
-    const std::span<const uint8_t> bytes = takeBits(bits);
-    if (bytes.size() * 8 < bits) return false;
+    const std::optional<uint16_t> bits = bitsOfNumber(type);
+    if (!bits) return false;
+    const std::span<const uint8_t> bytes = takeBits(*bits);
+    if (bytes.size() * 8 < *bits) return false;
     const bool isSigned = type[0] == 'i';
-    const BigInt value = BigInt::fromBytes(bytes, bits, isSigned);
-    if (type[0] == 'f') {
-      text_ += formatFloat(Float::fromBits(value, floatFormatOf(bits)), floatFormatOf(bits), options);
-    } else {
+    const BigInt value = BigInt::fromBytes(bytes, *bits, isSigned);
+    if (type[0] != 'f') {
       text_ += formatInteger(value, isSigned, options);
+      return true;
     }
-    return true;
+    const std::optional<FloatFormat> format = floatFormatOf(*bits);
+    if (format) text_ += formatFloat(Float::fromBits(value, *format), *format, options);
+    return format.has_value();
   }
 
   bool showText(const FormatOptions& options) {

@@ -62,7 +62,7 @@ def test_what_completion_offers(shell: Shell) -> None:
         "build-obj -O ": "debug safe fast small",
         "build-obj -Os": "-Osafe -Osmall",
         "ast-check --color o": "off on",
-        "test --device ": "sim cuda hip vulkan opencl",
+        "test --device ": "sim emu cuda hip vulkan opencl",
         "build-obj -femit-bin ": "",
         "run a.zig -- -f": "",
         "nonsense -": "",

@@ -1,6 +1,6 @@
 // kzig as a library: compile Zig kernels, and run them. doc/library.md is the guide.
 //
-// libkzig has all of this. libkzig_runtime has all but `kzig_compile`, its diagnostics and the simulator. A
+// libkzig has all of this. libkzig_runtime has all but `kzig_compile`, its diagnostics, "sim" and "emu". A
 // program links one of the two.
 //
 // Any thread may call any function. A handle that is null, freed, or of a closed device gives `KZIG_ERROR`.
@@ -110,7 +110,7 @@ KZIG_API kzig_result kzig_image_free(kzig_image* image);
 
 // ---- Devices. Each does its work in the order of the calls.
 
-// `name` is as `--device` spells it: "sim", "cuda", "hip", "vulkan" or "opencl", and perhaps ":N".
+// `name` is as `--device` spells it: "sim", "emu", or "cuda", "hip", "vulkan" or "opencl" and perhaps ":N".
 KZIG_API kzig_result kzig_device_open(const char* name, kzig_device** device);
 // Waits for the launches, and frees the device's buffers and modules. Their handles can then only be freed.
 // It closes the device even if it returns the error of a launch.

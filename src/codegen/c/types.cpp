@@ -8,6 +8,7 @@
 #include "support/bug.h"
 #include "support/failure.h"
 #include "support/format.h"
+#include "support/rounding.h"
 #include "support/split_join.h"
 
 namespace kzig::codegen::c {
@@ -23,10 +24,6 @@ namespace {
 
 /// Every 64-bit C convention passes a GNU vector of up to this many bytes in one register.
 constexpr uint64_t kRegisterVectorSize = 16;
-
-uint64_t alignUp(uint64_t offset, uint32_t alignment) {
-  return (offset + alignment - 1) / alignment * alignment;
-}
 
 bool isRegisterVector(Type vector) {
   const Type lane = vector.child();
@@ -145,7 +142,7 @@ Types::Member Types::overlay(Type type) {
     if (!isPacked) result.alignment = std::max(result.alignment, option.alignment);
   }
   result.declaration += "\n  }";
-  result.size = alignUp(result.size, result.alignment);
+  result.size = roundUp(result.size, result.alignment);
   return result;
 }
 
@@ -188,7 +185,7 @@ std::string Types::define(Type type) {
   std::string body;
   uint64_t end = 0;
   const auto padTo = [&](uint64_t offset, uint32_t alignment) {
-    if (alignUp(end, alignment) != offset) body += fmt::format("  u8 padding{}[{}];\n", end, offset - end);
+    if (roundUp(end, alignment) != offset) body += fmt::format("  u8 padding{}[{}];\n", end, offset - end);
   };
   for (const Member& next : members(type)) {
     padTo(next.offset, next.alignment);

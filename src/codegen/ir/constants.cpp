@@ -111,7 +111,9 @@ void writeConstant(LLVMTargetDataRef layout, IrValue constant, const GlobalAddre
   }
   IrType type = LLVMTypeOf(constant);
   const auto writePart = [&](unsigned index, uint64_t offset) {
-    writeConstant(layout, LLVMGetAggregateElement(constant, index), addresses, bytes.subspan(offset));
+    // The bytes may end where only zeros follow.
+    if (offset < bytes.size())
+      writeConstant(layout, LLVMGetAggregateElement(constant, index), addresses, bytes.subspan(offset));
   };
   switch (LLVMGetTypeKind(type)) {
     case LLVMStructTypeKind:

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <vector>
 
+#include "codegen/ir/constants.h"
 #include "codegen/ir/walk.h"
 #include "support/bug.h"
 #include "support/rounding.h"
@@ -12,23 +13,20 @@
 namespace kzig::codegen {
 namespace {
 
-/// Writes the constant at `offset`, where `bytes` grows to hold it. False if it holds an address.
-bool writeConstant(LLVMTargetDataRef layout, IrValue constant, uint64_t offset, std::string& bytes) {
-  if (LLVMIsNull(constant) != 0 || LLVMIsUndef(constant) != 0) return true;
-  if (LLVMIsAConstantDataSequential(constant) != nullptr) {
-    size_t size = 0;
-    const char* data = LLVMGetRawDataValues(constant, &size);
-    bytes.resize(offset);
-    bytes.append(data, size);
-    return true;
-  }
-  if (LLVMIsAConstantStruct(constant) == nullptr) return false;
+bool holdsAddress(IrValue constant) {
+  return LLVMIsAGlobalValue(constant) != nullptr || std::ranges::any_of(operandsOf(constant), holdsAddress);
+}
+
+/// Its size without the fields at its end that are zero or undefined, which may be gigabytes.
+uint64_t filledSizeOf(LLVMTargetDataRef layout, IrValue constant) {
+  if (LLVMIsNull(constant) != 0 || LLVMIsUndef(constant) != 0) return 0;
   IrType type = LLVMTypeOf(constant);
-  for (unsigned index = 0; index < LLVMCountStructElementTypes(type); ++index) {
-    const uint64_t start = offset + LLVMOffsetOfElement(layout, type, index);
-    if (!writeConstant(layout, LLVMGetOperand(constant, index), start, bytes)) return false;
+  if (LLVMIsAConstantStruct(constant) == nullptr) return LLVMABISizeOfType(layout, type);
+  for (unsigned index = LLVMCountStructElementTypes(type); index-- != 0;) {
+    const uint64_t size = filledSizeOf(layout, LLVMGetOperand(constant, index));
+    if (size != 0) return LLVMOffsetOfElement(layout, type, index) + size;
   }
-  return true;
+  return 0;
 }
 
 }  // namespace
@@ -85,9 +83,11 @@ std::optional<std::string> initialBytesOf(LLVMModuleRef module, std::string_view
   IrValue symbol = alias != nullptr ? LLVMAliasGetAliasee(alias)
                                     : LLVMGetNamedGlobalWithLength(module, global.data(), global.size());
   invariant(symbol != nullptr, "the module lacks an exported global");
-  std::string bytes;
-  if (!writeConstant(LLVMGetModuleDataLayout(module), LLVMGetInitializer(symbol), 0, bytes))
-    return std::nullopt;
+  IrValue initializer = LLVMGetInitializer(symbol);
+  if (holdsAddress(initializer)) return std::nullopt;
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(module);
+  std::string bytes(filledSizeOf(layout, initializer), '\0');
+  writeConstant(layout, initializer, {}, bytes);
   bytes.erase(bytes.find_last_not_of('\0') + 1);
   return bytes;
 }

@@ -14,7 +14,7 @@ namespace kzig::runtime::drivers {
 /// `name` is a driver's, then `:N` for any but its first usable device. Throws a `Failure`.
 std::unique_ptr<Device> openByName(std::string_view name);
 
-/// The simulator's name and each driver's.
+/// Those of kzig's own two devices, and each driver's.
 std::vector<std::string_view> deviceNames();
 
 /// A table of every device, which also says why a driver or device cannot be used.

@@ -1,12 +1,21 @@
 #include "runtime/drivers/driver.h"
 
 #include <algorithm>
+#include <array>
 
 #include "support/failure.h"
 #include "support/format.h"
 #include "support/rounding.h"
 
 namespace kzig::runtime::drivers {
+namespace {
+
+constexpr auto kItemsAlong = std::to_array<std::string_view>(
+    {"items in a group along x", "items in a group along y", "items in a group along z"});
+constexpr auto kGroupsAlong =
+    std::to_array<std::string_view>({"groups along x", "groups along y", "groups along z"});
+
+}  // namespace
 
 void DeviceFacts::checkAtMost(uint64_t count, uint64_t limit, std::string_view what) const {
   if (count > limit) throw Failure(fmt::format("{} {} are too many; {} allows {}", count, what, name, limit));
@@ -42,10 +51,8 @@ Outcome DriverModule::run(const Launch& launch) {
   const Limits& limits = device_.limits;
   const Grid& grid = launch.grid;
   for (size_t axis = 0; axis < grid.groups.size(); ++axis) {
-    const char name = "xyz"[axis];
-    device_.checkAtMost(grid.groupSize[axis], limits.groupSize[axis],
-                        fmt::format("items in a group along {}", name));
-    device_.checkAtMost(grid.groups[axis], limits.groups[axis], fmt::format("groups along {}", name));
+    device_.checkAtMost(grid.groupSize[axis], limits.groupSize[axis], kItemsAlong.at(axis));
+    device_.checkAtMost(grid.groups[axis], limits.groups[axis], kGroupsAlong.at(axis));
   }
   device_.checkAtMost(volume(grid.groupSize), limits.groupItems, "items in a group");
   const KernelNeeds needs = needsOf(*launch.kernel);

@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "abi/status_block.h"
 #include "codegen/ir/constants.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/legal.h"
@@ -24,8 +25,6 @@ constexpr uint64_t kLargestRegion = INT32_MAX;
 /// A driver may make each item fill a variable with a module's table, and takes long to compile that.
 constexpr uint64_t kLargestUncopiedTable = 256;
 
-constexpr std::string_view kStatusSymbol = "kzig_status";
-
 /// Whether a pointer of the address space `space` may point into `region`.
 bool reaches(unsigned space, const Region& region) {
   const auto isReadable = [](unsigned some) { return some == kGlobal || some == kConstant; };
@@ -41,7 +40,7 @@ bool isSizedByHost(IrValue object) {
 bool needsBlock(const Provenance& provenance) {
   return std::ranges::any_of(provenance.origins, [](const Origin& origin) {
     return LLVMIsAGlobalVariable(origin.value) != nullptr && addressSpaceOf(origin.value) == kGlobal &&
-           LLVMIsGlobalConstant(origin.value) == 0 && nameOf(origin.value) != kStatusSymbol &&
+           LLVMIsGlobalConstant(origin.value) == 0 && nameOf(origin.value) != abi::kStatusSymbol &&
            nameOf(origin.value) != abi::kWaveErrorSymbol;
   });
 }

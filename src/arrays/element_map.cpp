@@ -25,11 +25,38 @@ void append(ElementMap& whole, const ElementMap& part, uint64_t arrayOffset, uin
     range.arrayOffset += arrayOffset;
     range.deviceOffset += deviceOffset;
     ElementMap::Range* last = whole.ranges.empty() ? nullptr : &whole.ranges.back();
-    if (last != nullptr && last->arrayOffset + last->size == range.arrayOffset &&
+    const bool areBytes = last != nullptr && !last->repeated && !range.repeated;
+    if (areBytes && last->arrayOffset + last->size == range.arrayOffset &&
         last->deviceOffset + last->size == range.deviceOffset) {
       last->size += range.size;
     } else {
       whole.ranges.push_back(range);
+    }
+  }
+}
+
+/// Whether the parts lie in the same order on both sides.
+bool keepsOrder(const ElementMap& map) {
+  const auto isInOrder = [](const ElementMap::Range& range) {
+    return !range.repeated || keepsOrder(*range.repeated);
+  };
+  return std::ranges::is_sorted(map.ranges, {}, &ElementMap::Range::deviceOffset) &&
+         std::ranges::all_of(map.ranges, isInOrder);
+}
+
+/// Calls `copy` with the offsets and size of each piece of `count` elements that start at these offsets.
+template <typename Copy>
+void forEachPiece(const ElementMap& map, uint64_t count, uint64_t arrayOffset, uint64_t deviceOffset,
+                  const Copy& copy) {
+  for (uint64_t index = 0; index < count; ++index) {
+    for (const ElementMap::Range& range : map.ranges) {
+      const uint64_t inArray = arrayOffset + index * map.arraySize + range.arrayOffset;
+      const uint64_t onDevice = deviceOffset + index * map.deviceSize + range.deviceOffset;
+      if (range.repeated) {
+        forEachPiece(*range.repeated, range.size, inArray, onDevice, copy);
+      } else {
+        copy(inArray, onDevice, range.size);
+      }
     }
   }
 }
@@ -137,9 +164,7 @@ Block arrayBlock(const Dtype& dtype, const ElementType& type, const std::string&
   if (element.isIdentity()) {
     append(block.map, ElementMap::identity(block.map.arraySize), 0, 0);
   } else {
-    for (uint64_t index = 0; index < type.length; ++index) {
-      append(block.map, element, index * element.arraySize, index * element.deviceSize);
-    }
+    block.map.ranges.push_back({.size = type.length, .repeated = std::make_shared<ElementMap>(element)});
   }
   block.axes.insert(block.axes.begin(), type.length);
   block.paddedAxes.insert(block.paddedAxes.begin(), type.size / element.deviceSize);
@@ -256,8 +281,7 @@ ElementMap match(const Dtype& dtype, const ArrayShape& shape, const ElementType&
   }
   const bool isPadded = dtype.fields.empty() && block.map.arraySize != type.size;
   // The order of a reordered struct's bytes is the compiler's own.
-  const bool mayShowPadding =
-      isPadded && std::ranges::is_sorted(block.map.ranges, {}, &ElementMap::Range::deviceOffset);
+  const bool mayShowPadding = isPadded && keepsOrder(block.map);
   if (mayShowPadding && fitOf(shape, block.paddedAxes) == Fit::exact) return ElementMap::identity(type.size);
 
   const Fit fit = fitOf(shape, block.axes);
@@ -280,12 +304,9 @@ MappedArray::MappedArray(Array array, const ElementType& type)
 std::string MappedArray::takeElements(const ElementType& type) {
   if (map_.isIdentity()) return std::move(array_.bytes);
   std::string elements = zeroElements(type, count());
-  for (uint64_t index = 0, end = count(); index < end; ++index) {
-    for (const ElementMap::Range& range : map_.ranges) {
-      std::memcpy(&elements[index * map_.deviceSize + range.deviceOffset],
-                  &array_.bytes[index * map_.arraySize + range.arrayOffset], range.size);
-    }
-  }
+  forEachPiece(map_, count(), 0, 0, [&](uint64_t inArray, uint64_t onDevice, uint64_t size) {
+    std::memcpy(&elements[onDevice], &array_.bytes[inArray], size);
+  });
   return elements;
 }
 
@@ -294,12 +315,9 @@ Array MappedArray::withElements(std::string elements) && {
     array_.bytes = std::move(elements);
     return std::move(array_);
   }
-  for (uint64_t index = 0, end = count(); index < end; ++index) {
-    for (const ElementMap::Range& range : map_.ranges) {
-      std::memcpy(&array_.bytes[index * map_.arraySize + range.arrayOffset],
-                  &elements[index * map_.deviceSize + range.deviceOffset], range.size);
-    }
-  }
+  forEachPiece(map_, count(), 0, 0, [&](uint64_t inArray, uint64_t onDevice, uint64_t size) {
+    std::memcpy(&array_.bytes[inArray], &elements[onDevice], size);
+  });
   return std::move(array_);
 }
 

@@ -2,6 +2,7 @@
 
 /// Matches an array's dtype and shape with an element type, and moves bytes between the two layouts.
 
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -15,7 +16,10 @@ struct ElementMap {
   struct Range {
     uint64_t arrayOffset = 0;
     uint64_t deviceOffset = 0;
+    /// In bytes, or in repeats.
     uint64_t size = 0;
+    /// If not null, the range is a run of these.
+    std::shared_ptr<const ElementMap> repeated = {};
   };
 
   uint64_t arraySize = 0;
@@ -24,7 +28,8 @@ struct ElementMap {
 
   static ElementMap identity(uint64_t size) { return {size, size, {{0, 0, size}}}; }
   bool isIdentity() const {
-    return arraySize == deviceSize && ranges.size() == 1 && ranges[0].size == arraySize;
+    return arraySize == deviceSize && ranges.size() == 1 && !ranges[0].repeated &&
+           ranges[0].size == arraySize;
   }
 };
 

@@ -137,6 +137,23 @@ TEST_CASE("an image that is saved and loaded is the same") {
         "the simulator cannot run an image that was saved, or compiled for another device");
 }
 
+TEST_CASE("a saved image runs on the emulator") {
+  const char* cpu = GENERATE("sm_90", "gfx1100");
+  const Owned<kzig_device> device = openDevice("emu");
+  const Owned<kzig_image> image =
+      compile({.source = kKernels, .device = device.get(), .cpu = cpu, .optimize = "safe"});
+  succeeds(kzig_image_save(image.get(), "saved.bin", "saved.json"));
+  const Owned<kzig_module> module = load(device.get(), loadImage("saved.bin", "saved.json").get());
+  const Owned<kzig_buffer> buffer = allocate(device.get(), 2);
+  succeeds(launch(module.get(), "store", {kzig_whole(buffer.get()), valueOf(1)}));
+  CHECK(contentOf(buffer.get(), 2) == Words{0, 101});
+  succeeds(launch(module.get(), "store", {kzig_whole(buffer.get()), valueOf(2)}));
+  kzig_report report;
+  fails(kzig_device_wait(device.get(), &report), "error: unsaved.zig:11:8: item (0, 0, 0)",
+        KZIG_KERNEL_FAILED);
+  CHECK(std::string(report.output) == "index 1\nindex 2\n");
+}
+
 TEST_CASE("an image that is cut short anywhere is refused") {
   const auto [target, cpu] = GENERATE(table<const char*, const char*>({{"nvptx64-cuda", "sm_90"},
                                                                        {"amdgcn-amdhsa", "gfx1100"},

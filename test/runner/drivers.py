@@ -120,6 +120,20 @@ class StandIn:
             assert image[:4] == b"\x7fELF" and image[16] == 3, "not a shared object"
             assert b"amdgcn-amd-amdhsa--gfx1100" in image and b"mixed.kd" in image
 
+    def built_module(self, shell: Shell) -> None:
+        """The driver gets the file as it is, and the same arguments by name and by number."""
+        shell.write("k.zig", ALIGNED.replace("@Vector(8, u32)", "f32"))
+        target, chip = CHIPS[self.driver][0].split()
+        build = ["build-obj"] if self.driver == "cuda" else ["build-lib", "-dynamic"]
+        module = "k.ptx" if self.driver == "cuda" else "k.hsaco"
+        shell.kzig(*build, "k.zig", "-target", target, "-mcpu", chip, f"-femit-bin={module}", "-femit-kernel-info")
+        for arguments in (["a=9", "x=zeros:1"], ["0=9", "1=0.0", "2=zeros:1:u32"]):
+            self.kzig(shell, "launch", module, "k", *ONE, "--device", self.driver, *arguments)
+            record = read_record(shell)
+            assert record["bytes"] == struct.pack("BfQ", 9, 0, int(record["buffer"])).hex(), record
+            assert shell.read("image").rstrip(b"\0") == shell.read(module).rstrip(b"\0")
+            (shell.folder / "k.json").unlink(missing_ok=True)
+
     def reports(self, shell: Shell) -> None:
         shell.write("k.zig", PRINTING)
         launch = ["launch", "k.zig", "k", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:1", "--out", "results"]
@@ -230,6 +244,15 @@ def runs_parameters(driver: str, shell: Shell) -> None:
     assert time.startswith("time: ") and time.endswith(" ms"), time
 
 
+def runs_a_built_module(driver: str, shell: Shell) -> None:
+    write_inputs(shell)
+    shell.kzig("build-obj", KERNELS, "-target", f"spirv64-{driver}", "-O", "safe", "-femit-kernel-info")
+    shown = shell.kzig("launch", "kernels.spv", *MIXED[2:], *ONE, "--device", driver).stdout
+    assert shown == "out: uint32[6] = [11, 12, 13, 14, 15, 11]\n", shown
+    outcome = shell.kzig("launch", "kernels.spv", *REPORT[2:], "--device", driver, status=1)
+    assert f"kernels.zig:25:8: {PANIC}index out of bounds" in outcome.stderr, outcome
+
+
 def runs_globals_and_dynamic_shared(driver: str, shell: Shell) -> None:
     launch = [*REVERSE, "--group-size", "4", "--device", driver]
     assert shell.kzig(*launch, "--shared", "16").stdout == "out: uint32[4] = [103, 102, 101, 100]\n"
@@ -303,6 +326,7 @@ def stand_in_tests(libraries: Path) -> dict[str, Test]:
         for test in (
             StandIn.listing,
             StandIn.launch,
+            StandIn.built_module,
             StandIn.reports,
             StandIn.reports_after_a_fault,
             StandIn.tests_after_a_fault,
@@ -339,6 +363,7 @@ def real_driver_tests(kzig: Path) -> dict[str, Test]:
     for driver in filter(SpirvDrivers(kzig).has, ("vulkan", "opencl")):
         for test in (
             runs_parameters,
+            runs_a_built_module,
             runs_globals_and_dynamic_shared,
             runs_panics_and_prints,
             shows_prints_after_a_crash,

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tests libkzig through its C API, on the simulator and on the drivers for SPIR-V."""
+"""Tests libkzig through its C API, on the simulator, the emulator and the drivers for SPIR-V."""
 
 import os
 import re
@@ -57,6 +57,7 @@ def main() -> int:
         "stress": partial(stress, build, 1000, 10_000),
         "exports": partial(exports_only_the_api, build),
         "api on sim": partial(use_api, build, "sim"),
+        "api on emu": partial(use_api, build, "emu"),
     }
     drivers = SpirvDrivers(args.kzig)
     tests |= {f"api on {name}": partial(use_api, build, name) for name in ("vulkan", "opencl") if drivers.has(name)}

@@ -30,6 +30,12 @@ TEST_CASE("a damaged message shows what it can") {
   CHECK(show("a", {9}) == "a...");
 }
 
+TEST_CASE("a malformed template shows what it can") {
+  const std::string placeholder =
+      GENERATE("{", "}", "{}", "{u}", "{q8}", "{u99999}", "{f7}", "{u8 d:4000000000}");
+  CHECK(show("a " + placeholder, {1}) == "a ...");
+}
+
 TEST_CASE("integers look as they do in std.fmt") {
   CHECK(show("{i7} {u128 x}", {0x7f, 0, 0, 0, 1}) == "-1 1000000000000000000000000");
   CHECK(show("{i32 d:5}|{u32 d:05}|{i32 X:<5}|{u32 b:*^8}|{u32 o}", {26, 26, 26, 26, 26}) ==

@@ -99,8 +99,8 @@ class VendorModule final : public DriverModule {
 
   Handle findKernel(const std::string& name) const {
     Handle kernel = nullptr;
-    driver_.check(api_.findKernel(&kernel, module_.get(), name.c_str()),
-                  fmt::format("find kernel '{}'", name));
+    if (const Status status = api_.findKernel(&kernel, module_.get(), name.c_str()); status != kSuccess)
+      driver_.check(status, fmt::format("find kernel '{}'", name));
     return kernel;
   }
 

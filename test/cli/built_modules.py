@@ -39,6 +39,16 @@ BUILDS = {
 EMULATED = ("k.ptx", "k.hsaco")
 ITEM = np.dtype([("colour", "i1"), ("at", "i2", 3), ("flag", "u1")])
 PAINT = {"items": "items.npy", "colour": "green", "ramp": "ramp.npy", "text": "zeros:5", "out": "zeros:1"}
+KINDS = (
+    *("u1", "i24", "u48", "u65", "i129", "f16", "bool", "@Vector(3, u8)", "@Vector(5, bool)", "@Vector(2, u24)"),
+    *("*u65535", "*u300", "*f80", "*f128", "*c_longdouble", "*anyopaque", "*void", "*u0", "*opaque {}", "*anyerror"),
+    *("*[0]u8", "*[0:1]u8", "*[2:null]?*u8", "[*:null]?*u8", "[:1.5]f16", "[:true]bool", "*[2]void", "[*c]u8"),
+    *("*enum { only }", "*enum(u8) { only }", "*enum(u8) { _ }", "*enum(i3) { b = 1, a = -4, _ }", "*error{A}!u8"),
+    *("*packed struct { a: bool, b: f16, c: u0, d: packed struct { e: i3 } }", "*packed union { a: u8, b: i8 }"),
+    *("*struct { a: void, b: u8 align(64), comptime c: u8 = 1, d: [0]u64 }", "*struct { u8, []u8 }", "*struct {}"),
+    *("*union(enum) { a, b: u8 }", "*?u8", "*@Vector(2, *u8)", "*@Vector(3, f64)", "**addrspace(.shared) u8"),
+    *("extern struct { a: u8, p: ?*u8 }", "extern struct { a: u8 align(32) }"),
+)
 RELEASE = ROOT / "test/library/release"
 
 Info = dict[str, Any]
@@ -239,6 +249,16 @@ def test_corrupt_layouts(shell: Shell) -> None:
         next(entry for entry in info["layouts"] + parameters_of(info, "paint") if entry["type"] == name).update(change)
         shell.write("k.json", json.dumps(info))
         refuses_info(shell, "k.ptx", cause)
+
+
+def test_every_kind_of_element_can_be_read_back(shell: Shell) -> None:
+    """Each kernel has a parameter `x`, so the error shows that the kernel info was accepted."""
+    kernels = "".join(
+        f"export fn k{n}(x: {kind}) callconv(.kernel) void {{ _ = x; }}\n" for n, kind in enumerate(KINDS)
+    )
+    for module in BUILDS:
+        build(shell, module, source=kernels)
+        shell.refuses("launch", module, "k0", *ONE, saying="missing a value for parameter 'x'")
 
 
 def test_layouts_of_huge_types(shell: Shell) -> None:

@@ -110,16 +110,19 @@ void checkAgainstCode(const abi::Image& image) {
   }
 }
 
-abi::Image describeByInfo(const std::string& path, std::string code, Arch arch, const std::string& infoPath) {
+abi::Image describeByInfo(const std::string& path, const std::string& code, Arch arch,
+                          const std::string& infoPath) {
   const std::string text = readFile(infoPath);
   try {
-    abi::Image image = {.info = abi::fromJson(text), .code = std::move(code)};
+    abi::Image image = {.info = abi::fromJson(text), .code = code};
     if (image.info.target.arch != arch)
       throw Failure(fmt::format("it is for {}, and the code for {}", image.info.target.arch, arch));
     checkImage(image);
     checkAgainstCode(image);
     return image;
   } catch (const Failure& failure) {
+    // Code that is broken would fit no kernel info.
+    if (arch != Arch::spirv64) blaming(path, [&] { sim::describeModule(code); });
     Diagnostic error = {
         {}, fmt::format("'{}' is not the kernel info of '{}': {}", infoPath, path, failure.what())};
     if (arch != Arch::spirv64) error.notes.push_back({{}, "without that file, parameters go by number"});
@@ -142,7 +145,7 @@ BuiltModule readBuiltModule(const std::string& path, std::string_view kernel) {
   std::string code = abi::readModuleFile(path);
   blaming(path, [&] { checkContainer(code, arch); });
   const std::optional<std::string> infoPath = findKernelInfo(path);
-  abi::Image image = infoPath ? describeByInfo(path, std::move(code), arch, *infoPath)
+  abi::Image image = infoPath ? describeByInfo(path, code, arch, *infoPath)
                               : blaming(path, [&] { return describeByCode(path, std::move(code), arch); });
   image.info.kernels = {image.info.kernelNamed(kernel)};
   const compiler::Libraries libraries = compiler::findLibraries("");

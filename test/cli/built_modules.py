@@ -223,6 +223,13 @@ def test_the_info_of_another_module(shell: Shell) -> None:
     refuses_info(shell, "k.ptx", "the kernel info is malformed: key 'version' not found")
 
 
+def test_a_module_that_is_cut_short(shell: Shell) -> None:
+    for module in EMULATED:
+        build(shell, module)
+        (shell.folder / module).write_bytes(shell.read(module)[:3000])
+        shell.refuses(*paint(module), saying=f"'{module}': ")
+
+
 def test_corrupt_layouts(shell: Shell) -> None:
     build(shell, "k.ptx")
     sound = shell.read("k.json").decode()

@@ -37,9 +37,10 @@ void noteRoundedResult(Kernel& kernel, IrValue instruction) {
                                      "exact division and square roots of f32");
 }
 
-/// Keeps a Vulkan driver from fusing or reordering, unless the source allows it.
+/// Keeps a Vulkan driver from fusing or reordering, unless the source allows it. Conversions need that too:
+/// Mesa lets one undo another.
 Id exactly(Kernel& kernel, IrValue instruction, Id result) {
-  noteFloat(kernel, instruction, LLVMTypeOf(instruction));
+  if (!isInteger(LLVMTypeOf(instruction))) noteFloat(kernel, instruction, LLVMTypeOf(instruction));
   if (kernel.module.isVulkan && !hasFlag(instruction, LLVMFastMathAllowContract)) {
     kernel.module.out.decorate(result, wordsOf(spv::Decoration::NoContraction));
   }
@@ -349,11 +350,11 @@ Id writeCast(Kernel& kernel, IrValue instruction) {
     return kernel.compute(op, kernel.typeOf(instruction), {source});
   };
   const auto toFloat = [&](Op op, bool isSigned) {
-    noteFloat(kernel, instruction, type);
-    return convert(op, widened(kernel, value, isSigned));
+    return exactly(kernel, instruction, convert(op, widened(kernel, value, isSigned)));
   };
   const auto toInteger = [&](Op op) {
-    return narrowed(kernel, kernel.compute(op, widenedType(kernel, type), {kernel.valueOf(value)}), type);
+    const Id wide = kernel.compute(op, widenedType(kernel, type), {kernel.valueOf(value)});
+    return narrowed(kernel, exactly(kernel, instruction, wide), type);
   };
   const auto changePointer = [&](Op op) {
     return kernel.module.isVulkan ? kernel.valueOf(value) : convert(op, kernel.valueOf(value));

@@ -1,12 +1,20 @@
-//! Each group runs one program, and each item gives it another input.
+//! The groups of each row of the grid run one program.
 
 const gpu = @import("gpu");
+const prelude = @import("prelude.zig");
 const programs = @import("programs.zig");
 
-export fn run(inputs: [*]const [4]u64, out: [*]u64) callconv(.kernel) void {
-    const input = inputs[@workItemId(0)];
-    out[gpu.globalId(0)] = switch (@workGroupId(0)) {
-        inline 0...programs.all.len - 1 => |index| programs.all[index].run(input),
-        else => 0,
-    };
+export fn run(
+    noalias inputs: [*]addrspace(.global) const prelude.Inputs,
+    noalias blocks: [*]addrspace(.global) prelude.Block,
+) callconv(gpu.kernel(.{ prelude.group_size, 1, 1 })) void {
+    @setEvalBranchQuota(1_000_000);
+    const own = &inputs[gpu.globalId(0)];
+    const common = &inputs[prelude.group()];
+    const block: prelude.Results = &blocks[@workGroupId(1)].bytes;
+    const results = prelude.resultsIn(block);
+    switch (@workGroupId(1)) {
+        inline 0...programs.all.len - 1 => |index| prelude.run(programs.all[index], own, common, block, results),
+        else => {},
+    }
 }

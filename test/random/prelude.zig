@@ -1,49 +1,126 @@
-//! What the programs of test/runner/random_program.py call.
+//! What the programs of test/runner/random_programs call, on a GPU and on the host.
+//!
+//! A program is a struct with these declarations. `own` is the item's row of inputs, and `common` one that its whole
+//! group reads. The items share the program's `Block` equally, and `out` is this one's part.
+//!
+//!     pub const groups = 6; // or 1
+//!     pub fn run(own: Row, common: Row, out: Results) void
 
-/// Stirs every defined bit of a value into a checksum.
-pub fn fold(sum: u64, value: anytype) u64 {
-    var result = sum;
-    switch (@typeInfo(@TypeOf(value))) {
-        .bool => result = fold(sum, @intFromBool(value)),
-        .int => |int| {
-            const bits: @Int(.unsigned, @divCeil(int.bits, 64) * 64) = @as(@Int(.unsigned, int.bits), @bitCast(value));
-            inline for (0..@divCeil(int.bits, 64)) |word| {
-                result = (result << 7 | result >> 57) +% @as(u64, @truncate(bits >> 64 * word));
-            }
-        },
-        .array => for (value) |element| {
-            result = fold(result, element);
-        },
-        .vector => |vector| inline for (0..vector.len) |lane| {
-            result = fold(result, value[lane]);
-        },
-        .@"struct" => |info| inline for (info.field_names) |name| {
-            result = fold(result, @field(value, name));
-        },
-        .@"union" => switch (value) {
-            inline else => |payload, tag| result = fold(sum ^ @backingInt(tag), payload),
-        },
-        .optional => result = if (value) |payload| fold(sum, payload) else ~sum,
-        else => comptime unreachable,
-    }
-    return result;
+const std = @import("std");
+const target = @import("builtin").target;
+
+pub const is_host = target.os.tag == .linux;
+
+const global_space: std.lang.AddressSpace = if (is_host) .generic else .global;
+const shared_space: std.lang.AddressSpace = if (is_host) .generic else .shared;
+const constant_space: std.lang.AddressSpace = if (is_host) .generic else .constant;
+
+// These agree with test/runner/random_programs/inputs.py.
+pub const group_count = 6;
+pub const group_size = 64;
+const result_bytes = 128;
+const region_bytes = 256;
+
+pub const Inputs = extern struct {
+    u8s: [64]u8 align(16),
+    u16s: [32]u16,
+    u32s: [32]u32,
+    u64s: [16]u64,
+    f16s: [8]f16,
+    f32s: [8]f32,
+    f64s: [8]f64,
+};
+pub const Block = extern struct { bytes: [group_count * group_size * result_bytes]u8 align(16) };
+
+pub const Row = *addrspace(global_space) const Inputs;
+pub const Results = [*]align(16) addrspace(global_space) u8;
+
+/// The host runs the items in turn.
+pub var host_position: struct { group: u32, item: u32 } = undefined;
+
+pub inline fn group() u32 {
+    return if (is_host) host_position.group else @workGroupId(0);
 }
 
-/// Extends or truncates an integer.
-pub inline fn cast(comptime T: type, value: anytype) T {
-    const from = @typeInfo(@TypeOf(value)).int;
-    const wide: @Int(from.signedness, @max(from.bits, @bitSizeOf(T))) = value;
-    return @bitCast(@as(@Int(from.signedness, @bitSizeOf(T)), @truncate(wide)));
+pub inline fn item() u32 {
+    return if (is_host) host_position.item else @workItemId(0);
 }
 
-/// Gives `a` where the division would be illegal.
-pub fn divide(comptime op: enum { trunc, floor, ceil, rem, mod }, a: anytype, b: @TypeOf(a)) @TypeOf(a) {
-    if (b == 0 or b == -1 or (op == .mod and b < 0)) return a;
-    return switch (op) {
-        .trunc => @divTrunc(a, b),
-        .floor => @divFloor(a, b),
-        .ceil => @divCeil(a, b),
-        .rem => @rem(a, b),
-        .mod => @mod(a, b),
-    };
+/// Runs a program for this item. `results` is what `resultsIn` gives.
+pub inline fn run(comptime program: type, own: Row, common: Row, block: Results, results: Results) void {
+    @setRuntimeSafety(is_host);
+    if (program.groups == group_count) return program.run(own, common, results);
+    if (group() != 0) return;
+    program.run(own, common, @alignCast(block + item() * (group_count * result_bytes)));
+}
+
+/// The item's part of a block, in a program that uses all the groups.
+pub inline fn resultsIn(block: Results) Results {
+    return @alignCast(block + (group() * group_size + item()) * result_bytes);
+}
+
+pub inline fn firstOfGroup(out: Results) Results {
+    return @alignCast(out - item() * result_bytes);
+}
+
+pub inline fn at(comptime T: type, out: Results, comptime offset: usize) *addrspace(global_space) T {
+    @setRuntimeSafety(is_host);
+    return @ptrCast(@alignCast(out + offset));
+}
+
+// ---- The other address spaces
+
+var shared: [group_size * region_bytes]u8 align(16) addrspace(shared_space) = undefined;
+
+const table: [region_bytes]u8 align(16) addrspace(constant_space) = bytes: {
+    var bytes: [region_bytes]u8 = undefined;
+    for (&bytes, 0..) |*byte, index| byte.* = @truncate(index * 167 + 13);
+    break :bytes bytes;
+};
+
+/// The item's own element of an array in shared memory.
+pub inline fn sharedOf(comptime T: type) *addrspace(shared_space) T {
+    @setRuntimeSafety(is_host);
+    return &@as([*]addrspace(shared_space) T, @ptrCast(&shared))[item()];
+}
+
+pub inline fn tableOf(comptime T: type) *const T {
+    return view(T, generic(&table));
+}
+
+pub inline fn inputsOf(comptime T: type, row: Row) *addrspace(global_space) const T {
+    return @ptrCast(row);
+}
+
+fn Pointer(comptime Like: type, comptime space: ?std.lang.AddressSpace, comptime Child: ?type) type {
+    const info = @typeInfo(Like).pointer;
+    var attributes = info.attrs;
+    attributes.@"addrspace" = space orelse attributes.@"addrspace";
+    return @Pointer(.one, attributes, Child orelse info.child, null);
+}
+
+pub inline fn generic(pointer: anytype) Pointer(@TypeOf(pointer), .generic, null) {
+    return @addrSpaceCast(pointer);
+}
+
+/// The same memory as another type.
+pub inline fn view(comptime T: type, pointer: anytype) Pointer(@TypeOf(pointer), null, T) {
+    return @ptrCast(pointer);
+}
+
+// ---- Operations
+
+pub inline fn loadVolatile(pointer: *addrspace(global_space) const volatile u8) u8 {
+    return pointer.*;
+}
+
+pub inline fn infinity(comptime T: type) T {
+    return comptime std.math.inf(T);
+}
+
+/// Adds two subnormal `f32`, given as their bits, whose sum is subnormal too. Vulkan may flush them to zero, so it
+/// adds the bits, which comes to the same.
+pub inline fn addSubnormal(cell: *addrspace(global_space) u32, term: u32) void {
+    const T = if (target.os.tag == .vulkan) u32 else f32;
+    _ = @atomicRmw(T, view(T, cell), .Add, @bitCast(term), .monotonic);
 }

@@ -1,91 +1,129 @@
 #!/usr/bin/env python3
-"""Runs seeded random programs on the host, the simulator and lavapipe, in debug and fast. All must agree."""
+"""Runs seeded random programs on the host, the simulator, both emulators and lavapipe. All must agree.
 
-import random
-import shutil
+Each module of programs has other chips and modes, which follow from its seeds. So `--first SEED --count 1` runs one
+program as it ran among the others, and `--keep` then leaves it to be read.
+"""
+
+import argparse
+import itertools
+import os
 import sys
 import tempfile
+from collections.abc import Callable
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 import numpy as np
 
-from harness import ROOT, Failure, encode, execute, parser, run_all
-from kernel_case import Case, blank
-from kernels import results_of
-from random_program import random_program
+from harness import Failure, parser, run_all
+from random_executors import ROTATIONS, Executor
+from random_programs import inputs
+from random_programs.topics import TOPICS, random_program
+from random_programs.writer import Program
 from spirv_drivers import SpirvDrivers
 
-MODES = ("debug", "fast")
-SIMULATED = (["-mcpu", "sm_90"], ["-mcpu", "gfx1100"])
-PROGRAMS_IN_MODULE = 20
-ITEMS = 8
+PROGRAMS_IN_MODULE = 100
+AGREED = "agreed"
 
 
-def inputs() -> np.ndarray:
-    chance = random.Random(0)
-    rows = [[chance.getrandbits(64) for _ in range(4)] for _ in range(ITEMS - 2)]
-    return np.array([*rows, [0, 1, 2, 3], [2**64 - 1, 2**63, 2**32 - 1, 2**31]], np.uint64)
+def difference(program: Program, got: np.ndarray, expected: np.ndarray) -> str | None:
+    """The first wrong bytes, as they lie in memory."""
+    shape = (program.groups * inputs.ITEMS, -1)
+    got, expected = got.reshape(shape), expected.reshape(shape)
+    if np.array_equal(got, expected):
+        return None
+    rows = np.flatnonzero((got != expected).any(axis=1))
+    row = int(rows[0])
+    offset = int(np.flatnonzero(got[row] != expected[row])[0])
+    shown = slice(offset & ~7, (offset & ~7) + 8)
+    return (
+        f"{len(rows)} items differ; item {row % inputs.ITEMS} of group {row // inputs.ITEMS} has at {shown.start} "
+        f"{got[row, shown].tobytes().hex(' ')}, not {expected[row, shown].tobytes().hex(' ')}"
+    )
 
 
-def write_module(seeds: range, folder: Path) -> None:
-    shutil.copytree(ROOT / "test/random", folder, dirs_exist_ok=True)
-    rows = ", ".join(f".{{ {', '.join(map(str, row))} }}" for row in inputs().tolist())
-    lines = [f'const {name} = @import("prelude.zig").{name};' for name in ("fold", "cast", "divide")]
-    lines += [f"const seed{seed} = {random_program(seed)};" for seed in seeds]
-    lines.append(f"pub const all = .{{ {', '.join(f'seed{seed}' for seed in seeds)} }};")
-    lines.append(f"pub const inputs = [_][4]u64{{ {rows} }};\n")
-    (folder / "programs.zig").write_text("\n".join(lines))
+def faults_of(program: Program, results: dict[Executor, np.ndarray | Failure]) -> list[str]:
+    """The first executor that has a result is the measure of the others."""
+    faults = [f"{executor} failed: {result}" for executor, result in results.items() if isinstance(result, Failure)]
+    blocks = [(executor, result) for executor, result in results.items() if not isinstance(result, Failure)]
+    for executor, block in blocks[1:]:
+        if text := difference(program, block, blocks[0][1]):
+            faults.append(f"{executor} against {blocks[0][0]}: {text}")
+    return faults
 
 
-def on_host(kzig: Path, mode: str, folder: Path) -> np.ndarray:
-    outcome = execute([kzig, "run", "host.zig", "-O", mode, "-fstrip"], folder).expect_status(0)
-    return np.frombuffer(encode(outcome.stdout), np.uint64).reshape(-1, ITEMS)
+def chosen_executor(choice: str, turn: int) -> Executor:
+    """From a name, which a chip or a mode may follow, as in `amd:gfx942:fast`."""
+    name, *settings = choice.split(":")
+    executor = Executor.in_turn(name, turn)
+    for setting in settings:
+        is_chip = setting.startswith(("sm_", "gfx"))
+        executor = replace(executor, chip=setting) if is_chip else replace(executor, mode=setting)
+    return executor
 
 
-def on_device(kzig: Path, count: int, flags: list[str], mode: str, folder: Path) -> np.ndarray:
-    case = Case("run", (count, 1, 1), (ITEMS, 1, 1), {"inputs": inputs(), "out": blank((count, ITEMS), np.uint64)}, {})
-    return results_of(kzig, folder / "kernel.zig", case, [*flags, "-O", mode], folder)["out"]
-
-
-def compare(kzig: Path, seeds: range, drivers: list[str], keep: Path | None) -> int:
-    ways = {"host": partial(on_host, kzig)}
-    for flags in (SIMULATED[seeds.start // PROGRAMS_IN_MODULE % 2], *(["--device", name] for name in drivers)):
-        ways[flags[-1]] = partial(on_device, kzig, len(seeds), flags)
+def compare(args: argparse.Namespace, seeds: list[int]) -> int:
+    programs = [random_program(seed, args.topics) for seed in seeds]
+    executors = [chosen_executor(choice, seeds[0] // PROGRAMS_IN_MODULE) for choice in args.on]
+    flags = ["--skip-workaround", args.skip_workaround] if args.skip_workaround else []
     with tempfile.TemporaryDirectory() as name:
-        folder = keep or Path(name)
-        write_module(seeds, folder)
-        results = {}
-        for way, run in ways.items():
-            for mode in MODES:
-                try:
-                    results[f"{way} in {mode}"] = run(mode, folder)
-                except Failure as failure:
-                    raise Failure(f"{way} in {mode}: {failure}") from None
-    first, expected = next(iter(results.items()))
-    if faults := [
-        f"seed {seeds[index]}: {way} differs from {first}"
-        for way, result in results.items()
-        for index in np.flatnonzero((result != expected).any(axis=1))
-    ]:
-        raise Failure("\n".join(faults))
-    return len(seeds)
+        folder = args.keep or Path(name)
+        columns = [executor.run_apart(args.kzig, programs, flags, folder) for executor in executors]
+    report, log = [], []
+    for program, *results in zip(programs, *columns, strict=True):
+        faults = faults_of(program, dict(zip(executors, results, strict=True)))
+        report += [f"seed {program.seed} ({program.topic}): {fault.rstrip()}" for fault in faults]
+        log.append(
+            f"{program.seed} {'differed' if faults else AGREED} {program.topic} {' '.join(map(str, executors))}\n"
+        )
+    if args.log:
+        with args.log.open("a") as file:
+            file.write("".join(log))
+    if report:
+        raise Failure("\n".join(["", *report]))
+    return len(programs)
+
+
+def agreed_seeds(log: Path | None) -> set[int]:
+    lines = log.read_text().splitlines() if log and log.exists() else []
+    return {int(seed) for seed, verdict, *_ in map(str.split, lines) if verdict == AGREED}
+
+
+def list_of(known: list[str]) -> Callable[[str], list[str]]:
+    def parse(text: str) -> list[str]:
+        if unknown := [each for each in text.split(",") if each.split(":")[0] not in known]:
+            raise argparse.ArgumentTypeError(f"'{unknown[0]}' is none of {', '.join(known)}")
+        return text.split(",")
+
+    return parse
 
 
 def main() -> int:
     flags = parser(__doc__)
     flags.add_argument("--first", type=int, default=0, help="the first seed; default: 0")
-    flags.add_argument("--count", type=int, default=60, help="how many programs; default: 60")
-    flags.add_argument("--drivers", default="vulkan", help="of vulkan and opencl; default: vulkan")
+    flags.add_argument("--count", type=int, default=500, help="how many programs; default: %(default)s")
+    flags.add_argument(
+        "--on",
+        type=list_of(list(ROTATIONS)),
+        default="host,sim,ptx,amd,vulkan",
+        help="these or opencl, each perhaps with a chip or mode, as in amd:gfx942:fast; default: %(default)s",
+    )
+    flags.add_argument("--topics", type=list_of(list(TOPICS)), default=",".join(TOPICS), help="default: %(default)s")
+    flags.add_argument("--skip-workaround", metavar="NAME", help="let a known fault of LLVM's through")
     flags.add_argument("--keep", type=Path, help="a folder in which to leave the last module; use with --jobs 1")
+    flags.add_argument("--log", type=Path, help="gets a line for each program; those that agreed there are left out")
     args = flags.parse_args()
     SpirvDrivers.skip_optimizers()
-    drivers = list(filter(SpirvDrivers(args.kzig).has, args.drivers.split(",")))
-    seeds = range(args.first, args.first + args.count)
-    modules = [seeds[start : start + PROGRAMS_IN_MODULE] for start in range(0, len(seeds), PROGRAMS_IN_MODULE)]
-    keep = args.keep and args.keep.resolve()
-    tests = {f"seeds {some[0]} to {some[-1]}": partial(compare, args.kzig, some, drivers, keep) for some in modules}
-    return run_all(tests, args.jobs)
+    os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
+    drivers = SpirvDrivers(args.kzig)
+    args.on = [
+        each for each in args.on if (name := each.split(":")[0]) not in ("vulkan", "opencl") or drivers.has(name)
+    ]
+    seeds = sorted(set(range(args.first, args.first + args.count)) - agreed_seeds(args.log))
+    modules = [list(some) for _, some in itertools.groupby(seeds, lambda seed: seed // PROGRAMS_IN_MODULE)]
+    return run_all({f"seeds {some[0]} to {some[-1]}": partial(compare, args, some) for some in modules}, args.jobs)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Makes a Zig program from a seed: a function from four words to a checksum of all that it computes.
+"""Makes a larger program, of nested types and statements: a function from four words to a checksum of its work.
 
 No program has illegal behaviour. Expressions have no effects, arithmetic wraps or saturates, and a value is
 complete before it is assigned, so that no result depends on an order of evaluation.
@@ -61,7 +61,7 @@ class Signature:
     result: Type
 
 
-class Writer:
+class StructuredWriter:
     def __init__(self, seed: int) -> None:
         self.random = random.Random(seed)
         self.names = 0
@@ -388,6 +388,6 @@ class Writer:
         )
 
 
-def random_program(seed: int) -> str:
-    """A struct with `pub fn run(input: [4]u64) u64`. The names of test/random/prelude.zig must be in scope."""
-    return f"struct {{\n{Writer(seed).program()}\n}}"
+def structured_program(seed: int) -> str:
+    """A struct with `pub fn run(input: [4]u64) u64`. The names of test/random/checksum.zig must be in scope."""
+    return f"struct {{\n{StructuredWriter(seed).program()}\n}}"

@@ -1,0 +1,1 @@
+"""Makes Zig programs from seeds. topics.py is the way in."""

@@ -199,6 +199,13 @@ IrValue withSignOf(Builder& ir, IrValue magnitude, IrValue sign) {
 
 IrValue copySign(const Call& call) { return withSignOf(call.ir, call[0], call[1]); }
 
+/// Lavapipe's own `Trunc` takes an `f64` above 2^24 for a whole number.
+IrValue roundTowardZero(const Call& call) {
+  if (call.bits() < 64) return keep(call);
+  Builder& ir = call.ir;
+  return withSignOf(ir, ir.overloaded("llvm.floor", {ir.overloaded("llvm.fabs", {call[0]})}), call[0]);
+}
+
 /// Vulkan's own `Round` may take halves either way.
 IrValue roundAway(const Call& call) {
   Builder& ir = call.ir;
@@ -300,7 +307,7 @@ constexpr auto kExpansions = std::to_array<Expansion>({
     {"llvm.sqrt", keep},
     {"llvm.floor", keep},
     {"llvm.ceil", keep},
-    {"llvm.trunc", keep},
+    {"llvm.trunc", roundTowardZero},
     {"llvm.rint", keep},
     {"llvm.nearbyint", keep},
     {"llvm.roundeven", keep},

@@ -16,6 +16,53 @@ void scalarizeIf(IrValue function, const char* passes, bool (*isFaulty)(IrType))
   if (hasOne) runPasses(function, nullptr, passes);
 }
 
+bool hasOddLanes(IrType type) {
+  return isVector(type) && isInteger(laneType(type)) && !std::has_single_bit(laneBits(type));
+}
+
+IrType integerAsWideAs(Builder& ir, IrType vector) {
+  return ir.intType(LLVMGetVectorSize(vector) * laneBits(vector));
+}
+
+/// A `bitcast` in which shifts take odd lanes apart or put them together.
+IrValue reinterpret(Builder& ir, IrValue value, IrType type) {
+  IrType source = LLVMTypeOf(value);
+  if (hasOddLanes(source)) {
+    IrValue bits = LLVMConstNull(integerAsWideAs(ir, source));
+    for (unsigned index = 0; index < LLVMGetVectorSize(source); ++index) {
+      IrValue lane = ir.resize(ir.lane(value, index), LLVMTypeOf(bits));
+      bits = ir.binary(LLVMOr, bits, ir.binary(LLVMShl, lane, index * laneBits(source)));
+    }
+    value = bits;
+  }
+  if (!hasOddLanes(type)) return ir.cast(LLVMBitCast, value, type);
+  IrValue bits = ir.cast(LLVMBitCast, value, integerAsWideAs(ir, type));
+  IrValue vector = LLVMGetPoison(type);
+  for (unsigned index = 0; index < LLVMGetVectorSize(type); ++index) {
+    IrValue lane = ir.resize(ir.binary(LLVMLShr, bits, index * laneBits(type)), laneType(type));
+    vector = ir.withLane(vector, index, lane);
+  }
+  return vector;
+}
+
+/// LLVM's scalariser leaves whole what depends on how odd lanes are packed: a load, a store or a `bitcast`.
+void unpackOddLanes(Builder& ir, IrValue instruction) {
+  const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (opcode != LLVMLoad && opcode != LLVMStore && opcode != LLVMBitCast) return;
+  IrValue operand = LLVMGetOperand(instruction, 0);
+  IrType type = LLVMTypeOf(instruction);
+  if (!hasOddLanes(type) && !hasOddLanes(LLVMTypeOf(operand))) return;
+  if (opcode == LLVMStore) {
+    LLVMSetOperand(instruction, 0, reinterpret(ir, operand, integerAsWideAs(ir, LLVMTypeOf(operand))));
+    return;
+  }
+  if (opcode == LLVMLoad) {
+    const Place place = {operand, LLVMGetAlignment(instruction), LLVMGetVolatile(instruction) != 0};
+    operand = ir.load(integerAsWideAs(ir, type), place);
+  }
+  replaceAndErase(instruction, reinterpret(ir, operand, type));
+}
+
 }  // namespace
 
 void scalarizeSingleLanes(const Target& /*target*/, IrValue function) {
@@ -29,8 +76,12 @@ void scalarizeLongOddLanes(const Target& /*target*/, IrValue function) {
 }
 
 void scalarizeOddLanes(const Target& /*target*/, IrValue function) {
-  scalarizeIf(function, "expand-reductions,scalarizer",
-              [](IrType type) { return !std::has_single_bit(laneBits(type)); });
+  Builder ir(LLVMGetGlobalParent(function));
+  for (IrValue instruction : instructionsOf(function)) {
+    LLVMPositionBuilderBefore(ir.get(), instruction);
+    unpackOddLanes(ir, instruction);
+  }
+  scalarizeIf(function, "expand-reductions,scalarizer", hasOddLanes);
 }
 
 }  // namespace kzig::codegen::workarounds

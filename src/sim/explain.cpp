@@ -72,30 +72,37 @@ struct Explainer {
         return "is at a barrier that only some items of its group reach";
       case ItemFault::Kind::divergent_wave:
         return "is at a wave operation that only some items of its wave reach";
+      case ItemFault::Kind::forbidden: return failure.deed;
       case ItemFault::Kind::violation: return deedOf(*failure.violation);
     }
     bug("unknown kind of failure");
   }
 };
 
+void locate(Fault& fault, const SiteText& site) {
+  fault.place = site.place;
+  if (!site.instruction.empty()) fault.message += ", at " + site.instruction;
+}
+
 }  // namespace
 
 Fault explain(const ItemFault& failure, const Dispatch& dispatch, const ArgumentMemory& memory,
-              std::span<const SourcePlace> sites) {
+              const std::function<SiteText(Site)>& describeSite) {
   Fault fault = {fmt::format("{} {}", itemText(failure.item, failure.group),
                              Explainer{dispatch, memory}.deedOf(failure))};
-  if (failure.site) fault.place = sites[*failure.site];
+  if (failure.site) locate(fault, describeSite(*failure.site));
+  if (failure.remark != nullptr) fault.notes.push_back({failure.remark});
   if (const std::optional<ItemFault::Other>& other = failure.other) {
     fault.notes.push_back(
-        {fmt::format("item {} {}", tripleText(other->item), other->site ? "waits here" : "has returned"),
-         other->site ? sites[*other->site] : SourcePlace()});
+        {fmt::format("item {} {}", tripleText(other->item), other->site ? "waits here" : "has returned")});
+    if (other->site) locate(fault.notes.back(), describeSite(*other->site));
   }
   if (failure.violation && failure.violation->kind == Violation::Kind::race) {
     const Access& earlier = failure.violation->earlier;
     const std::string who = itemText(positionOf(earlier.item, dispatch.grid.groupSize),
                                      positionOf(earlier.group, dispatch.grid.groups));
     fault.notes.push_back({fmt::format("{} {} it here, and nothing orders the two", who, verbOf(earlier)),
-                           sites[earlier.site]});
+                           describeSite(earlier.site).place});
   }
   return fault;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
-#include <span>
+#include <functional>
+#include <string>
 
 #include "sim/argument_memory.h"
 #include "sim/group.h"
@@ -8,8 +9,14 @@
 
 namespace kzig::sim {
 
-/// Puts a failure into words. `sites` is by `Site`.
+struct SiteText {
+  SourcePlace place = {};
+  /// Of final code: the instruction, and where it stands.
+  std::string instruction = {};
+};
+
+/// Puts a failure into words.
 Fault explain(const ItemFault& failure, const Dispatch& dispatch, const ArgumentMemory& memory,
-              std::span<const SourcePlace> sites);
+              const std::function<SiteText(Site)>& describeSite);
 
 }  // namespace kzig::sim

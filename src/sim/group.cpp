@@ -56,7 +56,7 @@ Registers launchRegisters(const Dispatch& dispatch) {
   registers.totalSharedSize = shared.staticSize + dispatch.dynamicSharedSize;
   registers.stackBytes = dispatch.stackBytes;
   // With any gaps, since amdgcn code subtracts an address from this.
-  packet.groupSegmentSize = shared.extent() + (shared.hasDynamicPart ? 0 : dispatch.dynamicSharedSize);
+  packet.groupSegmentSize = shared.extent();
   for (size_t axis = 0; axis < grid.groups.size(); ++axis) {
     packet.groupSize[axis] = grid.groupSize[axis];
     packet.gridSize[axis] = grid.groups[axis] * grid.groupSize[axis];
@@ -98,7 +98,8 @@ std::optional<ItemFault> Group::run(const Triple& id) {
   while (anyLane(&Wave::live)) {
     for (uint32_t index = 0; index < waves_.size(); ++index) runWave(index);
     if (isStopped()) return failure_;
-    if (anyLane(&Wave::live) && !anyLane(&Wave::paused) && !releaseBarrier()) return diagnoseDeadlock();
+    if (anyLane(&Wave::paused) || anyLane(&Wave::ready)) continue;
+    if (anyLane(&Wave::live) && !releaseBarrier()) return diagnoseDeadlock();
   }
   return std::nullopt;
 }
@@ -108,7 +109,8 @@ void Group::reset() {
     std::fill_n(region_.at(kSharedWindow + variable.address), variable.size, kUnwrittenByte);
   for (uint32_t index = 0; index < waves_.size(); ++index)
     waves_[index].live = waves_[index].unstarted = lanesOf(index);
-  if (dispatch_.checker != nullptr) dispatch_.checker->startGroup();
+  counted_ = {};
+  if (isChecked()) dispatch_.checker->startGroup();
 }
 
 /// All of them, but in a partial last wave.
@@ -158,7 +160,7 @@ bool Group::releaseMeeting(uint32_t index) {
     }
   }
   if (best == nullptr) return false;
-  if (dispatch_.checker != nullptr) checkMeeting(index, *best, chosen);
+  if (isChecked()) checkMeeting(index, *best, chosen);
   wave.exchange.lanes = chosen;
   wave.exchange.trueLanes = 0;
   for (Lanes rest = chosen; rest != 0;) {
@@ -182,10 +184,21 @@ bool Group::releaseBarrier() {
       number = wanted;
     }
   }
-  if (dispatch_.checker != nullptr) checkBarrier();
+  if (isChecked()) checkBarrier();
   for (Wave& wave : waves_) wave.ready = std::exchange(wave.atBarrier, 0);
   released_ = std::exchange(arrived_, {});
   return true;
+}
+
+/// The checker knows only barriers of the whole group, so this one can hide a race but never invents one.
+void Group::openCountedBarrier(uint32_t number) {
+  for (Wave& wave : waves_) {
+    if (wave.atCountedBarrier == 0 || wave.awaitedBarrier != number) continue;
+    wave.ready |= std::exchange(wave.atCountedBarrier, 0);
+    wave.tally = counted_[number];
+  }
+  counted_[number] = {};
+  if (isChecked()) dispatch_.checker->passBarrier();
 }
 
 // ---- Items that wait in vain
@@ -218,6 +231,15 @@ void Group::checkBarrier() {
 }
 
 ItemFault Group::diagnoseDeadlock() {
+  for (uint32_t index = 0; index < waves_.size(); ++index) {
+    if (waves_[index].atCountedBarrier == 0) continue;
+    const Item& waiter = itemAt(index, firstLane(waves_[index].atCountedBarrier));
+    return {.kind = ItemFault::Kind::forbidden,
+            .site = waiter.meeting.site,
+            .deed = "is in a deadlock: fewer items come to its barrier than it counts on",
+            .group = registers_.groupId,
+            .item = waiter.registers.id};
+  }
   for (uint32_t index = 0; index < waves_.size(); ++index) {
     if (waves_[index].atMeeting == 0) continue;
     const Item& waiter = itemAt(index, firstLane(waves_[index].atMeeting));
@@ -274,6 +296,7 @@ void Group::runUnstartedItems() {
   Wave& wave = currentWave();
   for (;;) {
     current_->stackUsed = 0;
+    current_->copies.clear();
     dispatch_.entry(dispatch_.arguments.data());
     if (wave.unstarted == 0) exit();
     wave.live &= ~laneBit(lane());
@@ -285,7 +308,9 @@ void Group::runUnstartedItems() {
 /// Goes straight on to the wave's next item, which halves the number of switches.
 void Group::giveWay() {
   Fiber& self = current_->fiber;
-  switchTo(!isStopped() && canRun(currentWave()) ? takeNextItem(registers_.item.wave) : scheduler_, self);
+  const Fiber& next = !isStopped() && canRun(currentWave()) ? takeNextItem(registers_.item.wave) : scheduler_;
+  // An item that has opened its own barrier may be the next itself.
+  if (&next != &self) switchTo(next, self);
 }
 
 void Group::suspend(Lanes Wave::* state) {
@@ -309,6 +334,23 @@ Tally Group::barrier(Site site, uint32_t number, bool vote) {
   return released_;
 }
 
+Tally Group::countedBarrier(Site site, uint32_t number, uint32_t count, bool vote, bool waits) {
+  const Exchange& exchange = meet({Meeting::Kind::named, site, ~Lanes{0}}, vote ? 1 : 0);
+  Wave& wave = currentWave();
+  if (waits) {
+    wave.atCountedBarrier |= laneBit(lane());
+    wave.awaitedBarrier = number;
+  }
+  // The last lane to go on arrives for all, so the others are waiting by then.
+  if (exchange.lanes >> lane() == 1) {
+    counted_[number].items += waveSize();
+    counted_[number].votes += std::popcount(exchange.trueLanes);
+    if (counted_[number].items >= count) openCountedBarrier(number);
+  }
+  if (waits) giveWay();
+  return wave.tally;
+}
+
 const Exchange& Group::meet(const Meeting& meeting, uint64_t value) {
   current_->meeting = meeting;
   current_->value = value;
@@ -318,7 +360,7 @@ const Exchange& Group::meet(const Meeting& meeting, uint64_t value) {
 
 void Group::waveBarrier(const Meeting& meeting) {
   const bool isFirstToGoOn = firstLane(meet(meeting, 0).lanes) == lane();
-  if (dispatch_.checker != nullptr && isFirstToGoOn) dispatch_.checker->passWaveBarrier(registers_.item.wave);
+  if (isChecked() && isFirstToGoOn) dispatch_.checker->passWaveBarrier(registers_.item.wave);
 }
 
 uint64_t Group::sharedOffsetOf(uint64_t address, bool isInSharedSpace) const {
@@ -358,6 +400,10 @@ void Group::fail(ItemFault failure) {
   failure.item = registers_.item.id;
   failure_ = failure;
   leave();
+}
+
+void Group::failFor(Site site, const char* deed) {
+  fail({.kind = ItemFault::Kind::forbidden, .site = site, .deed = deed});
 }
 
 void Group::failMisaligned(Site site, uint64_t address, uint32_t alignment, bool isInSharedSpace) {

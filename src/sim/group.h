@@ -13,8 +13,10 @@
 #include <vector>
 
 #include "sim/checker.h"
+#include "sim/copy_queue.h"
 #include "sim/machine.h"
 #include "sim/memory.h"
+#include "sim/printout.h"
 #include "support/sanitizer.h"
 
 namespace kzig::sim {
@@ -34,8 +36,11 @@ struct Dispatch {
   uint32_t dynamicSharedSize = 0;
   /// What each item would have on the chip.
   uint32_t stackBytes = 0;
+  /// Whether the code is final, so that all of its global memory is in `Buffer`s.
+  bool isEmulated = false;
   /// The global variables that are checked.
   std::vector<Variable> globals = {};
+  Printout& printout;
   /// Also the number of the next group to run.
   std::atomic<uint64_t>& startedGroups;
   /// Null unless the launch is checked. One that is runs on a single thread.
@@ -67,6 +72,8 @@ struct ItemFault {
     divergent_barrier,
     divergent_wave,
     violation,
+    /// Anything else that the instruction set does not allow. It has a `deed`.
+    forbidden,
   };
   struct Other {
     Triple item;
@@ -80,6 +87,9 @@ struct ItemFault {
   uint32_t alignment = 0;
   std::optional<Other> other = {};
   std::optional<Violation> violation = {};
+  /// These two are literals: the rest of a sentence about the item, and a note.
+  const char* deed = nullptr;
+  const char* remark = nullptr;
   Triple group = {};
   Triple item = {};
 };
@@ -117,6 +127,8 @@ struct Tally {
   uint32_t votes = 0;
 };
 
+inline constexpr uint32_t kBarrierCount = 16;
+
 class Group {
  public:
   explicit Group(const Dispatch& dispatch);
@@ -128,11 +140,19 @@ class Group {
 
   uint32_t lane() const { return registers_.item.lane; }
   uint32_t waveSize() const { return dispatch_.waveSize; }
+  const Dispatch& dispatch() const { return dispatch_; }
+  bool isChecked() const { return dispatch_.checker != nullptr; }
+  uintptr_t regionAddress(uint64_t offset) const { return reinterpret_cast<uintptr_t>(region_.at(offset)); }
+  CopyQueue& copies() { return current_->copies; }
+  void print(std::string_view text) const { dispatch_.printout.add(registers_.groupId, text); }
 
   /// Waits until every item that has not returned is at a barrier with this number.
   Tally barrier(Site site, uint32_t number, bool vote);
+  /// A barrier that opens once `count` items have arrived. Items arrive by waves, and each counts as full.
+  Tally countedBarrier(Site site, uint32_t number, uint32_t count, bool vote, bool waits);
   /// Waits for the meeting's other lanes. The result holds until the item next waits.
   const Exchange& meet(const Meeting& meeting, uint64_t value);
+  const Exchange& lastExchange() { return currentWave().exchange; }
   /// A meeting that also orders the accesses of its lanes.
   void waveBarrier(const Meeting& meeting);
   /// Has the checker judge what the item is about to do.
@@ -145,6 +165,7 @@ class Group {
   [[noreturn]] void exit();
   /// Abandons the group. Adds the group and the item to `failure`.
   [[noreturn]] void fail(ItemFault failure);
+  [[noreturn]] void failFor(Site site, const char* deed);
   /// The same for an access that faulted.
   [[noreturn]] void failAccess(uintptr_t address);
   [[noreturn]] void failMisaligned(Site site, uint64_t address, uint32_t alignment, bool isInSharedSpace);
@@ -171,6 +192,7 @@ class Group {
     /// What it brings to the meeting, or the barrier's number.
     uint64_t value = 0;
     uint64_t stackUsed = 0;
+    CopyQueue copies = {};
   };
 
   /// A live lane that is in none of the other sets is running.
@@ -181,6 +203,10 @@ class Group {
     Lanes paused = 0;
     Lanes atMeeting = 0;
     Lanes atBarrier = 0;
+    Lanes atCountedBarrier = 0;
+    /// The number of that barrier, and once it has opened, its tally.
+    uint32_t awaitedBarrier = 0;
+    Tally tally = {};
     Exchange exchange = {};
   };
 
@@ -195,6 +221,7 @@ class Group {
   bool releaseMeeting(uint32_t index);
   Lanes attendees(uint32_t wave, const Meeting& meeting);
   bool releaseBarrier();
+  void openCountedBarrier(uint32_t number);
   ItemFault diagnoseDeadlock();
   bool isLive(const Item& item) const {
     return (waves_[item.registers.wave].live & laneBit(item.registers.lane)) != 0;
@@ -231,6 +258,7 @@ class Group {
   Item* current_ = nullptr;
   Tally arrived_;
   Tally released_;
+  std::array<Tally, kBarrierCount> counted_ = {};
   uint32_t polls_ = 0;
   uint32_t pausesSinceCancelled_ = 0;
   std::optional<ItemFault> failure_;

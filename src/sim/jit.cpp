@@ -18,7 +18,7 @@ namespace {
 
 /// The GPU's optimiser has run. These only tidy up after the rewriting.
 constexpr const char* kCleanUp =
-    "function(early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),early-cse)";
+    "function(sroa,early-cse,instcombine<no-verify-fixpoint>,simplifycfg,loop-mssa(licm),early-cse)";
 
 template <typename Handle, auto kDispose>
 using Owned =

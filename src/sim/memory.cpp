@@ -15,7 +15,7 @@ namespace {
 /// What `cuMemAlloc` and `hipMalloc` promise.
 constexpr uint64_t kBufferAlignment = 256;
 /// On each side of a buffer. No 32-bit index of elements of up to 16 bytes gets past it.
-constexpr uint64_t kFenceSize = uint64_t{1} << 36;
+constexpr uint64_t kFenceSize = uint64_t{1} << kZoneBits;
 
 [[noreturn]] void failToGet(std::string_view what, uint64_t size) {
   throw Failure(fmt::format("the simulator cannot get {} bytes of {}: {}", size, what, std::strerror(errno)));
@@ -49,6 +49,7 @@ Buffer::Buffer(uint64_t size) : runtime::Buffer(size), reservation_(withFences(s
   pages_ = {reservation_.commit(kFenceSize, committed), committed};
   bytes_ = pages_.last(roundUp(size, kBufferAlignment)).first(size);
   fillMargins();
+  mapping_.emplace(bytes_);
 }
 
 void Buffer::fillMargins() {

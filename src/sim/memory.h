@@ -8,6 +8,7 @@
 #include <span>
 #include <string_view>
 
+#include "sim/buffer_map.h"
 #include "sim/runtime_names.h"
 #include "support/rounding.h"
 
@@ -61,6 +62,7 @@ class Buffer final : public runtime::Buffer {
   Reservation reservation_;
   std::span<char> pages_;
   std::span<char> bytes_;
+  std::optional<BufferMapping> mapping_;
 };
 
 }  // namespace kzig::sim

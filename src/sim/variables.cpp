@@ -10,6 +10,17 @@ std::string Variable::describe(uint64_t byte) const {
   return fmt::format("byte {} of {}, which has {} bytes", static_cast<int64_t>(byte - address), name, size);
 }
 
+std::string quotedSourceName(std::string_view symbol) {
+  std::string name = fmt::format("'{}'", symbol);
+  std::ranges::replace(name, '$', '.');
+  return name;
+}
+
+void SharedLayout::addDynamicPart(uint64_t offset) {
+  variables.push_back({"dynamic shared memory", offset});
+  hasDynamicPart = true;
+}
+
 std::string SharedLayout::describe(uint64_t offset) const {
   // An offset has 32 bits, and one just below the first variable has wrapped around.
   const int64_t byte = static_cast<int32_t>(offset);

@@ -4,6 +4,7 @@
 
 #include <cstdint>
 #include <string>
+#include <string_view>
 #include <vector>
 
 namespace kzig::sim {
@@ -20,6 +21,12 @@ struct Variable {
   std::string describe(uint64_t byte) const;
 };
 
+/// A symbol of the module, as messages call it.
+std::string quotedSourceName(std::string_view symbol);
+
+/// What CUDA and HIP give `extern __shared__` arrays.
+inline constexpr uint32_t kDynamicSharedAlignment = 16;
+
 struct SharedLayout {
   /// In order of address. In a launch, the last is the dynamic part, if that is used.
   std::vector<Variable> variables;
@@ -28,6 +35,8 @@ struct SharedLayout {
   bool hasDynamicPart = false;
 
   uint64_t extent() const { return variables.empty() ? 0 : variables.back().address + variables.back().size; }
+  /// It has no size until a launch gives it one.
+  void addDynamicPart(uint64_t offset);
   /// Relates the byte to the nearest variable.
   std::string describe(uint64_t offset) const;
 };

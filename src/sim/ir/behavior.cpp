@@ -14,19 +14,7 @@ IrValue exactResultOf(codegen::Builder& ir, IrValue call) {
     return ir.call(ir.declareIntrinsic("llvm.fma", {LLVMTypeOf(call)}), argumentsOf(call));
   const bool isMax = name.starts_with("llvm.maxnum.");
   if (!isMax && !name.starts_with("llvm.minnum.")) return nullptr;
-
-  // -0 is below +0. LLVM's `maximumnum` says just that, but its code for AVX-512 lets a NaN through.
-  IrValue a = LLVMGetOperand(call, 0);
-  IrValue b = LLVMGetOperand(call, 1);
-  IrValue ignoringNan = ir.overloaded(isMax ? "llvm.maxnum" : "llvm.minnum", {a, b});
-  IrValue orderingZeros = ir.overloaded(isMax ? "llvm.maximum" : "llvm.minimum", {a, b});
-  return ir.select(LLVMBuildFCmp(ir.get(), LLVMRealOEQ, a, b, ""), orderingZeros, ignoringNan);
-}
-
-bool readsWhatOthersWrite(IrValue instruction) {
-  if (LLVMGetFirstUse(instruction) == nullptr) return false;
-  return LLVMIsAtomic(instruction) != 0 ||
-         (LLVMIsALoadInst(instruction) != nullptr && LLVMGetVolatile(instruction) != 0);
+  return floatExtreme(ir, LLVMGetOperand(call, 0), LLVMGetOperand(call, 1), isMax);
 }
 
 }  // namespace

@@ -1,19 +1,14 @@
 #include "sim/ir/engine.h"
 
-#include <fmt/core.h>
-
 #include <algorithm>
-#include <chrono>
 
+#include "abi/parameters.h"
 #include "codegen/ir/context.h"
-#include "sim/argument_memory.h"
-#include "sim/dispatch.h"
-#include "sim/explain.h"
 #include "sim/ir/passes.h"
 #include "sim/jit.h"
+#include "sim/launch.h"
 #include "sim/simulator.h"
 #include "support/bug.h"
-#include "support/failure.h"
 
 namespace kzig::sim {
 namespace {
@@ -42,9 +37,10 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const abi::Image& image, Optimi
   rewriter.isChecked = hasSafety(mode);
   addEntries(rewriter, kernels);
   countFrames(rewriter, mode);
-  for (void (*pass)(Rewriter&) : {connectChecker, refuseForeignCode, resetAttributes, guardUnreachable,
-                                  checkAlignments, expandConstants, flattenLayouts, placeSharedVariables,
-                                  replaceIntrinsics, pinFloatResults, adaptAtomics, lowerWindowPointers}) {
+  for (void (*pass)(Rewriter&) :
+       {connectChecker, expandPtx, refuseForeignCode, resetAttributes, guardUnreachable, checkAlignments,
+        expandConstants, flattenLayouts, placeSharedVariables, replaceIntrinsics, pinFloatResults,
+        adaptAtomics, lowerWindowPointers}) {
     pass(rewriter);
   }
   if (rewriter.isChecked) facts.watched = exposeVariables(rewriter);
@@ -76,32 +72,18 @@ class SimulatedModule final : public runtime::LoadedModule {
 
   runtime::Outcome run(const Launch& launch) override {
     const std::string& kernel = launch.kernel->name;
-    checkSharedSize(launch);
-    const ArgumentMemory memory(launch);
-    invariant(memory.pointers().size() == facts_.parameterCounts.at(kernel),
+    invariant(abi::slotsOf(*launch.kernel).size() == facts_.parameterCounts.at(kernel),
               "the host and the kernel disagree about its parameters");
-    std::atomic<uint64_t> startedGroups = 0;
-    Dispatch dispatch = {
+    const HostKernel host = {
+        .target = target_,
         .entry = reinterpret_cast<Entry>(jit_.addressOf(entrySymbol(kernel))),
-        .arguments = memory.pointers(),
-        .grid = launch.grid,
         .waveSize = waveSize_,
         .shared = facts_.shared,
-        .dynamicSharedSize = launch.dynamicShared,
         .stackBytes = launch.stackBytes.value_or(defaultStackFor(stacks_.at(kernel), target_)),
+        .isChecked = isChecked_,
         .globals = watchedGlobals(),
-        .startedGroups = launch.startedGroups != nullptr ? *launch.startedGroups : startedGroups};
-    if (dispatch.shared.hasDynamicPart) dispatch.shared.variables.back().size = launch.dynamicShared;
-    std::optional<Checker> checker;
-    if (isChecked_)
-      dispatch.checker = &checker.emplace(memory.buffers(), dispatch.globals, dispatch.shared, waveSize_);
-    const auto start = std::chrono::steady_clock::now();
-    const std::optional<ItemFault> failure = runGroups(dispatch, threads_);
-    const std::chrono::duration<double> elapsed = std::chrono::steady_clock::now() - start;
-    const std::optional<std::string> strayWrite = memory.takeStrayWrite();
-    if (failure) return {elapsed.count(), explain(*failure, dispatch, memory, facts_.sites)};
-    if (strayWrite) return {elapsed.count(), Fault{"an item wrote " + *strayWrite}};
-    return {elapsed.count()};
+        .describeSite = [&](Site site) { return SiteText{facts_.sites[site]}; }};
+    return launchOnHost(host, launch, threads_);
   }
 
   bool readGlobal(std::string_view name, std::span<char> bytes) override {
@@ -120,17 +102,10 @@ class SimulatedModule final : public runtime::LoadedModule {
   std::vector<Variable> watchedGlobals() const {
     std::vector<Variable> globals;
     for (const std::string& symbol : facts_.watched) {
-      globals.push_back({quotedSourceName(symbol), reinterpret_cast<uintptr_t>(jit_.addressOf(symbol)),
+      globals.push_back({sourceNameOf(symbol), reinterpret_cast<uintptr_t>(jit_.addressOf(symbol)),
                          facts_.globalSizes.at(symbol)});
     }
     return globals;
-  }
-
-  void checkSharedSize(const Launch& launch) const {
-    if (uint64_t{facts_.shared.staticSize} + launch.dynamicShared <= target_.totalSharedMemoryLimit()) return;
-    throw Failure(fmt::format(
-        "{} bytes of dynamic shared memory and {} of shared variables are too many; {} allows {}",
-        launch.dynamicShared, facts_.shared.staticSize, target_.chip, target_.totalSharedMemoryLimit()));
   }
 
   char* globalAt(std::string_view name, uint64_t size) const {

@@ -115,7 +115,6 @@ class Announcer {
         return;
       default: break;
     }
-    if (intrinsicNameOf(instruction).starts_with("llvm.nvvm.membar.")) announceFence(acquires | releases);
     if (LLVMIsAMemIntrinsic(instruction) == nullptr) return;
     if (isPointer(LLVMTypeOf(operand(1)))) announce(operand(1), operand(2), reads);
     announce(operand(0), operand(2), writes);

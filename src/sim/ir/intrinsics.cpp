@@ -10,9 +10,6 @@
 namespace kzig::sim {
 namespace {
 
-/// The bits of `llvm.is.fpclass` for subnormals of either sign.
-constexpr uint32_t kSubnormalClasses = (1 << 4) | (1 << 7);
-
 /// Those of LLVM's own intrinsics that the host must not take as they are.
 constexpr auto kCommonRules = std::to_array<Rule>({
     {"trap", serve<trap>},
@@ -39,11 +36,7 @@ void addRules(RuleTable& table, std::string_view prefix, std::span<const Rule> r
 RuleTable rulesFor(const Target& target) {
   RuleTable table;
   addRules(table, "llvm.", kCommonRules);
-  if (target.arch == Arch::nvptx64) {
-    addRules(table, "llvm.nvvm.", nvptxRules());
-  } else if (target.arch == Arch::amdgcn) {
-    addRules(table, "llvm.amdgcn.", amdgcnRules());
-  }
+  if (target.arch == Arch::amdgcn) addRules(table, "llvm.amdgcn.", amdgcnRules());
   return table;
 }
 
@@ -76,9 +69,7 @@ IrValue waveSize(const Call& call) { return call.ir.i32(call.rewriter.target.wav
 IrValue staticSharedSize(const Call& call) { return call.ir.i32(call.rewriter.shared.extent()); }
 
 IrValue pointsInto(const Call& call, uint64_t window) {
-  IrValue address = call.rewriter.toWord(call.arguments[0]);
-  IrValue offset = call.ir.binary(LLVMSub, address, call.rewriter.regionAddress(window));
-  return call.ir.compare(LLVMIntULT, offset, kWindowSize);
+  return call.rewriter.isInWindow(call.rewriter.toWord(call.arguments[0]), window);
 }
 
 IrValue generic(const Call& call, std::string_view name) {
@@ -100,11 +91,5 @@ IrValue reciprocalRoot(const Call& call) {
 }
 
 IrValue quotient(const Call& call) { return call.ir.binary(LLVMFDiv, call.arguments[0], call.arguments[1]); }
-
-IrValue flushSubnormal(codegen::Builder& ir, IrValue value) {
-  IrValue isSubnormal = ir.overloaded("llvm.is.fpclass", {value, ir.i32(kSubnormalClasses)});
-  return ir.select(isSubnormal, ir.overloaded("llvm.copysign", {LLVMConstNull(LLVMTypeOf(value)), value}),
-                   value);
-}
 
 }  // namespace kzig::sim

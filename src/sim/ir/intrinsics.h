@@ -24,7 +24,6 @@ struct Rule {
   IrValue (*lower)(const Call& call);
 };
 
-std::span<const Rule> nvptxRules();
 std::span<const Rule> amdgcnRules();
 /// SPIR-V has plain functions among its intrinsics, so its rules go by whole names. Null if there is none.
 const Rule* spirvRule(IrValue function);
@@ -66,9 +65,6 @@ IrValue squareRoot(const Call& call);
 IrValue reciprocal(const Call& call);
 IrValue reciprocalRoot(const Call& call);
 IrValue quotient(const Call& call);
-
-/// Zero, with its sign, in place of a subnormal.
-IrValue flushSubnormal(codegen::Builder& ir, IrValue value);
 
 /// `kLower`, taking subnormal arguments and results as zero.
 template <IrValue (*kLower)(const Call&)>

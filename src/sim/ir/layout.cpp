@@ -9,9 +9,6 @@ namespace {
 
 using codegen::Builder;
 
-/// What CUDA and HIP give `extern __shared__` arrays.
-constexpr uint32_t kDynamicSharedAlignment = 16;
-
 // ---- Constant expressions
 
 bool isAggregateConstant(IrValue value) {
@@ -247,12 +244,10 @@ void placeSharedVariables(Rewriter& rewriter) {
   SharedLayout& shared = rewriter.shared;
   // A multiple of every alignment, so each variable lies as it would without the gaps.
   const uint64_t gap = rewriter.isChecked ? uint64_t{1} << 16 : 0;
-  const auto add = [&](std::string name, uint64_t alignment, uint64_t size) {
+  const auto allot = [&](uint64_t alignment, uint64_t size) {
     const uint64_t offset = roundUp(shared.staticSize, alignment);
     shared.staticSize = offset + size;
-    return shared.variables
-        .emplace_back(Variable{std::move(name), offset + gap * shared.variables.size(), size})
-        .address;
+    return offset + gap * shared.variables.size();
   };
 
   uint64_t dynamicAlignment = kDynamicSharedAlignment;
@@ -266,13 +261,14 @@ void placeSharedVariables(Rewriter& rewriter) {
       continue;
     }
     const uint64_t size = LLVMABISizeOfType(rewriter.gpuLayout, LLVMGlobalGetValueType(global));
-    placeAt(rewriter, global, add("shared " + quotedSourceName(codegen::nameOf(global)), alignment, size));
+    shared.variables.push_back(
+        {"shared " + sourceNameOf(codegen::nameOf(global)), allot(alignment, size), size});
+    placeAt(rewriter, global, shared.variables.back().address);
   }
 
-  shared.hasDynamicPart = !dynamic.empty();
-  if (!shared.hasDynamicPart) return;
-  const uint64_t start = add("dynamic shared memory", dynamicAlignment, 0);
-  for (IrValue global : dynamic) placeAt(rewriter, global, start);
+  if (dynamic.empty()) return;
+  shared.addDynamicPart(allot(dynamicAlignment, 0));
+  for (IrValue global : dynamic) placeAt(rewriter, global, shared.extent());
 }
 
 }  // namespace kzig::sim

@@ -25,7 +25,7 @@ std::string entrySymbol(std::string_view kernel);
 /// routine of the host.
 std::string globalSymbol(std::string_view global);
 /// The other way, for messages.
-std::string quotedSourceName(std::string_view symbol);
+std::string sourceNameOf(std::string_view symbol);
 
 /// Lets the host find the user's global variables, and gives their symbols. It runs last.
 std::vector<std::string> exposeVariables(Rewriter& rewriter);
@@ -35,6 +35,11 @@ void refuseForeignCode(Rewriter& rewriter);
 
 /// Resets conventions, and drops the attributes that name the chip or make promises about memory.
 void resetAttributes(Rewriter& rewriter);
+
+// ---- ptx_expansion.cpp
+
+/// On nvptx, replaces inline assembly, NVIDIA's intrinsics and `vprintf`. It runs before `refuseForeignCode`.
+void expandPtx(Rewriter& rewriter);
 
 // ---- limits.cpp: what the host would allow, and a chip would not.
 

@@ -3,8 +3,6 @@
 #include <fmt/core.h>
 #include <llvm-c/DebugInfo.h>
 
-#include <cstddef>
-
 #include "support/files.h"
 
 namespace kzig::sim {
@@ -37,7 +35,7 @@ SourcePlace placeOf(IrValue instruction) {
 }  // namespace
 
 Rewriter::Rewriter(LLVMModuleRef module, const Target& gpu, const abi::Sources& sources)
-    : ir(module), target(gpu), gpuLayout(LLVMGetModuleDataLayout(module)), sources_(sources) {}
+    : Emitter(module), target(gpu), gpuLayout(LLVMGetModuleDataLayout(module)), sources_(sources) {}
 
 std::optional<uint64_t> Rewriter::windowOf(IrType type) const {
   if (!isPointer(codegen::laneType(type))) return std::nullopt;
@@ -59,66 +57,16 @@ void Rewriter::replaceWith(IrValue value) {
 }
 
 void Rewriter::refuse(std::string_view what) const {
-  throw runtime::failureOf({fmt::format("the simulator cannot run {}", what), placeOf(position_)}, sources_);
+  throw locate(Failure(fmt::format("the simulator cannot run {}", what)));
 }
 
-IrValue Rewriter::regionAddress(uint64_t offset) {
-  IrValue function = codegen::functionOf(position_);
-  IrValue& region = regions_[function];
-  if (region == nullptr) {
-    codegen::Builder entry(ir.module());
-    LLVMPositionBuilderBefore(entry.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(function)));
-    IrValue frame = entry.intrinsic("llvm.frameaddress", {ir.pointerType()}, {ir.i32(0)});
-    region =
-        entry.binary(LLVMAnd, entry.cast(LLVMPtrToInt, frame, ir.intType(64)), ir.i64(~(kWindowSize - 1)));
-  }
-  return ir.binary(LLVMAdd, region, ir.i64(offset));
+Failure Rewriter::locate(const Failure& failure) const {
+  return failure.isBare() ? runtime::failureOf({failure.what(), placeOf(position_)}, sources_) : failure;
 }
 
-IrValue Rewriter::registerAddress(size_t offset) {
-  return ir.at({ir.cast(LLVMIntToPtr, regionAddress(kRegistersOffset), ir.pointerType())}, offset).pointer;
-}
-
-IrValue Rewriter::loadInvariant(IrType type, IrValue pointer) {
-  IrValue value = ir.load(type, {pointer, alignof(uint32_t)});
-  ir.setMetadata(value, "invariant.load", ir.metadataOf({}));
-  return value;
-}
-
-IrValue Rewriter::readRegister(size_t offset) {
-  return loadInvariant(ir.intType(32), registerAddress(offset));
-}
-
-IrValue Rewriter::callServiceAt(uintptr_t address, std::span<const IrValue> operands) {
-  std::vector<IrValue> arguments = {
-      loadInvariant(ir.pointerType(), registerAddress(offsetof(Registers, group))), ir.i32(sites.size())};
+Site Rewriter::newSite() {
   sites.push_back(placeOf(position_));
-  for (IrValue operand : operands) arguments.push_back(toWord(operand));
-  std::vector<IrType> types;
-  for (IrValue argument : arguments) types.push_back(LLVMTypeOf(argument));
-  // The host's convention lets a caller expect a word from a function that returns none.
-  return LLVMBuildCall2(ir.get(), LLVMFunctionType(ir.intType(64), types.data(), types.size(), 0),
-                        LLVMConstIntToPtr(ir.i64(address), ir.pointerType()), arguments.data(),
-                        arguments.size(), "");
-}
-
-IrValue Rewriter::toWord(IrValue value) {
-  IrType type = LLVMTypeOf(value);
-  if (isPointer(type)) return ir.cast(LLVMPtrToInt, value, ir.intType(64));
-  const uint64_t bits = LLVMSizeOfTypeInBits(gpuLayout, type);
-  if (bits > 64 || isPointer(codegen::laneType(type)))
-    refuse("a wave operation on more than 64 bits at once");
-  return ir.resize(ir.cast(LLVMBitCast, value, ir.intType(bits)), ir.intType(64));
-}
-
-IrValue Rewriter::fromWord(IrValue word, IrType type) {
-  if (type == ir.voidType()) return nullptr;
-  if (isPointer(type)) return ir.cast(LLVMIntToPtr, word, type);
-  if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
-    return ir.tuple(std::array{fromWord(word, LLVMStructGetTypeAtIndex(type, 0)),
-                               fromWord(ir.binary(LLVMLShr, word, 32), ir.intType(1))});
-  }
-  return ir.cast(LLVMBitCast, ir.resize(word, ir.intType(LLVMSizeOfTypeInBits(gpuLayout, type))), type);
+  return sites.size() - 1;
 }
 
 std::vector<IrValue> argumentsOf(IrValue call) {

@@ -7,19 +7,14 @@
 #include <cstdint>
 #include <optional>
 #include <string>
-#include <unordered_map>
 #include <vector>
 
-#include "codegen/ir/walk.h"
-#include "sim/machine.h"
+#include "sim/emitter.h"
 #include "sim/runtime_names.h"
 #include "sim/variables.h"
 
 namespace kzig::sim {
 
-using codegen::IrBlock;
-using codegen::IrType;
-using codegen::IrValue;
 using codegen::isPointer;
 using codegen::operandsOf;
 
@@ -28,12 +23,11 @@ inline constexpr unsigned kGlobalSpace = 1;
 inline constexpr unsigned kSharedSpace = 3;
 inline constexpr unsigned kPrivateSpace = 5;
 
-class Rewriter {
+class Rewriter final : public Emitter {
  public:
   /// `sources` gives its failures their lines.
   Rewriter(LLVMModuleRef module, const Target& gpu, const abi::Sources& sources);
 
-  codegen::Builder ir;
   const Target& target;
   /// The module keeps the GPU's layout until all passes have run.
   LLVMTargetDataRef gpuLayout;
@@ -61,33 +55,15 @@ class Rewriter {
   IrValue position() const { return position_; }
   /// Removes that instruction. `value` takes its place if it has uses.
   void replaceWith(IrValue value);
-  /// Throws a `Failure`, at that instruction's source line.
-  [[noreturn]] void refuse(std::string_view what) const;
-
-  /// The `i64` address of this offset into the thread's region.
-  IrValue regionAddress(uint64_t offset);
-  /// These two take an offset into `Registers`.
-  IrValue registerAddress(size_t offset);
-  IrValue readRegister(size_t offset);
-
-  /// Calls a function of the form that `services.h` describes. The operands are scalars of up to 64 bits.
-  template <typename Result, typename... Words>
-  IrValue callService(Result (*service)(Group&, Site, Words...),
-                      const std::array<IrValue, sizeof...(Words)>& operands) {
-    return callServiceAt(reinterpret_cast<uintptr_t>(service), operands);
-  }
-  IrValue toWord(IrValue value);
-  /// `type` may be `void`, or a pair of a 32-bit value and a flag, which is bit 32 of the word.
-  IrValue fromWord(IrValue word, IrType type);
+  [[noreturn]] void refuse(std::string_view what) const override;
+  /// The failure again, at the source line of the instruction last moved to.
+  Failure locate(const Failure& failure) const;
 
  private:
-  IrValue callServiceAt(uintptr_t address, std::span<const IrValue> operands);
-  IrValue loadInvariant(IrType type, IrValue pointer);
+  Site newSite() override;
 
   const abi::Sources& sources_;
   IrValue position_ = nullptr;
-  /// The address of the region, as each function has computed it.
-  std::unordered_map<IrValue, IrValue> regions_;
 };
 
 std::vector<IrValue> argumentsOf(IrValue call);

@@ -110,10 +110,8 @@ std::string entrySymbol(std::string_view kernel) { return fmt::format("sim entry
 
 std::string globalSymbol(std::string_view global) { return fmt::format("{}{}", kGlobalPrefix, global); }
 
-std::string quotedSourceName(std::string_view symbol) {
-  std::string name = fmt::format("'{}'", symbol.substr(kGlobalPrefix.size()));
-  std::ranges::replace(name, '$', '.');
-  return name;
+std::string sourceNameOf(std::string_view symbol) {
+  return quotedSourceName(symbol.substr(kGlobalPrefix.size()));
 }
 
 std::vector<std::string> exposeVariables(Rewriter& rewriter) {
@@ -175,10 +173,7 @@ void resetAttributes(Rewriter& rewriter) {
     if (LLVMIsDeclaration(function) != 0) continue;
     LLVMSetFunctionCallConv(function, LLVMCCallConv);
     dropAttributes(kOfFunction, function, LLVMCountParams(function));
-    rewriter.ir.addFunctionAttribute(function, "nounwind");
-    // A large frame must not step over the fence below its stack.
-    rewriter.ir.addFunctionAttribute(function, "probe-stack", "inline-asm");
-    rewriter.ir.addFunctionAttribute(function, "no-builtins", "");
+    addHostAttributes(rewriter.ir, function);
   }
   for (IrValue instruction : rewriter.instructions()) {
     if (LLVMIsACallInst(instruction) == nullptr) continue;

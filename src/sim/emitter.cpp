@@ -1,0 +1,111 @@
+#include "sim/emitter.h"
+
+#include <fmt/core.h>
+#include <llvm-c/Target.h>
+
+#include <cstddef>
+
+namespace kzig::sim {
+
+using codegen::isPointer;
+
+IrValue Emitter::regionAddress(uint64_t offset) {
+  IrValue function = LLVMGetBasicBlockParent(ir.currentBlock());
+  IrValue& region = regions_[function];
+  if (region == nullptr) {
+    codegen::Builder entry(ir.module());
+    IrBlock first = LLVMGetEntryBasicBlock(function);
+    LLVMPositionBuilder(entry.get(), first, LLVMGetFirstInstruction(first));
+    IrValue frame = entry.intrinsic("llvm.frameaddress", {ir.pointerType()}, {ir.i32(0)});
+    region =
+        entry.binary(LLVMAnd, entry.cast(LLVMPtrToInt, frame, ir.intType(64)), ir.i64(~(kWindowSize - 1)));
+  }
+  return ir.binary(LLVMAdd, region, ir.i64(offset));
+}
+
+IrValue Emitter::registerAddress(size_t offset) {
+  return ir.at({ir.cast(LLVMIntToPtr, regionAddress(kRegistersOffset), ir.pointerType())}, offset).pointer;
+}
+
+IrValue Emitter::loadInvariant(IrType type, IrValue pointer) {
+  IrValue value = ir.load(type, {pointer, alignof(uint32_t)});
+  ir.setMetadata(value, "invariant.load", ir.metadataOf({}));
+  return value;
+}
+
+IrValue Emitter::readRegister(size_t offset) {
+  return loadInvariant(ir.intType(32), registerAddress(offset));
+}
+
+IrValue Emitter::isInWindow(IrValue address, uint64_t window) {
+  return ir.compare(LLVMIntULT, ir.binary(LLVMSub, address, regionAddress(window)), kWindowSize);
+}
+
+uint64_t Emitter::bitsOf(IrType type) const {
+  return LLVMSizeOfTypeInBits(LLVMGetModuleDataLayout(ir.module()), type);
+}
+
+IrValue Emitter::callServiceAt(uintptr_t address, std::span<const IrValue> operands) {
+  std::vector<IrValue> arguments = {
+      loadInvariant(ir.pointerType(), registerAddress(offsetof(Registers, group))), ir.i32(newSite())};
+  for (IrValue operand : operands) arguments.push_back(toWord(operand));
+  std::vector<IrType> types;
+  for (IrValue argument : arguments) types.push_back(LLVMTypeOf(argument));
+  // The host's convention lets a caller expect a word from a function that returns none.
+  return LLVMBuildCall2(ir.get(), LLVMFunctionType(ir.intType(64), types.data(), types.size(), 0),
+                        LLVMConstIntToPtr(ir.i64(address), ir.pointerType()), arguments.data(),
+                        arguments.size(), "");
+}
+
+IrValue Emitter::toWord(IrValue value) {
+  IrType type = LLVMTypeOf(value);
+  if (isPointer(type)) return ir.cast(LLVMPtrToInt, value, ir.intType(64));
+  const uint64_t bits = bitsOf(type);
+  if (bits > 64 || isPointer(codegen::laneType(type)))
+    refuse("a wave operation on more than 64 bits at once");
+  return ir.resize(ir.cast(LLVMBitCast, value, ir.intType(bits)), ir.intType(64));
+}
+
+IrValue Emitter::fromWord(IrValue word, IrType type) {
+  if (type == ir.voidType()) return nullptr;
+  if (isPointer(type)) return ir.cast(LLVMIntToPtr, word, type);
+  if (LLVMGetTypeKind(type) == LLVMStructTypeKind) {
+    return ir.tuple(std::array{fromWord(word, LLVMStructGetTypeAtIndex(type, 0)),
+                               fromWord(ir.binary(LLVMLShr, word, 32), ir.intType(1))});
+  }
+  return ir.cast(LLVMBitCast, ir.resize(word, ir.intType(bitsOf(type))), type);
+}
+
+void Emitter::refuseUndefined(std::string_view symbol) const {
+  refuse(fmt::format("code that uses '{}', which the program does not define", symbol));
+}
+
+void addHostAttributes(codegen::Builder& ir, IrValue function) {
+  ir.addFunctionAttribute(function, "nounwind");
+  // A large frame must not step over the fence below its stack.
+  ir.addFunctionAttribute(function, "probe-stack", "inline-asm");
+  ir.addFunctionAttribute(function, "no-builtins", "");
+}
+
+bool readsWhatOthersWrite(IrValue instruction) {
+  if (LLVMGetFirstUse(instruction) == nullptr) return false;
+  return LLVMIsAtomic(instruction) != 0 ||
+         (LLVMIsALoadInst(instruction) != nullptr && LLVMGetVolatile(instruction) != 0);
+}
+
+IrValue flushSubnormal(codegen::Builder& ir, IrValue value) {
+  // The bits of `llvm.is.fpclass` for either sign.
+  constexpr uint32_t kSubnormalClasses = (1 << 4) | (1 << 7);
+  IrValue isSubnormal = ir.overloaded("llvm.is.fpclass", {value, ir.i32(kSubnormalClasses)});
+  return ir.select(isSubnormal, ir.overloaded("llvm.copysign", {LLVMConstNull(LLVMTypeOf(value)), value}),
+                   value);
+}
+
+IrValue floatExtreme(codegen::Builder& ir, IrValue a, IrValue b, bool isGreater) {
+  // LLVM's `maximumnum` says just that, but its code for AVX-512 lets a NaN through.
+  IrValue ignoringNan = ir.overloaded(isGreater ? "llvm.maxnum" : "llvm.minnum", {a, b});
+  IrValue orderingZeros = ir.overloaded(isGreater ? "llvm.maximum" : "llvm.minimum", {a, b});
+  return ir.select(LLVMBuildFCmp(ir.get(), LLVMRealOEQ, a, b, ""), orderingZeros, ignoringNan);
+}
+
+}  // namespace kzig::sim

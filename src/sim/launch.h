@@ -1,0 +1,30 @@
+#pragma once
+
+/// Runs a kernel that an engine has compiled for the machine of `machine.h`.
+
+#include <functional>
+#include <vector>
+
+#include "sim/explain.h"
+#include "sim/thread_pool.h"
+
+namespace kzig::sim {
+
+struct HostKernel {
+  const Target& target;
+  Entry entry;
+  uint32_t waveSize;
+  const SharedLayout& shared;
+  uint32_t stackBytes;
+  /// See `Dispatch`.
+  bool isEmulated = false;
+  /// Whether its code announces its accesses. `globals` are the variables that are then checked.
+  bool isChecked = false;
+  std::vector<Variable> globals = {};
+  std::function<SiteText(Site)> describeSite;
+};
+
+/// Throws a `Failure` if the launch needs more than the target has.
+runtime::Outcome launchOnHost(const HostKernel& kernel, const Launch& launch, ThreadPool& threads);
+
+}  // namespace kzig::sim

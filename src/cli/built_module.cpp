@@ -1,5 +1,7 @@
 #include "cli/built_module.h"
 
+#include <strings.h>
+
 #include <algorithm>
 #include <array>
 #include <optional>
@@ -19,7 +21,7 @@ namespace kzig::cli {
 namespace {
 
 struct Format {
-  std::string_view extension;
+  const char* extension;
   Arch arch;
 };
 
@@ -32,8 +34,9 @@ constexpr auto kFormats = std::to_array<Format>({
 });
 
 const Format* formatOf(std::string_view path) {
-  const auto* found =
-      std::ranges::find_if(kFormats, [&](const Format& format) { return path.ends_with(format.extension); });
+  const std::string extension(path.substr(std::min(path.rfind('.'), path.size())));
+  const auto* found = std::ranges::find_if(
+      kFormats, [&](const Format& format) { return strcasecmp(format.extension, extension.c_str()) == 0; });
   return found == kFormats.end() ? nullptr : found;
 }
 

@@ -156,11 +156,11 @@ def test_tests_on_the_emulator(shell: Shell) -> None:
 def test_the_names_of_the_files(shell: Shell) -> None:
     build(shell, "k.ptx")
     (shell.folder / "a=b").mkdir()
-    for old, new in (("k.ptx", "a=b/k.ptx"), ("k.json", "a=b/k.ptx.json")):
+    for old, new in (("k.ptx", "a=b/k.PTX"), ("k.json", "a=b/k.PTX.json")):
         shell.write(new, "\ufeff" + shell.read(old).decode().replace("\n", "\r\n"))
     shell.write("a=b/k.json", "that of another module")
     shell.kzig(*BUILDS["k.hsaco"], "k.zig", "-O", "fast", "-femit-kernel-info")
-    for module in ("a=b/k.ptx", "libk.so"):
+    for module in ("a=b/k.PTX", "libk.so"):
         assert shell.kzig("launch", module, "recur", *ONE, "x=zeros:1", "n=3").stdout == "x: uint32[1] = [3]\n"
 
 

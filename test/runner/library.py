@@ -26,7 +26,7 @@ def run_program(build: Path, name: str, arguments: list[str], *variables: str) -
 
 
 def use_api(build: Path, device: str) -> None:
-    chosen = [] if device == "sim" else ["[device],[driver]"]
+    chosen = {"sim": [], "emu": ["[device]"]}.get(device, ["[device],[driver]"])
     run_program(build, "library_tests", chosen, f"KZIG_TEST_DEVICE={device}")
 
 

@@ -100,8 +100,8 @@ void checkImage(const Image& image) {
   if (info.target.arch == Arch::nvptx64) checkPtx(image);
   if (info.target.arch == Arch::spirv64) checkSpirv(image);
   if (info.target.arch == Arch::amdgcn) {
-    checkCodeObject(image.code);
-    for (const KernelInfo& kernel : info.kernels) stackInCodeObject(image.code, kernel.name);
+    const CodeObject object(image.code);
+    for (const KernelInfo& kernel : info.kernels) object.descriptorOf(kernel.name);
   }
 }
 

@@ -66,7 +66,7 @@ auto blaming(const std::string& path, Read read) {
 
 /// So that a broken binary is not put down to its kernel info, nor taken for PTX.
 void checkContainer(std::string_view code, Arch arch) {
-  if (arch == Arch::amdgcn) abi::checkCodeObject(code);
+  if (arch == Arch::amdgcn) abi::CodeObject{code};
   if (arch == Arch::spirv64) abi::spirv::wordsOfModule(code);
 }
 

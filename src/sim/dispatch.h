@@ -1,14 +1,57 @@
 #pragma once
 
+/// Spreads the groups of a launch over the host's cores.
+
+#include <algorithm>
+#include <exception>
 #include <optional>
+#include <vector>
 
 #include "sim/group.h"
 #include "sim/thread_pool.h"
+#include "support/parallel.h"
 
 namespace kzig::sim {
 
-/// Runs every group, spread over the host's cores. If some fail, returns the failure of the first in the
-/// grid. What would crash the host in kernel code is such a failure.
+/// Runs every group. If some fail, returns the failure of the first in the grid. What would crash the host in
+/// kernel code is such a failure.
 std::optional<ItemFault> runGroups(Dispatch& dispatch, ThreadPool& threads);
+
+/// The same for any engine, on no more than `maxThreads`. Each thread makes a `Runner` from `launch`, whose
+/// `run` takes a group's position and returns an optional failure. `launch` has a `grid`, counts the
+/// `startedGroups`, and has an `isCancelled` to set at the first failure.
+template <typename Runner, typename SharedState>
+auto shareGroups(SharedState& launch, ThreadPool& threads, uint64_t maxThreads) {
+  struct Worker {
+    uint64_t failedGroup = UINT64_MAX;
+    decltype(std::declval<Runner>().run({})) failure = {};
+    std::exception_ptr error = {};
+  };
+  const uint64_t groups = volume(launch.grid.groups);
+  // Groups are taken in order, so every one before a failed group has at least started.
+  const auto work = [&](Worker& worker) {
+    Runner runner(launch);
+    while (!worker.failure && !launch.isCancelled) {
+      const uint64_t index = launch.startedGroups++;
+      if (index >= groups) return;
+      worker.failure = runner.run(positionOf(index, launch.grid.groups));
+      if (worker.failure) worker.failedGroup = index;
+    }
+  };
+  std::vector<Worker> workers(std::min({coreCount(), groups, maxThreads}));
+  threads.run(workers.size(), [&](size_t index) {
+    Worker& worker = workers[index];
+    try {
+      work(worker);
+    } catch (...) {
+      worker.error = std::current_exception();
+    }
+    if (worker.failure || worker.error) launch.isCancelled = true;
+  });
+  for (const Worker& worker : workers) {
+    if (worker.error) std::rethrow_exception(worker.error);
+  }
+  return std::ranges::min_element(workers, {}, &Worker::failedGroup)->failure;
+}
 
 }  // namespace kzig::sim

@@ -56,9 +56,9 @@ class HipDriver final : public VendorDriver {
 
   /// All of a chip's shared memory is there without asking.
   void prepare(const Kernel& kernel, const Launch& launch) const override {
-    const abi::KernelStack stack = abi::stackInCodeObject(kernel.code, kernel.name);
-    if (!stack.isDynamic) return;
-    const uint32_t bytes = std::max(stack.fixedBytes, launch.stackOrDefault());
+    const abi::KernelDescriptor descriptor = abi::CodeObject(kernel.code).descriptorOf(kernel.name);
+    if (!descriptor.hasDynamicStack()) return;
+    const uint32_t bytes = std::max(descriptor.fixedStackBytes, launch.stackOrDefault());
     int version = 0;
     check(hipRuntimeGetVersion(&version), "tell its version");
     if (version < kRocm7 && bytes > kClampedStackBytes) {
@@ -68,7 +68,7 @@ class HipDriver final : public VendorDriver {
                       kClampedStackBytes));
     }
     constexpr const char* kSetLimit = "hipDeviceSetLimit";
-    if (bytes > stack.fixedBytes) {
+    if (bytes > descriptor.fixedStackBytes) {
       raiseStackLimit(bytes, api.library.has(kSetLimit) ? api.library.find<SetLimit>(kSetLimit) : nullptr);
     }
   }

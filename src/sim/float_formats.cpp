@@ -97,11 +97,15 @@ double decodeFloat(uint64_t bits, FloatFormat format) {
   if (magnitude > greatestOf(format)) return kNan;
   const int field = std::max(static_cast<int>(magnitude >> format.fractionBits), 1);
   const uint64_t units = magnitude - (static_cast<uint64_t>(field - 1) << format.fractionBits);
-  return sign * std::ldexp(static_cast<double>(units), field - biasOf(format) - format.fractionBits);
+  constexpr int kDoubleBias = 1023;
+  const uint64_t unitExponent = kDoubleBias + field - biasOf(format) - format.fractionBits;
+  return sign * static_cast<double>(units) * std::bit_cast<double>(unitExponent << kDouble.fractionBits);
 }
 
 uint64_t encodeFloat(long double value, FloatFormat format, Rounding rounding, bool saturates) {
   if (std::isnan(value)) return nanOf(format);
+  if (format == kSingle && rounding == Rounding::nearest_even && !saturates)
+    return std::bit_cast<uint32_t>(static_cast<float>(value));
   const bool isNegative = std::signbit(value);
   const uint64_t sign = isNegative ? signBit(format) : 0;
   const uint64_t greatest = greatestOf(format);

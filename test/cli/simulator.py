@@ -258,7 +258,6 @@ def test_ordered_accesses_do_not_race(shell: Shell) -> None:
 
 
 def test_what_cannot_be_simulated(shell: Shell) -> None:
-    fails(shell, 'asm volatile ("membar.gl;");', chip="sm_90", saying="k.zig:5:.*cannot run inline assembly")
     top = 'extern fn @"llvm.nvvm.read.ptx.sreg.pm0"() u32;'
     body = 'out[0] = @"llvm.nvvm.read.ptx.sreg.pm0"();'
     fails(shell, body, top, chip="sm_90", saying="k.zig:5:.*cannot run the intrinsic 'llvm.nvvm.read.ptx.sreg.pm0'")

@@ -1,6 +1,9 @@
-// Local and constant addresses are the host's own here, as they are in the IR around the call.
+// Addresses are as in the IR around the call: local and constant ones are the host's own, and only the low 32
+// bits of a shared one count.
 
 #include "sim/ir/ptx_expansion.h"
+
+#include <algorithm>
 
 #include "codegen/ir/edit.h"
 #include "sim/ir/passes.h"
@@ -39,7 +42,13 @@ std::optional<ptx::Symbol> PtxExpansion::findSymbol(std::string_view name) {
   IrValue global = LLVMGetNamedGlobal(ir_.module(), globalSymbol(name).c_str());
   // A declaration, as of dynamic shared memory, keeps its name.
   if (global == nullptr) global = LLVMGetNamedGlobalWithLength(ir_.module(), name.data(), name.size());
-  if (global == nullptr) return std::nullopt;
+  if (global == nullptr) {
+    size_t length = 0;
+    const char* text = LLVMGetModuleInlineAsm(ir_.module(), &length);
+    const std::vector<ptx::Variable> variables = ptx::parseDeclarations({text, length}).variables;
+    const auto found = std::ranges::find(variables, name, &ptx::Variable::name);
+    return found != variables.end() ? std::optional(place(*found)) : std::nullopt;
+  }
   constexpr unsigned kConstantSpace = 4;
   const unsigned space = codegen::addressSpaceOf(global);
   if (space == kSharedSpace) return ptx::Symbol{ptx::Space::shared, toBits(global, 64)};
@@ -54,9 +63,10 @@ ptx::Symbol PtxExpansion::place(const ptx::Variable& variable) {
   } else if (variable.space == ptx::Space::shared) {
     memory =
         LLVMAddGlobalInAddressSpace(ir_.module(), type, globalSymbol(variable.name).c_str(), kSharedSpace);
-    LLVMSetInitializer(memory, LLVMGetUndef(type));
+    if (!variable.isExtern) LLVMSetInitializer(memory, LLVMGetUndef(type));
   } else {
-    rewriter_.refuse(fmt::format("assembly that declares the global '{}'", variable.name));
+    rewriter_.refuse(
+        fmt::format("assembly that declares the global '{}'; '--device emu' can", variable.name));
   }
   LLVMSetAlignment(memory, variable.alignment);
   return {variable.space, toBits(memory, 64)};
@@ -65,6 +75,7 @@ ptx::Symbol PtxExpansion::place(const ptx::Variable& variable) {
 IrValue PtxExpansion::resolve(ptx::MemoryAccess access, IrValue address) {
   const bool isShared = access.space == ptx::Space::shared;
   if (!isShared && access.space != ptx::Space::global) access.space = ptx::Space::generic;
+  if (isShared) address = ir_.binary(LLVMAnd, address, kWindowSize - 1);
   ptx::emitCheck(rewriter_, access, address, {ir_.i64(0), ir_.i64(0)});
   if (isShared) address = ir_.binary(LLVMAdd, rewriter_.regionAddress(kSharedWindow), address);
   return ir_.cast(LLVMIntToPtr, address, ir_.pointerType());

@@ -1,10 +1,12 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <set>
 
 #include "codegen/ir/run_passes.h"
 #include "sim/ir/intrinsics.h"
 #include "sim/ir/passes.h"
+#include "support/split_join.h"
 
 namespace kzig::sim {
 namespace {
@@ -14,15 +16,29 @@ using codegen::nameOf;
 
 constexpr std::string_view kGlobalPrefix = "sim global ";
 
-/// Renames a definition, and hides it unless the host may want to copy it.
-void localize(IrValue symbol) {
+/// Renames a definition, and hides it unless the host may want to copy it, or `assembly` may name it.
+void localize(IrValue symbol, std::string_view assembly = {}) {
   if (LLVMIsDeclaration(symbol) != 0) return;
   const bool isCode = LLVMGetTypeKind(LLVMGlobalGetValueType(symbol)) == LLVMFunctionTypeKind;
   if (isCode || codegen::addressSpaceOf(symbol) == kSharedSpace) LLVMSetLinkage(symbol, LLVMInternalLinkage);
+  if (!isCode && assembly.find(nameOf(symbol)) != std::string_view::npos)
+    LLVMSetLinkage(symbol, LLVMExternalLinkage);
   LLVMSetVisibility(symbol, LLVMDefaultVisibility);
   if (LLVMIsAGlobalObject(symbol) != nullptr) LLVMSetSection(symbol, "");
   const std::string name = globalSymbol(nameOf(symbol));
   LLVMSetValueName2(symbol, name.data(), name.size());
+}
+
+/// Each distinct text once.
+std::string inlineAssemblyOf(const Rewriter& rewriter) {
+  std::set<std::string_view> texts;
+  for (IrValue call : rewriter.instructions()) {
+    if (LLVMIsACallInst(call) == nullptr || LLVMIsAInlineAsm(LLVMGetCalledValue(call)) == nullptr) continue;
+    size_t length = 0;
+    const char* text = LLVMGetInlineAsmAsmString(LLVMGetCalledValue(call), &length);
+    texts.emplace(text, length);
+  }
+  return join(texts, "\n");
 }
 
 /// The argument for a kernel's parameter, whose bytes are at `bytes`.
@@ -134,11 +150,12 @@ void addEntries(Rewriter& rewriter, std::span<const std::string> kernels) {
     LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
     localize(alias);
   }
+  const std::string assembly = inlineAssemblyOf(rewriter);
   for (IrValue global : rewriter.globals()) {
     if (nameOf(global).starts_with("llvm.")) {
       LLVMDeleteGlobal(global);
     } else {
-      localize(global);
+      localize(global, assembly);
     }
   }
   codegen::runPasses(rewriter.ir.module(), nullptr, "globaldce");

@@ -211,6 +211,8 @@ class KernelTranslator final : public Emitter, public Environment {
   }
 
   IrValue resolve(MemoryAccess access, IrValue address) override {
+    if (access.space == Space::shared && reach_.truncatesSharedAddresses)
+      address = ir.binary(LLVMAnd, address, kWindowSize - 1);
     if (access.space == Space::constant) address = ir.binary(LLVMAdd, address, baseOf(Space::constant));
     if (access.space == Space::parameter && !function_->isKernel) access.space = Space::local;
     if (access.space == Space::constant || access.space == Space::parameter) access.space = Space::global;

@@ -73,6 +73,19 @@ std::vector<double> gather(const Exchange& exchange, const Product& product, Mat
   return elements;
 }
 
+template <typename Step>
+void accumulate(Shape shape, std::span<const double> a, std::span<const double> b, std::span<double> sums,
+                Step step) {
+  for (size_t row = 0; row < shape.m; ++row) {
+    for (size_t inner = 0; inner < shape.k; ++inner) {
+      for (size_t column = 0; column < shape.n; ++column) {
+        double& sum = sums[row * shape.n + column];
+        sum = step(a[row * shape.k + inner], b[inner * shape.n + column], sum);
+      }
+    }
+  }
+}
+
 /// The first lane to go on does the work of all, while their registers are still there.
 void multiplyService(Group& group, Site site, Word registers, Word packed) {
   const Exchange& exchange = meetWholeWarp(group, site, registers);
@@ -80,18 +93,20 @@ void multiplyService(Group& group, Site site, Word registers, Word packed) {
   const auto product = std::bit_cast<Product>(packed);
   const std::vector<double> a = gather(exchange, product, left);
   const std::vector<double> b = gather(exchange, product, right);
-  const std::vector<double> c = gather(exchange, product, addend);
-  const Fragment sums = product.fragment(result);
-  const Shape shape = sums.shape;
-  forEachElement(exchange, result, sums, [&](Word& bits, uint32_t firstBit, uint32_t index) {
-    double sum = c[index];
-    for (uint32_t step = 0; step < shape.k; ++step) {
-      const double x = a[index / shape.n * shape.k + step];
-      const double y = b[step * shape.n + index % shape.n];
-      sum = product.kind == Product::Kind::of_differences ? sum + std::abs(x - y) : std::fma(x, y, sum);
-    }
-    bits = (firstBit == 0 ? 0 : bits) | bitsOf(sum, sums.type, product.kind == Product::Kind::saturating)
-                                            << firstBit;
+  std::vector<double> sums = gather(exchange, product, addend);
+  const Fragment fragment = product.fragment(result);
+  if (product.kind == Product::Kind::of_differences) {
+    accumulate(fragment.shape, a, b, sums,
+               [](double x, double y, double sum) { return sum + std::abs(x - y); });
+  } else if (fragment.type.format == kDouble) {
+    accumulate(fragment.shape, a, b, sums,
+               [](double x, double y, double sum) { return std::fma(x, y, sum); });
+  } else {
+    accumulate(fragment.shape, a, b, sums, [](double x, double y, double sum) { return x * y + sum; });
+  }
+  forEachElement(exchange, result, fragment, [&](Word& bits, uint32_t firstBit, uint32_t index) {
+    if (firstBit == 0) bits = 0;
+    bits |= bitsOf(sums[index], fragment.type, product.kind == Product::Kind::saturating) << firstBit;
   });
 }
 

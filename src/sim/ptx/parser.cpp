@@ -30,12 +30,15 @@ class Parser {
  public:
   explicit Parser(std::string_view text) : tokens_(text) {}
 
-  Module parseModule() {
+  void parseHeader() {
     tokens_.expect(".version");
     tokens_.expect(number, "a version");
     tokens_.expect(".target");
     module_.chip = parseNames().front();
     if (!tokens_.take(".address_size") || !tokens_.take("64")) tokens_.failToFind("'.address_size 64'");
+  }
+
+  Module parseDeclarations() {
     while (!tokens_.isAt(end)) parseDeclaration();
     return std::move(module_);
   }
@@ -73,14 +76,15 @@ class Parser {
       module_.aliases[alias] = tokens_.expect(word, "a name");
       return tokens_.expect(";");
     }
-    const bool isExtern = tokens_.isAt(".extern");
-    if (isExtern || tokens_.isAt(".visible") || tokens_.isAt(".weak") || tokens_.isAt(".common"))
-      tokens_.take();
+    const bool isExtern = parseLinkage();
     if (tokens_.isAt(".entry") || tokens_.isAt(".func")) return module_.functions.push_back(parseFunction());
-    for (Variable& variable : parseVariables()) {
-      variable.isExtern = isExtern;
-      module_.variables.push_back(std::move(variable));
-    }
+    for (Variable& variable : parseVariables(isExtern)) module_.variables.push_back(std::move(variable));
+  }
+
+  /// Whether it is `.extern`.
+  bool parseLinkage() {
+    if (tokens_.take(".visible") || tokens_.take(".weak") || tokens_.take(".common")) return false;
+    return tokens_.take(".extern");
   }
 
   void parseFile() {
@@ -91,8 +95,9 @@ class Parser {
     while (tokens_.take(",")) parseInteger(tokens_);
   }
 
-  std::vector<Variable> parseVariables() {
-    const Variable common = parseVariableType(tokens_);
+  std::vector<Variable> parseVariables(bool isExtern) {
+    Variable common = parseVariableType(tokens_);
+    common.isExtern = isExtern;
     std::vector<Variable> variables = {parseDeclarator(tokens_, common)};
     while (tokens_.take(",")) variables.push_back(parseDeclarator(tokens_, common));
     tokens_.expect(";");
@@ -154,7 +159,8 @@ class Parser {
     if (tokens_.take(".pragma")) return skipPast(";");
     if (tokens_.isAt("{")) return block.statements.push_back({parseBlock()});
     if (tokens_.isAt(dotted)) {
-      for (Variable& variable : parseVariables()) block.statements.push_back({std::move(variable)});
+      for (Variable& variable : parseVariables(parseLinkage()))
+        block.statements.push_back({std::move(variable)});
       return;
     }
     const Token first = tokens_.peek();
@@ -234,7 +240,13 @@ CallOperands operandsOfCall(const Instruction& instruction) {
   return call;
 }
 
-Module parseModule(std::string_view text) { return Parser(text).parseModule(); }
+Module parseModule(std::string_view text) {
+  Parser parser(text);
+  parser.parseHeader();
+  return parser.parseDeclarations();
+}
+
+Module parseDeclarations(std::string_view text) { return Parser(text).parseDeclarations(); }
 
 Block parseStatements(std::string_view text) { return Parser(text).parseStatements(); }
 

@@ -79,6 +79,9 @@ void Program::scan(const Function& function, const Block& block, Uses& uses) {
 }
 
 void Program::scan(const Function& function, const Instruction& instruction, Uses& uses) {
+  if (instruction.opcode == "cvta" && std::ranges::count(instruction.modifiers, "shared") != 0)
+    uses.convertsSharedNumber |=
+        std::ranges::count(instruction.operands, Operand::Kind::integer, &Operand::kind) != 0;
   if (instruction.opcode != "call") {
     for (const Operand& operand : instruction.operands) scan(function, operand, uses);
     return;
@@ -155,8 +158,10 @@ Reach Program::reachOf(const Function& kernel) const {
   Reach reach = {.functions = {&kernel}};
   std::unordered_set<const Function*> seen;
   for (size_t index = 0; index < reach.functions.size(); ++index) {
-    reach.stackAlignment = std::max(reach.stackAlignment, frameOf(*reach.functions[index]).alignment);
-    for (const Function* callee : calleesOf(*reach.functions[index])) {
+    const Function& function = *reach.functions[index];
+    reach.stackAlignment = std::max(reach.stackAlignment, frameOf(function).alignment);
+    reach.truncatesSharedAddresses |= uses_.at(&function).convertsSharedNumber;
+    for (const Function* callee : calleesOf(function)) {
       if (seen.insert(callee).second) reach.functions.push_back(callee);
     }
   }

@@ -31,6 +31,9 @@ struct Reach {
   std::unordered_map<const Variable*, uint64_t> sharedOffsets;
   StackNeed stack;
   uint32_t stackAlignment = 16;
+  /// Chips ignore the high bits of a shared address, though the ISA does not say where the window lies.
+  /// Kernels that find their shared memory by `cvta.shared` of a number count on that, and only they may.
+  bool truncatesSharedAddresses = false;
 };
 
 class Program {
@@ -57,6 +60,7 @@ class Program {
     Frame frame;
     std::set<const Function*> callees;
     bool callsIndirectly = false;
+    bool convertsSharedNumber = false;
     std::vector<const Variable*> sharedVariables;
   };
 

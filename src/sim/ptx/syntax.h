@@ -162,8 +162,10 @@ inline constexpr uint64_t kMostModuleBytes = uint64_t{256} << 20;
 inline constexpr uint64_t kMostVariableBytes = uint64_t{1} << 32;
 inline constexpr uint32_t kMostNesting = 256;
 
-/// These two throw a `Failure` that gives the line, for text that is malformed or past those limits.
+/// These three throw a `Failure` that gives the line, for text that is malformed or past those limits.
 Module parseModule(std::string_view text);
+/// The part of a module that follows its header, as global assembly has it.
+Module parseDeclarations(std::string_view text);
 /// The statements of inline assembly.
 Block parseStatements(std::string_view text);
 

@@ -34,6 +34,8 @@ INTEGERS = {
     "max.relu.s32 r, -3, -4": 0,
     "mov.b32 a, 0x02ff0301; mov.b32 b, 0xff020202; dp4a.s32.u32 r, a, b, 100": 616,
     "mov.b32 a, 0xffff0003; mov.b32 b, 0x0504ffff; dp2a.hi.s32.s32 r, a, b, 1": 8,
+    "mov.b32 a, 0x01ff; mov.b32 b, 0x0302; vabsdiff4.u32.u32.u32.add r, a, b, a": 0x1FF + 255,
+    "mov.b32 a, 0x7fff8000; mov.b32 b, 0xffff0001; vsub2.s32.s32.s32.sat r, a, b, a": 0x7FFF8000,
 }
 BITS = {
     "shl.b32 r, 1, 32": 0,

@@ -40,6 +40,9 @@ FAULTS = {
     "here: list: .branchtargets here; brx.idx 1, list;": "branched past the end of a list of targets",
     f"mov.b64 x, out; {INDIRECT}": "called an address at which there is no function",
     f"mov.b64 x, f; {INDIRECT}": "called a function that has other parameters",
+    f"{SHARED} mbarrier.init.shared.b64 [cells], 1; mbarrier.arrive.shared.b64 _, [cells], 2;": (
+        "arrived at an 'mbarrier' more often than it expects"
+    ),
     "trap;": "trapped",
 }
 MALFORMED_BODIES = {

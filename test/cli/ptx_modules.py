@@ -83,6 +83,16 @@ def test_barriers_for_some_of_a_group(shell: Shell) -> None:
     assert results(shell, body, items=96) == [42] * 32 + [38] * 64
 
 
+def test_a_barrier_in_memory(shell: Shell) -> None:
+    body = """.shared .align 8 .b64 gate; .shared .b32 cells[4];
+    setp.eq.u32 p, i, 0; @p mbarrier.init.shared.b64 [gate], 4; st.u32 [mine], i; bar.sync 0;
+    mov.u32 a, cells; mad.lo.u32 b, i, 4, a; cp.async.ca.shared.global [b], [mine], 4;
+    cp.async.mbarrier.arrive.shared.b64 [gate]; mbarrier.arrive.shared.b64 x, [gate];
+    again: mbarrier.test_wait.shared.b64 q, [gate], x; @!q bra again;
+    mad.lo.s32 b, i, -4, a; ld.shared.u32 r, [b+12]; st.u32 [mine], r;"""
+    assert results(shell, body, items=4) == [3, 2, 1, 0]
+
+
 def test_warp_operations(shell: Shell) -> None:
     body = """and.b32 a, i, 1; setp.eq.u32 q, a, 0;
     shfl.sync.down.b32 v0|p, i, 3, 0x181f, -1; selp.u32 v1, 100, 0, p; add.u32 r, v0, v1;

@@ -5,7 +5,6 @@
 
 #include "abi/parameters.h"
 #include "sim/launch.h"
-#include "sim/ptx/environment.h"
 #include "sim/ptx/kernel.h"
 #include "support/format.h"
 #include "support/text.h"

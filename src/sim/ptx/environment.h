@@ -27,9 +27,6 @@ struct ParameterSlot {
   IrValue address = nullptr;
 };
 
-/// Code may read the last bytes of a parameter as part of a wider word.
-inline constexpr uint64_t kParameterPadding = 16;
-
 struct MemoryAccess {
   Space space;
   /// A power of two, and the alignment that the address must have.

@@ -53,6 +53,11 @@ uint8_t takeOrder(Operation& op);
 /// Also the operand of `.L2::cache_hint`, which is the last.
 void takeCacheHints(Operation& op);
 
+// ---- memory_barriers.cpp
+
+/// The rest of `cp.async.mbarrier.arrive`, once the copies have arrived.
+void arriveAfterCopies(Operation& op);
+
 // ---- system_calls.cpp
 
 /// Translates a call of a function that the driver defines. False if this is none.

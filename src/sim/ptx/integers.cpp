@@ -132,6 +132,34 @@ void sumOfDifference(Operation& op) {
   });
 }
 
+/// The SIMD video instructions, on whole registers. With `.add` the lanes are added to the last operand.
+void computeLanes(Operation& op) {
+  codegen::Builder& ir = op.ir;
+  const uint32_t count = op.opcode().back() - '0';
+  const std::string_view name = op.opcode().substr(1, op.opcode().size() - 2);
+  const bool resultIsSigned = op.takeOne({"u32", "s32"}) == "s32";
+  const auto lanesOf = [&](size_t index) {
+    const bool isSigned = op.takeOne({"u32", "s32"}) == "s32";
+    Values lanes = op.split(op.read32(index), count);
+    for (IrValue& lane : lanes) lane = ir.resize(lane, ir.intType(32), isSigned);
+    return lanes;
+  };
+  Values lanes = lanesOf(1);
+  const Values others = lanesOf(2);
+  const std::string_view ending = op.takeAny({"sat", "add"});
+  IrValue sum = op.read32(3);
+  for (uint32_t index = 0; index < count; ++index) {
+    IrValue value = name == "min" || name == "max"
+                        ? ir.overloaded(std::string("llvm.s").append(name), {lanes[index], others[index]})
+                        : ir.binary(name == "add" ? LLVMAdd : LLVMSub, lanes[index], others[index]);
+    if (name == "absdiff") value = ir.overloaded("llvm.abs", {value, ir.i1(false)});
+    sum = ir.binary(LLVMAdd, sum, value);
+    lanes[index] = ending == "sat" ? clampInteger(op, value, true, 32 / count, resultIsSigned)
+                                   : ir.resize(value, ir.intType(32 / count));
+  }
+  op.write(0, ending == "add" ? sum : op.join(lanes));
+}
+
 void dotProduct(Operation& op) {
   codegen::Builder& ir = op.ir;
   const uint32_t terms = op.opcode() == "dp4a" ? 4 : 2;

@@ -187,10 +187,11 @@ void isInSpace(Operation& op) {
 void copyAsync(Operation& op) {
   Builder& ir = op.ir;
   op.takeOne({"async"});
-  if (const Text step = op.takeAny({"commit_group", "wait_group", "wait_all"}); !step.empty()) {
+  if (const Text step = op.takeAny({"commit_group", "wait_group", "wait_all", "mbarrier"}); !step.empty()) {
     if (step != "wait_group") op.emitter.callService(commitCopies, {});
     if (step != "commit_group")
-      op.emitter.callService(waitForCopies, {ir.i64(step == "wait_all" ? 0 : op.readConstant(0))});
+      op.emitter.callService(waitForCopies, {ir.i64(step == "wait_group" ? op.readConstant(0) : 0)});
+    if (step == "mbarrier") arriveAfterCopies(op);
     return;
   }
   op.takeOne({"ca", "cg"});

@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <unordered_set>
 
-#include "sim/ptx/environment.h"
 #include "support/format.h"
 #include "support/rounding.h"
 

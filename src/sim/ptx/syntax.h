@@ -157,6 +157,9 @@ struct Module {
   std::map<uint32_t, std::string> files = {};
 };
 
+/// Code may read the last bytes of a parameter as part of a wider word.
+inline constexpr uint64_t kParameterPadding = 16;
+
 inline constexpr uint64_t kMostModuleBytes = uint64_t{256} << 20;
 /// Of one variable, and of all of a module's together.
 inline constexpr uint64_t kMostVariableBytes = uint64_t{1} << 32;

@@ -1,5 +1,10 @@
 """What `emu` says of PTX that is malformed, not covered, or does what the ISA forbids."""
 
+import random
+import re
+import runpy
+
+from harness import ROOT, execute
 from ptx_kernel import BODY_LINE, launch_words, write_kernel
 from shell import Shell
 
@@ -8,6 +13,7 @@ LOCAL = ".local .align 16 .b8 own[32];"
 FUNCTION = ".func f(.param .b32 n) { ret; }"
 INDIRECT = "shape: .callprototype _ (); call x, shape;"
 MMA = "mma.sync.aligned.m8n8k16.row.col.s32.s8.s8.s32 {a, b}, {c}, {c}, {a, b};"
+MUTATIONS = 100
 
 # The last instruction of each is at fault.
 FAULTS = {
@@ -143,6 +149,23 @@ def test_text_that_is_cut_short_or_too_long(shell: Shell) -> None:
     with (shell.folder / "k.ptx").open("ab") as file:
         file.truncate((256 << 20) + 1)
     shell.says("...the PTX is too long; the limit is 256 MiB", *launch_words())
+
+
+def test_mutated_instructions_get_an_answer(shell: Shell) -> None:
+    """The fuzzer of test/fuzz stops at the parser, so this one is for the translator. Nothing is executed."""
+    chance = random.Random(0)
+    lines = [*FAULTS, *(f"{code};" for code in runpy.run_path(str(ROOT / "test/cli/ptx_arithmetic.py"))["ALL"])]
+    pieces = [re.findall(r"\.?\w+|.", line) for line in lines]
+    modifiers, words = (
+        [piece for line in pieces for piece in line if re.match(form, piece)] for form in (r"\.", r"\w")
+    )
+    for _ in range(MUTATIONS):
+        line = list(chance.choice(pieces))
+        at = chance.choice([index for index, piece in enumerate(line) if piece in modifiers + words])
+        line[at] = chance.choice(modifiers if line[at].startswith(".") else words)
+        write_kernel(shell, f"ret; {''.join(line)}", FUNCTION)
+        outcome = execute([shell.program, *launch_words()], shell.folder)
+        assert outcome.status == 0 or re.fullmatch("error: .*(PTX|define|allows).*\n", outcome.stderr), (line, outcome)
 
 
 def test_limits_of_a_launch(shell: Shell) -> None:

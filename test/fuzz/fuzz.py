@@ -13,7 +13,7 @@ from pathlib import Path
 
 FUZZ = Path(__file__).resolve().parent
 TESTS = FUZZ.parent
-TARGETS = ("tokenizer", "parser", "astgen", "sema", "npy")
+TARGETS = ("tokenizer", "parser", "astgen", "sema", "npy", "ptx")
 
 LONGEST_INPUT = 3000
 # A replay only shows that a target still works: the seeds are tests that run anyway.
@@ -64,9 +64,13 @@ def npy_seeds() -> Iterator[bytes]:
                 yield preamble + header + bytes(range(size * count))
 
 
+def ptx_seeds() -> Iterator[bytes]:
+    yield (FUZZ / "ptx_seed.ptx").read_bytes()
+
+
 def write_seeds(target: str, folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    seeds = npy_seeds() if target == "npy" else source_seeds()
+    seeds = {"npy": npy_seeds, "ptx": ptx_seeds}.get(target, source_seeds)()
     paths = []
     for number, seed in enumerate(seed for seed in seeds if len(seed) <= LONGEST_INPUT):
         paths.append(folder / str(number))

@@ -18,7 +18,9 @@ struct MemoryBarrier {
 
 MemoryBarrier& barrierAt(Word pointer) { return *reinterpret_cast<MemoryBarrier*>(pointer); }
 
-void initialize(Group& /*group*/, Site /*site*/, Word pointer, Word count) { barrierAt(pointer) = {0, count, count}; }
+void initialize(Group& /*group*/, Site /*site*/, Word pointer, Word count) {
+  barrierAt(pointer) = {0, count, count};
+}
 
 Word arrive(Group& group, Site site, Word pointer, Word count, Word drops) {
   MemoryBarrier& barrier = barrierAt(pointer);
@@ -47,7 +49,8 @@ void memoryBarrier(Operation& op) {
   const Text step = op.takeOne({"init", "inval", "arrive", "arrive_drop", "test_wait", "try_wait"});
   takeOrder(op);
   if (step == "init" || step == "inval") {
-    op.emitter.callService(initialize, {resolveBarrier(op, 0, writes), step == "init" ? op.read32(1) : ir.i32(0)});
+    op.emitter.callService(initialize,
+                           {resolveBarrier(op, 0, writes), step == "init" ? op.read32(1) : ir.i32(0)});
   } else if (step.starts_with("arrive")) {
     op.take("noComplete");
     IrValue pointer = resolveBarrier(op, 1, is_atomic | reads | writes | releases);

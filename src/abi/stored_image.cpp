@@ -97,6 +97,7 @@ void checkImage(const Image& image) {
   const ModuleInfo& info = image.info;
   for (const KernelInfo& kernel : info.kernels) checkKernel(kernel, info.target);
   if (info.globalsBlock) checkBlock(*info.globalsBlock);
+  if (image.code.empty() && image.simulatorCode) return;
   if (info.target.arch == Arch::nvptx64) checkPtx(image);
   if (info.target.arch == Arch::spirv64) checkSpirv(image);
   if (info.target.arch == Arch::amdgcn) {

@@ -4,9 +4,14 @@ add_library(kzig_api OBJECT boundary.cpp handles.cpp images.cpp running.cpp)
 target_link_libraries(kzig_api PRIVATE common)
 use_precompiled_header(kzig_api)
 
-# The other arguments are the layers that it holds.
-function(add_api_library target file_name source)
-  add_library(${target} SHARED ${source})
+# What only libkzig has.
+add_library(kzig_full_api OBJECT bindings.cpp compiling.cpp)
+target_link_libraries(kzig_full_api PUBLIC kzig_arrays kzig_compiler kzig_sim)
+use_precompiled_header(kzig_full_api)
+
+# The other arguments are the libraries that it holds.
+function(add_api_library target file_name)
+  add_library(${target} SHARED)
   target_link_libraries(${target} PRIVATE kzig_api ${ARGN})
   target_include_directories(${target} INTERFACE
     $<BUILD_INTERFACE:${CMAKE_CURRENT_SOURCE_DIR}/include> $<INSTALL_INTERFACE:include>)
@@ -20,8 +25,19 @@ function(add_api_library target file_name source)
     SOVERSION ${PROJECT_VERSION_MAJOR}.${PROJECT_VERSION_MINOR})
 endfunction()
 
-add_api_library(libkzig kzig compiling.cpp kzig_compiler kzig_sim)
-add_api_library(libkzig_runtime kzig_runtime without_compiler.cpp kzig_runtime)
+add_api_library(libkzig kzig kzig_full_api)
+add_api_library(libkzig_runtime kzig_runtime kzig_runtime)
+target_sources(libkzig_runtime PRIVATE without_compiler.cpp)
 set_target_properties(libkzig PROPERTIES EXPORT_NAME library)
 set_target_properties(libkzig_runtime PROPERTIES EXPORT_NAME runtime)
+
+# For the wheel and the GPU kit, which have no room for LLVM twice: libkzig and the command in one file, which can be
+# loaded or run. The libraries that the wheel brings lie beside it.
+execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=Scrt1.o
+  OUTPUT_VARIABLE start_code OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+add_api_library(kzig_combined kzig_combined kzig_full_api kzig_main kzig_cli)
+target_sources(kzig_combined PRIVATE interpreter.cpp)
+target_link_options(kzig_combined PRIVATE ${start_code} LINKER:--entry=_start LINKER:--strip-all "LINKER:-rpath,$ORIGIN")
+set_target_properties(kzig_combined PROPERTIES EXCLUDE_FROM_ALL ON)
+
 add_custom_target(libraries DEPENDS libkzig libkzig_runtime)

@@ -3,6 +3,7 @@
 #include <new>
 #include <string>
 
+#include "runtime/failures.h"
 #include "support/activity.h"
 #include "support/bug.h"
 #include "support/failure.h"
@@ -18,12 +19,19 @@ thread_local std::string lastMessage;
 /// That, or a text that needs no memory.
 thread_local const char* lastError = "";
 
+kzig_result resultOf(const Failure& failure, kzig_result otherwise) {
+  if (dynamic_cast<const runtime::OutOfDeviceMemory*>(&failure) != nullptr) return KZIG_OUT_OF_DEVICE_MEMORY;
+  if (dynamic_cast<const runtime::DeviceLost*>(&failure) != nullptr) return KZIG_DEVICE_LOST;
+  if (dynamic_cast<const runtime::NoGpu*>(&failure) != nullptr) return KZIG_NO_GPU;
+  return otherwise;
+}
+
 kzig_result describe(const std::exception_ptr& error, kzig_result forFailure) {
   try {
     std::rethrow_exception(error);
   } catch (const Failure& failure) {
     lastMessage = failure.render({});
-    return forFailure;
+    return resultOf(failure, forFailure);
   } catch (const std::bad_alloc&) {
     throw;
   } catch (const std::exception& unexpected) {

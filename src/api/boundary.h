@@ -11,7 +11,7 @@
 
 namespace kzig::api {
 
-/// Makes the error this thread's message. A `Failure` gives `forFailure`.
+/// Makes the error this thread's message. A `Failure` with no result of its own gives `forFailure`.
 kzig_result recordError(const std::exception_ptr& error, kzig_result forFailure = KZIG_ERROR) noexcept;
 
 /// Returns `work()`, or `KZIG_OK` if that is `void`, or the result for what it throws.

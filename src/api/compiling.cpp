@@ -4,9 +4,12 @@
 #include <deque>
 #include <vector>
 
+#include "abi/packed_image.h"
 #include "api/handles.h"
+#include "compiler/cache.h"
 #include "compiler/image.h"
 #include "sim/simulator.h"
+#include "support/byte_stream.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/format.h"
@@ -71,6 +74,30 @@ std::vector<compiler::ModuleOption> modulesOf(const kzig_compile_options& given)
   return modules;
 }
 
+/// Of what `compile` puts into a job, the key has all that the source of `builtin` does not show. None if the
+/// user has no cache folder.
+std::optional<compiler::Cache> cacheOf(const compiler::Job& job, bool mayBeSimulated) {
+  ByteWriter key;
+  key.text(mayBeSimulated ? "image for any device" : "image for a driver");
+  key.text(job.libraries.zig);
+  key.text(job.libraries.kzig);
+  key.text(builtinSource(job.builtin));
+  key.word(job.options.modules.size());
+  for (const compiler::ModuleOption& module : job.options.modules) {
+    key.text(module.name);
+    // Messages show the first of these, and the second keeps projects from sharing one entry.
+    key.text(module.rootPath);
+    key.text(canonicalPath(module.rootPath));
+    key.word(module.text.has_value() ? 1 : 0);
+    key.text(module.text.value_or(""));
+  }
+  try {
+    return compiler::Cache(compiler::findGlobalCache(""), key.sealed());
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
+}
+
 std::shared_ptr<const abi::Image> compile(const kzig_compile_options& given, DiagnosticList& diagnostics) {
   compiler::Options options = {.modules = modulesOf(given),
                                .code = {.target = orEmpty(given.target), .cpu = orEmpty(given.cpu)}};
@@ -82,11 +109,20 @@ std::shared_ptr<const abi::Image> compile(const kzig_compile_options& given, Dia
     mayBeSimulated = queue->device().isSimulator();
   }
 
-  compiler::Compilation compilation(compiler::makeKernelJob(std::move(options)));
+  compiler::Job job = compiler::makeKernelJob(std::move(options));
+  const std::optional<compiler::Cache> cache =
+      given.skips_cache != 0 ? std::nullopt : cacheOf(job, mayBeSimulated);
+  if (const std::optional<compiler::Cache::Entry> entry = cache ? cache->find() : std::nullopt)
+    return std::make_shared<abi::Image>(abi::unpackImage(entry->results.front()));
+
+  compiler::Compilation compilation(std::move(job));
   compilation.throwErrors();
   compiler::MadeImage made =
       makeImage(compilation, {.instrument = mayBeSimulated ? sim::instrument : nullptr});
   diagnostics.addAll(compilation.warnings().items());
+  // A result from the cache would come without its warnings.
+  if (cache && compilation.warnings().items().empty())
+    cache->store({compilation.inputs(), compilation.inputHashes(), {abi::packImage(*made.image)}});
   return std::move(made.image);
 }
 
@@ -95,6 +131,8 @@ std::shared_ptr<const abi::Image> compile(const kzig_compile_options& given, Dia
 std::unique_ptr<runtime::Device> openDevice(std::string_view name) {
   return sim::openDevice(name, std::nullopt);
 }
+
+std::unique_ptr<runtime::Device> openWithoutGpu() { return openDevice("sim"); }
 
 }  // namespace kzig::api
 

@@ -1,6 +1,7 @@
 #include "api/handles.h"
 
 #include "abi/json.h"
+#include "abi/packed_image.h"
 #include "support/failure.h"
 #include "support/format.h"
 
@@ -42,6 +43,11 @@ HandleTable<kzig_module, Resident<runtime::Module>>& modules() {
 const std::string& ImageRecord::info() const {
   std::call_once(hasInfo_, [this] { info_ = abi::toJson(image_->info); });
   return info_;
+}
+
+const std::string& ImageRecord::packed() const {
+  std::call_once(isPacked_, [this] { packed_ = abi::packImage(*image_); });
+  return packed_;
 }
 
 kzig_image* addImage(std::shared_ptr<const abi::Image> image) {

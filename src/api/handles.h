@@ -65,11 +65,15 @@ class ImageRecord {
   const std::shared_ptr<const abi::Image>& image() const { return image_; }
   /// Its kernel info as JSON, which is written when it is first asked for.
   const std::string& info() const;
+  /// The same for `packImage`.
+  const std::string& packed() const;
 
  private:
   std::shared_ptr<const abi::Image> image_;
   mutable std::once_flag hasInfo_;
   mutable std::string info_;
+  mutable std::once_flag isPacked_;
+  mutable std::string packed_;
 };
 
 /// A buffer or a module, which its queue owns.
@@ -89,5 +93,7 @@ kzig_image* addImage(std::shared_ptr<const abi::Image> image);
 
 /// Each library defines this for itself, since only libkzig has the simulator.
 std::unique_ptr<runtime::Device> openDevice(std::string_view name);
+/// The same for what stands in where there is no GPU.
+std::unique_ptr<runtime::Device> openWithoutGpu();
 
 }  // namespace kzig::api

@@ -1,5 +1,6 @@
 // The C API for images.
 
+#include "abi/packed_image.h"
 #include "abi/stored_image.h"
 #include "api/handles.h"
 #include "support/failure.h"
@@ -57,6 +58,24 @@ kzig_result kzig_image_info(kzig_image* image, const char** info, size_t* size) 
     const auto record = images().at(image);
     start = record->info().data();
     length = record->info().size();
+  });
+}
+
+kzig_result kzig_image_pack(kzig_image* image, const void** bytes, size_t* size) {
+  return guard([&] {
+    const void*& start = output(bytes, "bytes");
+    size_t& length = output(size, "size");
+    const auto record = images().at(image);
+    start = record->packed().data();
+    length = record->packed().size();
+  });
+}
+
+kzig_result kzig_image_unpack(const void* bytes, size_t size, kzig_image** image) {
+  return guard([&] {
+    kzig_image*& result = output(image, "image");
+    const std::string_view packed(static_cast<const char*>(notNull(bytes, "bytes")), size);
+    result = addImage(std::make_shared<abi::Image>(abi::unpackImage(packed)));
   });
 }
 

@@ -5,6 +5,7 @@
 
 #include "api/handles.h"
 #include "runtime/arguments.h"
+#include "runtime/drivers/catalog.h"
 #include "support/failure.h"
 #include "support/format.h"
 
@@ -45,9 +46,14 @@ void release(const std::shared_ptr<Resident<Object>>& resident) {
   queue->release(object);
 }
 
-/// Calls `work` after the launches, unless one has failed.
-kzig_result finish(Queue& queue, const std::function<void()>& work) {
-  const std::optional<Stoppage> stoppage = queue.finish(work);
+std::unique_ptr<runtime::Device> openDefaultDevice() {
+  if (const std::optional<std::string> name = runtime::drivers::deviceFromEnvironment())
+    return openDevice(*name);
+  std::unique_ptr<runtime::Device> gpu = runtime::drivers::openFirstGpu();
+  return gpu != nullptr ? std::move(gpu) : openWithoutGpu();
+}
+
+kzig_result resultOf(const std::optional<Stoppage>& stoppage) {
   if (!stoppage) return KZIG_OK;
   switch (stoppage->cause) {
     case Stoppage::Cause::refused: break;
@@ -56,6 +62,9 @@ kzig_result finish(Queue& queue, const std::function<void()>& work) {
   }
   return recordError(stoppage->error);
 }
+
+/// Calls `work` after the launches, unless one has failed.
+kzig_result finish(Queue& queue, const std::function<void()>& work) { return resultOf(queue.finish(work)); }
 
 std::span<char> bytesAt(void* bytes, size_t size) {
   return itemsAt(static_cast<char*>(bytes), size, "bytes");
@@ -117,8 +126,24 @@ using namespace kzig::api;
 kzig_result kzig_device_open(const char* name, kzig_device** device) {
   return guard([&] {
     kzig_device*& result = output(device, "device");
-    notNull(name, "name");
-    result = devices().add(std::make_shared<Queue>([&] { return openDevice(name); }));
+    const auto open = [&] { return name != nullptr ? openDevice(name) : openDefaultDevice(); };
+    result = devices().add(std::make_shared<Queue>(open));
+  });
+}
+
+kzig_result kzig_device_describe(kzig_device* device, kzig_device_info* info) {
+  return guard([&] {
+    thread_local struct {
+      runtime::DeviceIdentity identity;
+      std::string name, target, cpu;
+    } kept;
+    kzig_device_info& result = output(info, "info");
+    const std::shared_ptr<Queue> queue = devices().at(device);
+    kept = {queue->device().identity()};
+    const auto& [kind, index, product] = kept.identity;
+    kept.name = queue->device().hasDriver() ? fmt::format("{}:{}", kind, index) : kind;
+    queue->device().chooseTarget(kept.target, kept.cpu);
+    result = {kept.name.c_str(), kind.c_str(), index, product.c_str(), kept.target.c_str(), kept.cpu.c_str()};
   });
 }
 
@@ -143,11 +168,23 @@ kzig_result kzig_device_wait(kzig_device* device, kzig_report* report) {
   });
 }
 
+kzig_result kzig_device_await_stream(kzig_device* device, void* stream) {
+  return guard([&] { return resultOf(devices().at(device)->awaitStream(stream)); });
+}
+
 kzig_result kzig_buffer_allocate(kzig_device* device, size_t size, kzig_buffer** buffer) {
   return guard([&] {
     kzig_buffer*& result = output(buffer, "buffer");
     const std::shared_ptr<Queue> queue = devices().at(device);
     result = buffers().add(residentOf(queue, queue->allocate(size)));
+  });
+}
+
+kzig_result kzig_buffer_borrow(kzig_device* device, uint64_t address, size_t size, kzig_buffer** buffer) {
+  return guard([&] {
+    kzig_buffer*& result = output(buffer, "buffer");
+    const std::shared_ptr<Queue> queue = devices().at(device);
+    result = buffers().add(residentOf(queue, queue->borrow(address, size)));
   });
 }
 
@@ -211,6 +248,7 @@ kzig_result kzig_launch(kzig_module* module, const char* kernel, const kzig_grid
     const abi::ModuleInfo& info = held.object->image().info;
     const abi::KernelInfo& described = info.kernelNamed(notNull(kernel, "kernel"));
     std::vector<runtime::Argument> given;
+    given.reserve(described.parameters.size());
     for (const kzig_argument& argument : itemsAt(arguments, argumentCount, "arguments"))
       given.push_back(argumentOf(argument, *held.queue));
 

@@ -84,12 +84,15 @@ Binding bufferOf(const TypeInfo& pointer, const ElementType& element, MappedArra
 }
 
 /// Without a layout, any array will do that holds whole elements.
+void checkWholeElements(const ElementType& element, uint64_t bytes) {
+  if (bytes % element.size == 0) return;
+  throw Failure(fmt::format("expected a multiple of the {} bytes of '{}', found {}", element.size,
+                            element.name, bytes));
+}
+
 MappedArray mapOnto(const TypeInfo& pointer, const ElementType& element, Array array) {
   if (pointer.layout != nullptr) return {std::move(array), element};
-  if (array.bytes.size() % element.size != 0) {
-    throw Failure(fmt::format("expected a multiple of the {} bytes of '{}', found {}", element.size,
-                              element.name, array.bytes.size()));
-  }
+  checkWholeElements(element, array.bytes.size());
   return MappedArray(std::move(array));
 }
 
@@ -114,6 +117,17 @@ Binding bindArray(const TypeInfo& type, Array array) {
                     type.size, shapeText(array.shape)));
   }
   return bindBuffer(type, std::move(array));
+}
+
+void checkInPlace(const TypeInfo& type, const Dtype& dtype, const ArrayShape& shape) {
+  if (!type.pointsToMemory()) throw Failure("expected a value, found a buffer");
+  checkAddressSpace(type);
+  const abi::SharedType element = elementOf(type);
+  if (type.layout == nullptr) return checkWholeElements(*element, sizeOf(dtype, shape));
+  if (hasDeviceLayout(dtype, shape, *element)) return;
+  throw Failure(fmt::format(
+      "an array on the device must have the very offsets and padding of '{}', which takes {} bytes",
+      element->name, element->size));
 }
 
 Binding bindZeros(const TypeInfo& type, uint64_t count) {

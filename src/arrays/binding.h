@@ -25,6 +25,10 @@ struct Binding {
 /// dimensions is a value and any other a buffer.
 Binding bindArray(const abi::TypeInfo& type, Array array);
 
+/// For an array that is on the device already: it must be one that `bindArray` would pass on as it is. Its
+/// values are not looked at.
+void checkInPlace(const abi::TypeInfo& type, const Dtype& dtype, const ArrayShape& shape);
+
 /// A buffer of `count` elements, of which the last is any sentinel. The parameter points to memory.
 Binding bindZeros(const abi::TypeInfo& type, uint64_t count);
 

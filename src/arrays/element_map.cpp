@@ -44,6 +44,14 @@ bool keepsOrder(const ElementMap& map) {
          std::ranges::all_of(map.ranges, isInOrder);
 }
 
+/// Unlike the identity, such a map may skip padding.
+bool movesNothing(const ElementMap& map) {
+  const auto stays = [](const ElementMap::Range& range) {
+    return range.arrayOffset == range.deviceOffset && (!range.repeated || movesNothing(*range.repeated));
+  };
+  return map.arraySize == map.deviceSize && std::ranges::all_of(map.ranges, stays);
+}
+
 /// Calls `copy` with the offsets and size of each piece of `count` elements that start at these offsets.
 template <typename Copy>
 void forEachPiece(const ElementMap& map, uint64_t count, uint64_t arrayOffset, uint64_t deviceOffset,
@@ -296,6 +304,10 @@ ElementMap match(const Dtype& dtype, const ArrayShape& shape, const ElementType&
 
 }  // namespace
 
+bool hasDeviceLayout(const Dtype& dtype, const ArrayShape& shape, const ElementType& type) {
+  return movesNothing(match(dtype, shape, type, ""));
+}
+
 MappedArray::MappedArray(Array array) : array_(std::move(array)) {}
 
 MappedArray::MappedArray(Array array, const ElementType& type)
@@ -313,12 +325,25 @@ std::string MappedArray::takeElements(const ElementType& type) {
 Array MappedArray::withElements(std::string elements) && {
   if (map_.isIdentity()) {
     array_.bytes = std::move(elements);
-    return std::move(array_);
+  } else {
+    copyPieces(elements, array_.bytes.data());
   }
-  forEachPiece(map_, count(), 0, 0, [&](uint64_t inArray, uint64_t onDevice, uint64_t size) {
-    std::memcpy(&array_.bytes[inArray], &elements[onDevice], size);
-  });
   return std::move(array_);
+}
+
+void MappedArray::copyElements(std::string_view elements, std::span<char> bytes) const {
+  const uint64_t size = sizeOf(array_.dtype, array_.shape);
+  if (bytes.size() != size) throw Failure(fmt::format("the array has {} bytes, not {}", size, bytes.size()));
+  const bool isIdentity = map_.isIdentity();
+  // Otherwise the array's own bytes give the padding.
+  std::ranges::copy(isIdentity ? elements : std::string_view(array_.bytes), bytes.begin());
+  if (!isIdentity) copyPieces(elements, bytes.data());
+}
+
+void MappedArray::copyPieces(std::string_view elements, char* bytes) const {
+  forEachPiece(map_, count(), 0, 0, [&](uint64_t inArray, uint64_t onDevice, uint64_t size) {
+    std::memcpy(bytes + inArray, &elements[onDevice], size);
+  });
 }
 
 }  // namespace kzig::arrays

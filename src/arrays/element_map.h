@@ -3,6 +3,7 @@
 /// Matches an array's dtype and shape with an element type, and moves bytes between the two layouts.
 
 #include <memory>
+#include <span>
 #include <string>
 #include <vector>
 
@@ -33,6 +34,10 @@ struct ElementMap {
   }
 };
 
+/// Whether each part of each element lies in such an array where it does on a device. Throws as `MappedArray`
+/// does.
+bool hasDeviceLayout(const Dtype& dtype, const ArrayShape& shape, const ElementType& type);
+
 /// An array whose elements go to a device, and may come back.
 class MappedArray {
  public:
@@ -49,8 +54,12 @@ class MappedArray {
   std::string takeElements(const ElementType& type);
   /// The array, with its own dtype and shape, that holds those elements as they are now.
   Array withElements(std::string elements) &&;
+  /// The same for its bytes alone, which replace `bytes`. Throws a `Failure` unless they are as many.
+  void copyElements(std::string_view elements, std::span<char> bytes) const;
 
  private:
+  void copyPieces(std::string_view elements, char* bytes) const;
+
   Array array_;
   ElementMap map_ = ElementMap::identity(1);
 };

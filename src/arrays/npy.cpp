@@ -146,6 +146,21 @@ bool parseOrder(const PythonLiteral* literal) {
   return literal->spelling == "True";
 }
 
+struct Header {
+  /// It has no bytes.
+  Array array;
+  bool isFortranOrder;
+};
+
+/// Removes it from the file.
+Header parseHeader(std::string& file) {
+  const std::string text = takeHeader(file);
+  const std::optional<PythonLiteral> header = parsePythonLiteral(text);
+  if (!header) malformed("dictionary");
+  return {{parseDtype(header->find("descr")), parseShape(header->find("shape"))},
+          parseOrder(header->find("fortran_order"))};
+}
+
 // ---- Making the data plain
 
 /// The size of the pieces whose bytes have an order.
@@ -172,6 +187,12 @@ void swapBigEndianWords(const Dtype& dtype, char* begin, const char* end) {
       begin = next;
     }
   }
+}
+
+bool hasBigEndianPart(const Dtype& dtype) {
+  return dtype.isBigEndian || std::ranges::any_of(dtype.fields, [](const RecordField& field) {
+           return hasBigEndianPart(field.dtype);
+         });
 }
 
 void markLittleEndian(Dtype& dtype) {
@@ -217,12 +238,16 @@ std::string describe(const Dtype& dtype) {
 
 }  // namespace
 
+Array decodePlainNpyHeader(std::string header) {
+  auto [array, isFortranOrder] = parseHeader(header);
+  if (isFortranOrder || hasBigEndianPart(array.dtype))
+    throw Failure("expected an array that is little-endian and in C order");
+  return std::move(array);
+}
+
 Array decodeNpy(std::string file) {
-  const std::string text = takeHeader(file);
-  const std::optional<PythonLiteral> header = parsePythonLiteral(text);
-  if (!header) malformed("dictionary");
-  Array array = {parseDtype(header->find("descr")), parseShape(header->find("shape")), std::move(file)};
-  const bool isFortranOrder = parseOrder(header->find("fortran_order"));
+  auto [array, isFortranOrder] = parseHeader(file);
+  array.bytes = std::move(file);
 
   const uint64_t size = sizeOf(array.dtype, array.shape);
   if (array.bytes.size() != size) {
@@ -233,7 +258,7 @@ Array decodeNpy(std::string file) {
   swapBigEndianWords(array.dtype, array.bytes.data(), array.bytes.data() + size);
   markLittleEndian(array.dtype);
   if (isFortranOrder) array.bytes = inCOrder(array);
-  return array;
+  return std::move(array);
 }
 
 std::string encodeNpy(const Array& array) {

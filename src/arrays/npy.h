@@ -11,6 +11,10 @@ namespace kzig::arrays {
 /// Throws a `Failure` that says what is wrong with the file, but does not name it.
 Array decodeNpy(std::string file);
 
+/// For an array that is elsewhere, and cannot be converted: the result has no bytes. Also throws unless the
+/// array is little-endian and in C order.
+Array decodePlainNpyHeader(std::string header);
+
 /// In the oldest version that can describe the array.
 std::string encodeNpy(const Array& array);
 

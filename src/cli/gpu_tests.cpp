@@ -13,6 +13,7 @@
 #include "cli/test_batches.h"
 #include "cli/test_progress.h"
 #include "runtime/arguments.h"
+#include "runtime/drivers/catalog.h"
 #include "sim/simulator.h"
 #include "support/activity.h"
 #include "support/failure.h"
@@ -169,8 +170,9 @@ class TestSession {
 
 /// Runs the tests from `progress.next()` on, or with `--test-no-exec` only compiles them.
 int compileAndRun(CompileFlags flags, TestProgress& progress) {
-  const std::unique_ptr<runtime::Device> device =
-      sim::openDevice(flags.device.empty() ? "sim" : flags.device, flags.waveSize);
+  const std::unique_ptr<runtime::Device> device = sim::openDevice(
+      flags.device.empty() ? runtime::drivers::deviceFromEnvironment().value_or("sim") : flags.device,
+      flags.waveSize);
   device->chooseTarget(flags.code.target, flags.code.cpu);
   // A report takes its source line from the debug information.
   if (!flags.testNoExec) flags.code.strip = flags.code.strip.value_or(false);

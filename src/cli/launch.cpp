@@ -183,8 +183,8 @@ int loadAndRun(compiler::MadeImage image, runtime::Device& device, Request reque
 }
 
 int launchSource(const LaunchFlags& flags) {
-  const std::unique_ptr<runtime::Device> device =
-      sim::openDevice(flags.device.value_or("sim"), flags.waveSize);
+  const std::unique_ptr<runtime::Device> device = sim::openDevice(
+      flags.device.value_or(runtime::drivers::deviceFromEnvironment().value_or("sim")), flags.waveSize);
   compiler::Options options = flags.compile.options();
   device->chooseTarget(options.code.target, options.code.cpu);
   Compilation& compilation = analyze(makeKernelJob(std::move(options)), flags.compile);
@@ -207,8 +207,9 @@ int launchBuiltModule(const LaunchFlags& flags) {
     throw Failure(fmt::format("'{}' is a flag for compiling, but '{}' is already built",
                               flags.firstCompileFlag, flags.builtModule));
   }
+  const std::string usual = runtime::drivers::deviceFromEnvironment().value_or("sim");
   const std::unique_ptr<runtime::Device> device =
-      sim::openDevice(flags.device.value_or("emu"), flags.waveSize);
+      sim::openDevice(flags.device.value_or(usual == "sim" ? "emu" : usual), flags.waveSize);
   if (device->isSimulator()) {
     throw Failure(fmt::format(
         "'sim' needs a kernel's source, but '{}' is already built; 'emu' runs such code", flags.builtModule));

@@ -3,9 +3,9 @@
 #include <fmt/core.h>
 
 #include <algorithm>
-#include <cstring>
 #include <filesystem>
 
+#include "support/byte_stream.h"
 #include "support/failure.h"
 #include "support/files.h"
 #include "support/hash.h"
@@ -21,71 +21,32 @@ constexpr uint64_t kShardCount = 16;
 constexpr uint64_t kShardSizeLimit = Cache::kSizeLimit / kShardCount;
 constexpr size_t kShardEntryLimit = 256;
 
-// An entry is the hash of the rest, the key, the inputs with their hashes, and the results. Each text and
-// list starts with its length.
-
-void writeWord(std::string& bytes, uint64_t word) {
-  bytes.append(reinterpret_cast<const char*>(&word), sizeof(word));
-}
-
-void writeText(std::string& bytes, std::string_view text) {
-  writeWord(bytes, text.size());
-  bytes += text;
-}
-
-class Reader {
- public:
-  explicit Reader(std::string_view bytes) : rest_(bytes) {}
-
-  std::string_view rest() const { return rest_; }
-  std::string_view text() { return take(word()); }
-
-  uint64_t word() {
-    uint64_t value = 0;
-    std::memcpy(&value, take(sizeof(value)).data(), sizeof(value));
-    return value;
-  }
-
- private:
-  std::string_view take(uint64_t size) {
-    if (size > rest_.size()) throw systemFailure("a cache entry is cut short");
-    const std::string_view taken = rest_.substr(0, size);
-    rest_.remove_prefix(size);
-    return taken;
-  }
-
-  std::string_view rest_;
-};
-
+/// An entry is the key, the inputs with their hashes, and the results. Each list starts with its length.
 std::string encode(std::string_view key, const Cache::Entry& entry) {
-  std::string body;
-  writeText(body, key);
-  writeWord(body, entry.inputs.size());
+  ByteWriter writer;
+  writer.text(key);
+  writer.word(entry.inputs.size());
   for (size_t index = 0; index < entry.inputs.size(); ++index) {
-    writeText(body, entry.inputs[index]);
-    writeWord(body, entry.inputHashes[index]);
+    writer.text(entry.inputs[index]);
+    writer.word(entry.inputHashes[index]);
   }
-  writeWord(body, entry.results.size());
-  for (const std::string& result : entry.results) writeText(body, result);
-
-  std::string bytes;
-  writeWord(bytes, hashBytes(body));
-  return bytes + body;
+  writer.word(entry.results.size());
+  for (const std::string& result : entry.results) writer.text(result);
+  return writer.sealed();
 }
 
 std::optional<Cache::Entry> decodeIfCurrent(std::string_view key, std::string_view bytes) {
-  Reader reader(bytes);
-  const uint64_t checksum = reader.word();
-  if (checksum != hashBytes(reader.rest()) || reader.text() != key) return std::nullopt;
+  std::optional<ByteReader> reader = ByteReader::unseal(bytes);
+  if (!reader || reader->text() != key) return std::nullopt;
 
   Cache::Entry entry;
-  for (uint64_t left = reader.word(); left > 0; --left) {
-    const std::string& path = entry.inputs.emplace_back(reader.text());
+  for (uint64_t left = reader->word(); left > 0; --left) {
+    const std::string& path = entry.inputs.emplace_back(reader->text());
     // Reading a pipe would use up what the compilation needs.
-    if (!isFile(path) || entry.inputHashes.emplace_back(reader.word()) != hashBytes(readFile(path)))
+    if (!isFile(path) || entry.inputHashes.emplace_back(reader->word()) != hashBytes(readFile(path)))
       return std::nullopt;
   }
-  for (uint64_t left = reader.word(); left > 0; --left) entry.results.emplace_back(reader.text());
+  for (uint64_t left = reader->word(); left > 0; --left) entry.results.emplace_back(reader->text());
   return entry;
 }
 

@@ -24,4 +24,13 @@ void LoadedModule::checkGlobalSize(std::string_view name, uint64_t size, uint64_
   if (wanted > size) throw Failure(fmt::format("global '{}' has {} bytes, not {}", name, size, wanted));
 }
 
+std::unique_ptr<Buffer> Device::borrow(uint64_t /*address*/, uint64_t /*size*/) { failToShare(); }
+
+void Device::awaitStream(void* /*stream*/) { failToShare(); }
+
+void Device::failToShare() const {
+  throw Failure(fmt::format("'{}' shares no memory or streams with other libraries; 'cuda' and 'hip' do",
+                            identity_.kind));
+}
+
 }  // namespace kzig::runtime

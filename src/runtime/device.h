@@ -80,6 +80,8 @@ struct Outcome {
   std::string output = {};
 };
 
+inline constexpr uint32_t kMostEnqueued = 256;
+
 /// An image on a device. Its globals keep their values from one launch to the next.
 class LoadedModule {
  public:
@@ -87,6 +89,10 @@ class LoadedModule {
 
   /// Runs a kernel to its end. Throws a `Failure` if the launch needs more than the device has.
   virtual Outcome run(const Launch& launch) = 0;
+  /// The same without waiting, if the device can; else it does nothing and returns false. Until
+  /// `Device::settle`, the device may only be asked to enqueue more, up to `kMostEnqueued` launches in all,
+  /// and nothing of it may be freed.
+  virtual bool enqueue(const Launch& /*launch*/) { return false; }
 
   /// These copy from and to the start of an exported global, and return false if the module lacks it. They
   /// throw a `Failure` if it is too small.
@@ -97,9 +103,21 @@ class LoadedModule {
   static void checkGlobalSize(std::string_view name, uint64_t size, uint64_t wanted);
 };
 
+struct DeviceIdentity {
+  /// As `--device` spells it before any `:N`, and then that number.
+  std::string kind;
+  uint32_t index = 0;
+  /// The maker's name for it.
+  std::string product = {};
+};
+
 class Device {
  public:
+  explicit Device(DeviceIdentity identity) : identity_(std::move(identity)) {}
   virtual ~Device() = default;
+
+  /// Any thread may ask.
+  const DeviceIdentity& identity() const { return identity_; }
 
   /// The simulator takes an image's `simulatorCode`, and no fault can lose it. Any thread may ask.
   virtual bool isSimulator() const = 0;
@@ -111,13 +129,29 @@ class Device {
   /// ask.
   virtual void chooseTarget(std::string& triple, std::string& chip) const = 0;
 
-  /// The buffer holds zeros. If there is no room, the `Failure` calls it `what`, such as "a buffer".
+  /// The buffer holds zeros. If there is no room, throws an `OutOfDeviceMemory` that calls it `what`, such as
+  /// "a buffer".
   virtual std::unique_ptr<Buffer> allocate(uint64_t size, std::string_view what) = 0;
   /// The same in memory that the host can still read after a fault, if the device has any.
   virtual std::unique_ptr<Buffer> allocateMapped(uint64_t size) = 0;
 
   /// The image must outlive the result. Throws a `Failure` if the device cannot run it.
   virtual std::unique_ptr<LoadedModule> load(const abi::Image& image) = 0;
+
+  /// Waits for the launches that were enqueued. The outcome is that of all of them together.
+  virtual Outcome settle() { return {}; }
+
+  // These two are for CUDA and HIP, where other libraries use the same device. The others throw a `Failure`.
+
+  /// Memory that stays its owner's.
+  virtual std::unique_ptr<Buffer> borrow(uint64_t address, uint64_t size);
+  /// Waits for the work on one of the driver's streams.
+  virtual void awaitStream(void* stream);
+
+ private:
+  [[noreturn]] void failToShare() const;
+
+  DeviceIdentity identity_;
 };
 
 }  // namespace kzig::runtime

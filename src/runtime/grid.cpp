@@ -1,5 +1,7 @@
 #include "runtime/grid.h"
 
+#include <algorithm>
+
 #include "support/failure.h"
 #include "support/format.h"
 
@@ -30,10 +32,32 @@ void checkAxes(const Triple& size, const Triple& limit, std::string_view what, c
   }
 }
 
-Triple resolveGroupSize(const std::optional<Triple>& requested, const Triple& fixed, std::string_view name) {
+/// The largest divisor up to `limit`, but one that fills whole waves if there is any.
+uint32_t bestDivisor(uint32_t count, uint32_t limit) {
+  for (const uint32_t step : {64, 32, 1}) {
+    for (uint32_t size = std::min(count, limit) / step * step; size > 0; size -= step) {
+      if (count % size == 0) return size;
+    }
+  }
+  return 1;
+}
+
+/// Rows come first, since neighbours along x usually read neighbouring memory.
+Triple chooseGroupSize(const Triple& items) {
+  // Any kernel fits in this many on a GPU, whatever registers it needs.
+  constexpr uint32_t kMostItems = 256;
+  constexpr uint32_t kMostAlongZ = 64;
+  const uint32_t x = bestDivisor(items[0], kMostItems);
+  const uint32_t y = bestDivisor(items[1], kMostItems / x);
+  return {x, y, bestDivisor(items[2], std::min(kMostItems / (x * y), kMostAlongZ))};
+}
+
+Triple resolveGroupSize(const GridRequest& request, const Triple& fixed, std::string_view name) {
+  const std::optional<Triple>& requested = request.groupSize;
   if (fixed == Triple()) {
-    if (!requested) throw Failure(fmt::format("expected {}, since the kernel does not fix one", name));
-    return *requested;
+    if (requested) return *requested;
+    if (request.items) return chooseGroupSize(*request.items);
+    throw Failure(fmt::format("expected {}, since the kernel does not fix one", name));
   }
   if (requested && *requested != fixed) {
     throw Failure(fmt::format("the kernel's group size is fixed at {}, but {} is {}", tripleText(fixed), name,
@@ -49,8 +73,7 @@ Grid resolveGrid(const GridRequest& request, const Triple& fixedSize, const Targ
   if (request.groups.has_value() == request.items.has_value()) {
     throw Failure(fmt::format("expected exactly one of {} and {}", names.groups, names.items));
   }
-  Grid grid = {request.groups.value_or(Triple()),
-               resolveGroupSize(request.groupSize, fixedSize, names.groupSize)};
+  Grid grid = {request.groups.value_or(Triple()), resolveGroupSize(request, fixedSize, names.groupSize)};
   for (size_t axis = 0; request.items && axis < grid.groups.size(); ++axis) {
     grid.groups[axis] = ((*request.items)[axis] - 1) / grid.groupSize[axis] + 1;
   }

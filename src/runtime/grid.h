@@ -25,7 +25,8 @@ struct Grid {
 /// What the user asked for.
 struct GridRequest {
   std::optional<Triple> groups = {};
-  /// In all; rounded up to whole groups.
+  /// In all; rounded up to whole groups. If neither the request nor the kernel has a group size, one is
+  /// chosen that divides them, so that no other item runs.
   std::optional<Triple> items = {};
   std::optional<Triple> groupSize = {};
 };

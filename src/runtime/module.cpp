@@ -16,6 +16,12 @@ LaunchResult Module::run(const Launch& launch) {
   return result;
 }
 
+bool Module::enqueue(const Launch& launch) {
+  if (image_->info.hasStatusBlock) return false;
+  if (launch.stackBytes) checkStack(*launch.kernel, *launch.stackBytes);
+  return loaded_->enqueue(launch);
+}
+
 void Module::checkStack(const abi::KernelInfo& kernel, uint32_t bytes) const {
   const Target& target = image_->info.target;
   if (bytes > stackLimitOf(target)) {

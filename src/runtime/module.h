@@ -28,6 +28,10 @@ class Module {
   /// Runs a kernel of the image to its end. Throws a `Failure` if it cannot be started.
   LaunchResult run(const Launch& launch);
 
+  /// As `LoadedModule::enqueue`. A module that can panic or print is never enqueued, since its status must be
+  /// read before the next launch starts.
+  bool enqueue(const Launch& launch);
+
   /// What the running kernel has said so far. It does not call the driver, which may have crashed.
   Messages salvage() const { return listener_.salvage(); }
 

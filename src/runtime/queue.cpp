@@ -2,13 +2,15 @@
 
 #include <utility>
 
+#include "runtime/failures.h"
 #include "support/stack.h"
 
 namespace kzig::runtime {
 namespace {
 
-/// A host that launches faster than the device runs is held up here, so that its memory does not grow.
-constexpr size_t kMostTasks = 1024;
+/// A host that launches faster than the device runs is held up here, so that its memory does not grow. As
+/// many again may be with the device's thread.
+constexpr size_t kMostTasks = 512;
 
 }  // namespace
 
@@ -43,18 +45,24 @@ void Queue::close() {
 }
 
 void Queue::serve() {
-  while (true) {
-    std::unique_lock lock(mutex_);
-    hasTask_.wait(lock, [&] { return !tasks_.empty() || isClosing_; });
-    if (tasks_.empty()) break;
-    const std::function<void()> task = std::move(tasks_.front());
-    tasks_.pop_front();
-    lock.unlock();
-    hasRoom_.notify_one();
-    task();
+  for (auto tasks = takeTasks(); !tasks.empty(); tasks = takeTasks()) {
+    // A task ends at once, since it may hold the last reference to a buffer.
+    for (std::function<void()>& task : tasks) std::exchange(task, nullptr)();
   }
   residents_.clear();
   device_.reset();
+}
+
+std::vector<std::function<void()>> Queue::takeTasks() {
+  std::unique_lock lock(mutex_);
+  if (tasks_.empty()) {
+    lock.unlock();
+    settle();
+    lock.lock();
+  }
+  hasTask_.wait(lock, [&] { return !tasks_.empty() || isClosing_; });
+  hasRoom_.notify_all();
+  return std::exchange(tasks_, {});
 }
 
 void Queue::post(std::function<void()> task) {
@@ -69,6 +77,7 @@ void Queue::call(const std::function<void()>& work) {
   std::exception_ptr error;
   bool isDone = false;
   post([&] {
+    settle();
     try {
       work();
     } catch (...) {
@@ -91,39 +100,95 @@ std::weak_ptr<Resident> Queue::adopt(std::shared_ptr<Resident> resident) {
 
 std::weak_ptr<Buffer> Queue::allocate(uint64_t size) {
   std::weak_ptr<Buffer> buffer;
-  call([&] { buffer = adopt<Buffer>(device_->allocate(size, "a buffer")); });
+  call([&] {
+    checkNotLost();
+    buffer = adopt<Buffer>(device_->allocate(size, "a buffer"));
+  });
+  return buffer;
+}
+
+std::weak_ptr<Buffer> Queue::borrow(uint64_t address, uint64_t size) {
+  std::weak_ptr<Buffer> buffer;
+  call([&] {
+    checkNotLost();
+    buffer = adopt<Buffer>(device_->borrow(address, size));
+  });
   return buffer;
 }
 
 std::weak_ptr<Module> Queue::load(const std::shared_ptr<const abi::Image>& image) {
   std::weak_ptr<Module> module;
-  call([&] { module = adopt(std::make_shared<Module>(*device_, image)); });
+  call([&] {
+    checkNotLost();
+    module = adopt(std::make_shared<Module>(*device_, image));
+  });
   return module;
 }
 
+void Queue::checkNotLost() const {
+  if (!stoppage_ || stoppage_->cause != Stoppage::Cause::device_lost) return;
+  try {
+    std::rethrow_exception(stoppage_->error);
+  } catch (const Failure& cause) {
+    throw DeviceLost(cause);
+  }
+}
+
 void Queue::release(const void* resident) {
-  post([this, resident] { residents_.erase(resident); });
+  post([this, resident] {
+    // A kernel may reach a buffer that is none of its arguments.
+    auto released = residents_.extract(resident);
+    if (enqueued_ != 0 && released) inUse_.push_back(std::move(released.mapped()));
+  });
 }
 
 void Queue::launch(std::shared_ptr<Module> module, Launch launch) {
   post([this, module = std::move(module), launch = std::move(launch)] {
+    if (enqueued_ == kMostEnqueued) settle();
     if (stoppage_) return;
     try {
-      run(*module, launch);
+      run(module, launch);
     } catch (...) {
-      stoppage_ = {Stoppage::Cause::refused, std::current_exception()};
+      // An earlier launch may have failed first, and be the cause.
+      settle();
+      if (!stoppage_) stoppage_ = {Stoppage::Cause::refused, std::current_exception()};
     }
   });
 }
 
-void Queue::run(Module& module, const Launch& launch) {
-  const LaunchResult result = module.run(launch);
+void Queue::run(const std::shared_ptr<Module>& module, const Launch& launch) {
+  if (module->enqueue(launch)) {
+    ++enqueued_;
+    // Another thread may have released these while the launch was on its way here.
+    inUse_.push_back(module);
+    for (const NamedBuffer& named : launch.buffers) inUse_.push_back(named.buffer);
+    return;
+  }
+  settle();
+  if (stoppage_) return;
+  const LaunchResult result = module->run(launch);
+  record(1, result, [&] { return module->explain(result); });
+}
+
+void Queue::settle() {
+  if (enqueued_ == 0) return;
+  const uint32_t launches = std::exchange(enqueued_, 0);
+  try {
+    const LaunchResult result = {device_->settle(), {}};
+    record(launches, result, [&] { return failureOf(result.outcome.fault.value_or(Fault()), {}); });
+  } catch (...) {
+    stoppage_ = {Stoppage::Cause::refused, std::current_exception()};
+  }
+  inUse_.clear();
+}
+
+void Queue::record(uint64_t launches, const LaunchResult& result, const std::function<Failure()>& explain) {
   if (result.hasFailed()) {
     stoppage_ = {result.outcome.isDeviceLost ? Stoppage::Cause::device_lost : Stoppage::Cause::kernel_failed,
-                 std::make_exception_ptr(module.explain(result))};
+                 std::make_exception_ptr(explain())};
   }
   const std::scoped_lock lock(mutex_);
-  ++tally_.launches;
+  tally_.launches += launches;
   tally_.seconds += result.outcome.seconds;
   tally_.output += result.messages.output;
   tally_.droppedPrints += result.messages.dropped;
@@ -137,6 +202,10 @@ std::optional<Stoppage> Queue::finish(const std::function<void()>& work) {
     if (stoppage->cause != Stoppage::Cause::device_lost) stoppage_.reset();
   });
   return stoppage;
+}
+
+std::optional<Stoppage> Queue::awaitStream(void* stream) {
+  return finish([&] { device_->awaitStream(stream); });
 }
 
 Tally Queue::takeTally() {

@@ -2,9 +2,11 @@
 
 /// A device that any thread may use. Its own thread does all work on it, in the order that this was asked
 /// for.
+///
+/// Launches go to the driver in batches: the thread enqueues those that are waiting, and settles them when it
+/// has other work or none.
 
 #include <condition_variable>
-#include <deque>
 #include <exception>
 #include <functional>
 #include <memory>
@@ -12,6 +14,7 @@
 #include <string>
 #include <thread>
 #include <unordered_map>
+#include <vector>
 
 #include "runtime/module.h"
 
@@ -46,8 +49,9 @@ class Queue {
   /// Only for what any thread may ask.
   const Device& device() const { return *device_; }
 
-  /// The queue owns these until they are released.
+  /// The queue owns these until they are released. They throw `DeviceLost` if it is.
   std::weak_ptr<Buffer> allocate(uint64_t size);
+  std::weak_ptr<Buffer> borrow(uint64_t address, uint64_t size);
   std::weak_ptr<Module> load(const std::shared_ptr<const abi::Image>& image);
   /// Frees a buffer or module once the work before it is done.
   void release(const void* resident);
@@ -60,6 +64,9 @@ class Queue {
   /// what that throws. A stoppage is told once, but a lost device stays lost.
   std::optional<Stoppage> finish(const std::function<void()>& work);
 
+  /// As `finish`, with `Device::awaitStream` for its work.
+  std::optional<Stoppage> awaitStream(void* stream);
+
   /// For the launches that have ended since the last call.
   Tally takeTally();
 
@@ -70,7 +77,14 @@ class Queue {
   void start();
   void close();
   void serve();
-  void run(Module& module, const Launch& launch);
+  /// Waits for some, and gives all that are waiting. None are left only when the queue closes.
+  std::vector<std::function<void()>> takeTasks();
+  void run(const std::shared_ptr<Module>& module, const Launch& launch);
+  /// Waits for the batch, and frees what only it was using.
+  void settle();
+  /// `explain` gives the `Failure` of a result that has failed.
+  void record(uint64_t launches, const LaunchResult& result, const std::function<Failure()>& explain);
+  void checkNotLost() const;
 
   template <typename Resident>
   std::weak_ptr<Resident> adopt(std::shared_ptr<Resident> resident);
@@ -79,7 +93,7 @@ class Queue {
   std::condition_variable hasTask_;
   std::condition_variable hasRoom_;
   std::condition_variable hasFinishedCall_;
-  std::deque<std::function<void()>> tasks_;
+  std::vector<std::function<void()>> tasks_;
   bool isClosing_ = false;
   Tally tally_;
 
@@ -87,6 +101,10 @@ class Queue {
   std::unique_ptr<Device> device_;
   std::unordered_map<const void*, std::shared_ptr<void>> residents_;
   std::optional<Stoppage> stoppage_;
+  /// How many launches the driver has been given since the last `settle`.
+  uint32_t enqueued_ = 0;
+  /// The buffers and modules that those may be using, and that nothing else may own by now.
+  std::vector<std::shared_ptr<void>> inUse_;
 
   std::thread thread_;
 };

@@ -7,7 +7,7 @@
 #include <cerrno>
 #include <cstring>
 
-#include "support/failure.h"
+#include "runtime/failures.h"
 
 namespace kzig::sim {
 namespace {
@@ -18,7 +18,8 @@ constexpr uint64_t kBufferAlignment = 256;
 constexpr uint64_t kFenceSize = uint64_t{1} << kZoneBits;
 
 [[noreturn]] void failToGet(std::string_view what, uint64_t size) {
-  throw Failure(fmt::format("the simulator cannot get {} bytes of {}: {}", size, what, std::strerror(errno)));
+  throw runtime::OutOfDeviceMemory(
+      fmt::format("the simulator cannot get {} bytes of {}: {}", size, what, std::strerror(errno)));
 }
 
 uint64_t withFences(uint64_t size) {

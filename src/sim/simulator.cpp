@@ -31,12 +31,15 @@ class HostDevice : public runtime::Device {
   std::unique_ptr<runtime::Buffer> allocateMapped(uint64_t size) override { return allocate(size, {}); }
 
  protected:
+  using Device::Device;
+
   ThreadPool threads;
 };
 
 class Simulator final : public HostDevice {
  public:
-  explicit Simulator(std::optional<uint32_t> waveSize) : waveSize_(waveSize) {
+  explicit Simulator(std::optional<uint32_t> waveSize)
+      : HostDevice({.kind = "sim", .product = "The simulator"}), waveSize_(waveSize) {
     if (waveSize && (!std::has_single_bit(*waveSize) || *waveSize > kMaxWaveSize)) {
       throw Failure(
           fmt::format("'--wave-size' must be a power of two up to {}, not {}", kMaxWaveSize, *waveSize));
@@ -48,6 +51,9 @@ class Simulator final : public HostDevice {
   std::unique_ptr<runtime::LoadedModule> load(const abi::Image& image) override {
     if (!image.simulatorCode)
       throw Failure("the simulator cannot run an image that was saved, or compiled for another device");
+    if (image.simulatorCode->bitcode.empty())
+      throw Failure(
+          "the simulator cannot run an image that another release of kzig packed; compile it again");
     const Target& target = image.info.target;
     const uint32_t waveSize = waveSize_.value_or(target.waveSize());
     if (waveSize != target.waveSize() && target.arch != Arch::spirv64) {
@@ -63,6 +69,8 @@ class Simulator final : public HostDevice {
 
 class Emulator final : public HostDevice {
  public:
+  Emulator() : HostDevice({.kind = "emu", .product = "The emulator"}) {}
+
   bool isSimulator() const override { return false; }
 
   std::unique_ptr<runtime::LoadedModule> load(const abi::Image& image) override {

@@ -48,6 +48,8 @@ KZIG_CUDA_FUNCTIONS(CHECK_FUNCTION)
 
 static_assert(kSuccess == CUDA_SUCCESS && kNoDevice == CUDA_ERROR_NO_DEVICE &&
               kNotFound == CUDA_ERROR_NOT_FOUND);
+static_assert(kOutOfMemory == CUDA_ERROR_OUT_OF_MEMORY &&
+              kCudaPointerDevice == CU_POINTER_ATTRIBUTE_DEVICE_ORDINAL);
 static_assert(kKernelGroupItems == CU_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 static_assert(kKernelSharedBytes == CU_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
 static_assert(kKernelLocalBytes == CU_FUNC_ATTRIBUTE_LOCAL_SIZE_BYTES);
@@ -77,6 +79,7 @@ KZIG_VENDOR_FUNCTIONS(CHECK_SHARED)
 KZIG_HIP_FUNCTIONS(CHECK_FUNCTION)
 
 static_assert(kSuccess == hipSuccess && kNoDevice == hipErrorNoDevice && kNotFound == hipErrorNotFound);
+static_assert(kOutOfMemory == hipErrorOutOfMemory);
 static_assert(kKernelGroupItems == HIP_FUNC_ATTRIBUTE_MAX_THREADS_PER_BLOCK);
 static_assert(kKernelSharedBytes == HIP_FUNC_ATTRIBUTE_SHARED_SIZE_BYTES);
 static_assert(kMapped == hipHostMallocMapped && kHipCoherent == hipHostMallocCoherent);

@@ -12,6 +12,9 @@
 //   clamp     sets the stack limit to at most 2048, and says nothing
 //   rocm6     is that release
 //   absent    has no device
+//   full      has no memory left
+//
+// A test in the same process can play another library through the functions `standIn*` at the end.
 
 #include <unistd.h>
 
@@ -22,8 +25,10 @@
 #include <cstring>
 #include <fstream>
 #include <iterator>
+#include <map>
 #include <string_view>
 #include <type_traits>
+#include <vector>
 
 #include "runtime/drivers/vendor_api.h"
 
@@ -40,6 +45,19 @@ constexpr size_t kLargestStack = 100'000;
 /// Kernels reach mapped memory at another address than the host does.
 constexpr Address kMappedBase = Address{1} << 60;
 
+struct Allocation {
+  size_t size;
+  int device;
+};
+
+/// Work on a stream that does not synchronise with the default one. It happens only when it is waited for.
+struct PendingFill {
+  Handle stream;
+  Address address;
+  unsigned char byte;
+  size_t size;
+};
+
 struct {
   int device = -1;
   Status status = kSuccess;
@@ -50,6 +68,9 @@ struct {
   bool isCuda = false;
   size_t stackLimit = 1024;
   unsigned dynamicSharedLimit = 49152 - kStaticSharedBytes;
+  int retainedContexts = 0;
+  std::map<Address, Allocation> allocations;
+  std::vector<PendingFill> pending;
 } state;
 
 bool plays(std::string_view role) {
@@ -143,9 +164,11 @@ Status askKernel(int* answer, int attribute, Handle /*kernel*/) {
 
 Status allocate(Address* address, size_t size) {
   if (size == 0) return kInvalid;
+  if (plays("full")) return kOutOfMemory;
   state.lastBuffer = static_cast<unsigned char*>(std::memset(std::malloc(size), 0xcd, size));
   state.lastSize = size;
   *address = reinterpret_cast<Address>(state.lastBuffer);
+  state.allocations[*address] = {size, state.device};
   return kSuccess;
 }
 
@@ -171,6 +194,8 @@ Status askLimit(size_t* value, int limit) {
 }
 
 Status free(Address address) {
+  if (state.allocations.erase(address) == 0) return kInvalid;
+  if (pointerAt(address) == state.lastBuffer) state.lastSize = 0;
   std::free(pointerAt(address));
   return kSuccess;
 }
@@ -221,6 +246,14 @@ Status destroyEvent(Handle /*event*/) { return kSuccess; }
 Status recordEvent(Handle /*event*/, Handle /*stream*/) { return kSuccess; }
 Status awaitEvent(Handle /*event*/) { return kSuccess; }
 
+Status awaitStream(Handle stream) {
+  for (const PendingFill& work : state.pending) {
+    if (work.stream == stream) fill(work.address, work.byte, work.size);
+  }
+  std::erase_if(state.pending, [&](const PendingFill& work) { return work.stream == stream; });
+  return kSuccess;
+}
+
 Status millisecondsBetween(float* milliseconds, Handle /*start*/, Handle /*end*/) {
   *milliseconds = 1.25F;
   return kSuccess;
@@ -252,6 +285,7 @@ KZIG_CUDA_FUNCTIONS(DECLARE)
 KZIG_HIP_FUNCTIONS(DECLARE)
 
 const char* hipGetErrorName(Status status) {
+  if (status == kOutOfMemory) return "OUT_OF_MEMORY";
   return status == kFault ? "ILLEGAL_ADDRESS" : status == kBadImage ? "INVALID_IMAGE" : "INVALID_VALUE";
 }
 
@@ -345,11 +379,41 @@ Status cuDeviceTotalMem_v2(size_t* size, int /*handle*/) {  // NOLINT(readabilit
 
 Status cuDevicePrimaryCtxRetain(Handle* context, int handle) {
   *context = pointerAt(handle);
+  ++state.retainedContexts;
   return kSuccess;
 }
 
+Status cuDevicePrimaryCtxRelease_v2(int handle) {  // NOLINT(readability-identifier-naming)
+  if (handle < kFirstHandle) return kInvalid;
+  --state.retainedContexts;
+  return kSuccess;
+}
+
+Status cuPointerGetAttribute(void* answer, int attribute, Address address) {
+  auto found = state.allocations.upper_bound(address);
+  if (attribute != kCudaPointerDevice || found == state.allocations.begin()) return kInvalid;
+  const auto& [start, allocation] = *--found;
+  *static_cast<int*>(answer) = allocation.device;
+  return address - start < allocation.size ? kSuccess : kInvalid;
+}
+
 Status cuCtxSetCurrent(Handle context) {
+  if (context == nullptr) return kSuccess;
   state.isCuda = true;
   return hipSetDevice(static_cast<int>(reinterpret_cast<Address>(context)) - kFirstHandle);
+}
+
+int standInRetainedContexts() { return state.retainedContexts; }
+size_t standInAllocations() { return state.allocations.size(); }
+
+Address standInAllocate(size_t size, int device) {
+  Address address = 0;
+  allocate(&address, size);
+  state.allocations[address].device = device;
+  return address;
+}
+
+void standInFillOnStream(Handle stream, Address address, unsigned char byte, size_t size) {
+  state.pending.push_back({stream, address, byte, size});
 }
 }

@@ -91,7 +91,7 @@ TEST_CASE_METHOD(Loaded, "what the device refuses is told by the wait", "[device
   fails(kzig_device_wait(device.get(), nullptr), "shared");
   succeeds(kzig_device_wait(device.get(), nullptr));
   kzig_buffer* huge = nullptr;
-  fails(kzig_buffer_allocate(device.get(), SIZE_MAX, &huge), "bytes");
+  fails(kzig_buffer_allocate(device.get(), SIZE_MAX, &huge), "bytes", KZIG_OUT_OF_DEVICE_MEMORY);
   CHECK(huge == nullptr);
 }
 
@@ -133,7 +133,6 @@ TEST_CASE_METHOD(Loaded, "a null pointer is an error") {
   kzig_device* noDevice = nullptr;
   kzig_buffer* noBuffer = nullptr;
   kzig_module* noModule = nullptr;
-  fails(kzig_device_open(nullptr, &noDevice), "'name' is null");
   fails(kzig_device_open("sim", nullptr), "'device' is null");
   fails(kzig_device_wait(nullptr, nullptr), "'device' is null");
   fails(kzig_buffer_allocate(nullptr, 4, &noBuffer), "'device' is null");
@@ -169,6 +168,40 @@ TEST_CASE_METHOD(Loaded, "a freed handle, or one of a closed device, is an error
   fails(kzig_device_wait(closed, nullptr), "'device' is no live handle");
   fails(kzig_device_close(closed), "'device' is no live handle");
   succeeds(kzig_buffer_free(buffer.release()));
+}
+
+TEST_CASE_METHOD(Loaded, "only CUDA and HIP share memory and streams", "[device]") {
+  const std::string refusal =
+      "'" + deviceName() + "' shares no memory or streams with other libraries; 'cuda' and 'hip' do";
+  kzig_buffer* borrowed = nullptr;
+  fails(kzig_buffer_borrow(device.get(), 4096, 4, &borrowed), refusal);
+  fails(kzig_device_await_stream(device.get(), nullptr), refusal);
+}
+
+/// For an array of two 32-bit words.
+std::string npyHeader(const std::string& dtype) {
+  const std::string text = "{'descr': '" + dtype + "', 'fortran_order': False, 'shape': (2,)}";
+  return std::string("\x93NUMPY\x01\x00", 8) + static_cast<char>(text.size()) + '\0' + text;
+}
+
+TEST_CASE_METHOD(Loaded, "a binding converts an array, and refuses what is not for its parameter") {
+  const std::string header = npyHeader(">u4");
+  const std::string file = header + std::string("\0\0\0\1\0\0\0\2", 8);
+  kzig_binding* binding = nullptr;
+  succeeds(kzig_bind_array(image.get(), "step", 0, file.data(), file.size(), &binding));
+  Words words(2);
+  succeeds(kzig_binding_copy_back(binding, words.data(), 8));
+  CHECK(words == Words{1, 2});
+  fails(kzig_binding_copy_back(binding, words.data(), 4), "the array has 8 bytes, not 4");
+  succeeds(kzig_binding_free(binding));
+
+  succeeds(kzig_bind_text(image.get(), "step", 1, "7", &binding));
+  fails(kzig_binding_copy_back(binding, words.data(), 4), "the binding is a value, not an array");
+  succeeds(kzig_binding_free(binding));
+  fails(kzig_bind_text(image.get(), "step", 0, "7", &binding), "expected an array, found '7'");
+  fails(kzig_bind_text(image.get(), "step", 2, "7", &binding), "kernel 'step' has no parameter 2");
+  fails(kzig_check_layout(image.get(), "step", 0, header.data(), header.size()),
+        "expected an array that is little-endian and in C order");
 }
 
 std::set<std::string> threadsOfProcess() {

@@ -55,7 +55,8 @@ uint32_t compileAndLaunch(kzig_device* device, kzig_buffer* buffer, int number, 
                                         .source = source.c_str(),
                                         .target = platform.target,
                                         .cpu = platform.cpu,
-                                        .optimize = kModes[number % kModes.size()]};
+                                        .optimize = kModes[number % kModes.size()],
+                                        .skips_cache = 1};
   kzig_image* image = nullptr;
   kzig_diagnostics* diagnostics = nullptr;
   const kzig_result result = kzig_compile(&options, &image, &diagnostics);

@@ -134,6 +134,17 @@ class StandIn:
             assert shell.read("image").rstrip(b"\0") == shell.read(module).rstrip(b"\0")
             (shell.folder / "k.json").unlink(missing_ok=True)
 
+    def named_by_the_environment(self, shell: Shell) -> None:
+        shell.write("t.zig", "test {}")
+        settings = ["env", f"LD_LIBRARY_PATH={self.libraries}", f"KZIG_DEVICE={self.driver}:1", str(shell.program)]
+        launch = ["launch", KERNELS, "reverse", "--items", "1000", "out=zeros:4"]
+        shell.run(*settings, *launch)
+        assert [read_record(shell)[key] for key in ("device", "groups", "size")] == ["1", "4 1 1", "250 1 1"]
+        target, chip = CHIPS[self.driver][1].split()
+        shell.run(*settings, "test", "t.zig", "-target", target, "-mcpu", chip)
+        shell.run(*settings, *launch, "--device", "sim", status=1)
+        assert len(shell.read("launches").split()) == 2
+
     def reports(self, shell: Shell) -> None:
         shell.write("k.zig", PRINTING)
         launch = ["launch", "k.zig", "k", *ONE, "-O", "fast", "--device", self.driver, "x=zeros:1", "--out", "results"]
@@ -316,9 +327,13 @@ def agrees_with_header(folder: Path, flags: list[str], shell: Shell) -> None:
     shell.run(*COMPILER, "-fsyntax-only", "-idirafter", folder, *flags, FOLDER / "headers.cpp")
 
 
-def stand_in_tests(libraries: Path) -> dict[str, Test]:
+def build_stand_in(libraries: Path) -> None:
     execute([*COMPILER, "-shared", "-fPIC", FOLDER / "stand_in.cpp", "-o", "libcuda.so.1"], libraries).expect_status(0)
     (libraries / "libamdhip64.so").symlink_to("libcuda.so.1")
+
+
+def stand_in_tests(libraries: Path) -> dict[str, Test]:
+    build_stand_in(libraries)
     tests: dict[str, Test] = {"cuda names_an_unusable_library": names_an_unusable_library}
     tests["hip clamped_stack"] = StandIn(libraries, "hip").clamped_stack
     tests["hip stack_without_a_call"] = StandIn(libraries, "hip").stack_without_a_call
@@ -327,6 +342,7 @@ def stand_in_tests(libraries: Path) -> dict[str, Test]:
             StandIn.listing,
             StandIn.launch,
             StandIn.built_module,
+            StandIn.named_by_the_environment,
             StandIn.reports,
             StandIn.reports_after_a_fault,
             StandIn.tests_after_a_fault,

@@ -17,9 +17,9 @@ MOST_GROWTH = 256 << 10
 
 
 def run_program(build: Path, name: str, arguments: list[str], *variables: str) -> str:
-    command: list[str | Path] = ["env", f"LD_LIBRARY_PATH={build / 'lib'}", *variables, build / "test/library" / name]
     with tempfile.TemporaryDirectory() as folder:
-        outcome = execute([*command, *arguments], Path(folder))
+        settings = [f"LD_LIBRARY_PATH={build / 'lib'}", f"KZIG_GLOBAL_CACHE_DIR={folder}/cache", *variables]
+        outcome = execute(["env", *settings, build / "test/library" / name, *arguments], Path(folder))
     if outcome.status != 0:
         raise Failure(outcome.stdout + outcome.stderr)
     return outcome.stdout
@@ -44,7 +44,7 @@ def exported_by(library: Path) -> set[str]:
 
 def exports_only_the_api(build: Path) -> None:
     declared = set(re.findall(r"(?m)^KZIG_API .*?(\w+)\(", (ROOT / "src/api/include/kzig.h").read_text()))
-    compiling = {"kzig_compile", "kzig_diagnostics_list", "kzig_diagnostics_free"}
+    compiling = {name for name in declared if re.match("kzig_(compile|diagnostics|bind|check_layout)", name)}
     for name, expected in (("libkzig.so", declared), ("libkzig_runtime.so", declared - compiling)):
         if difference := exported_by(build / "lib" / name) ^ expected:
             raise Failure(f"{name}: {sorted(difference)}")

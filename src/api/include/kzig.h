@@ -1,7 +1,7 @@
 // kzig as a library: compile Zig kernels, and run them. doc/library.md is the guide.
 //
-// libkzig has all of this. libkzig_runtime has all but `kzig_compile`, its diagnostics, "sim" and "emu". A
-// program links one of the two.
+// libkzig has all of this. libkzig_runtime has all but `kzig_compile`, its diagnostics, the bindings, "sim"
+// and "emu". A program links one of the two.
 //
 // Any thread may call any function. A handle that is null, freed, or of a closed device gives `KZIG_ERROR`.
 // On an error, a function sets its output handles to null unless it says otherwise.
@@ -31,7 +31,11 @@ typedef enum kzig_result {
   // The host is out of memory.
   KZIG_OUT_OF_MEMORY = 4,
   // A bug in kzig.
-  KZIG_INTERNAL_ERROR = 5
+  KZIG_INTERNAL_ERROR = 5,
+  // The device has no room for a buffer or a module. It can still be used.
+  KZIG_OUT_OF_DEVICE_MEMORY = 6,
+  // From `kzig_device_open` in libkzig_runtime, where libkzig would have opened "sim" or "emu".
+  KZIG_NO_GPU = 7
 } kzig_result;
 
 // Why this thread's last failed call failed, as the command line would print it. It lasts until the next one.
@@ -45,6 +49,7 @@ typedef struct kzig_diagnostics kzig_diagnostics;
 typedef struct kzig_device kzig_device;
 typedef struct kzig_buffer kzig_buffer;
 typedef struct kzig_module kzig_module;
+typedef struct kzig_binding kzig_binding;
 
 // ---- Compiling
 
@@ -53,6 +58,12 @@ typedef struct kzig_import {
   const char* name;
   const char* path;
 } kzig_import;
+
+// `-DNAME=VALUE`, for `gpu.option`.
+typedef struct kzig_option {
+  const char* name;
+  const char* value;
+} kzig_option;
 
 // Only `path` is needed. Zero the rest for the defaults.
 typedef struct kzig_compile_options {
@@ -68,6 +79,11 @@ typedef struct kzig_compile_options {
   const char* optimize;
   const kzig_import* imports;
   size_t import_count;
+  const kzig_option* options;
+  size_t option_count;
+  // Unless this is set, an image is kept in kzig's global cache, and serves until a file that it read
+  // changes.
+  int skips_cache;
 } kzig_compile_options;
 
 // Unless `diagnostics` is null, it gets the errors or the warnings, whatever the result.
@@ -105,16 +121,40 @@ KZIG_API kzig_result kzig_image_info(kzig_image* image, const char** info, size_
 KZIG_API kzig_result kzig_image_parse(const void* code, size_t code_size, const char* info, size_t info_size,
                                       kzig_image** image);
 
+// The whole image as one string of bytes, with what the simulator needs and the names of the sources. It
+// lasts until the image is freed. Damaged bytes are refused. The simulator takes only what this release has
+// packed.
+KZIG_API kzig_result kzig_image_pack(kzig_image* image, const void** bytes, size_t* size);
+KZIG_API kzig_result kzig_image_unpack(const void* bytes, size_t size, kzig_image** image);
+
 // Modules that were loaded from it stay whole.
 KZIG_API kzig_result kzig_image_free(kzig_image* image);
 
 // ---- Devices. Each does its work in the order of the calls.
 
 // `name` is as `--device` spells it: "sim", "emu", or "cuda", "hip", "vulkan" or "opencl" and perhaps ":N".
+// Null stands for $KZIG_DEVICE, or else the first GPU, or else "sim". A driver that runs on the CPU is no
+// GPU.
 KZIG_API kzig_result kzig_device_open(const char* name, kzig_device** device);
 // Waits for the launches, and frees the device's buffers and modules. Their handles can then only be freed.
 // It closes the device even if it returns the error of a launch.
 KZIG_API kzig_result kzig_device_close(kzig_device* device);
+
+// The texts last until this thread describes a device again.
+typedef struct kzig_device_info {
+  // What opens this device again: "sim", "cuda:1".
+  const char* name;
+  // The two parts of that: "cuda" and 1.
+  const char* kind;
+  uint32_t index;
+  // The maker's name for it.
+  const char* product;
+  // What `kzig_compile` chooses for it, as `-target` and `-mcpu` spell them. `cpu` may be empty.
+  const char* target;
+  const char* cpu;
+} kzig_device_info;
+
+KZIG_API kzig_result kzig_device_describe(kzig_device* device, kzig_device_info* info);
 
 // What the launches since the last `kzig_device_wait` did.
 typedef struct kzig_report {
@@ -129,13 +169,21 @@ typedef struct kzig_report {
 } kzig_report;
 
 // Waits for the launches. If one failed, the first wait or copy after it gives its error. Unless `report` is
-// null, it is filled in then too.
+// null, it is filled in then too. The launches between the failure and that call do not run.
 KZIG_API kzig_result kzig_device_wait(kzig_device* device, kzig_report* report);
+
+// For "cuda" and "hip": waits for the launches, and for another library's `CUstream` or `hipStream_t`. kzig
+// itself uses the default stream, which is null, of the device's primary context.
+KZIG_API kzig_result kzig_device_await_stream(kzig_device* device, void* stream);
 
 // ---- Buffers. A copy waits for the launches before it, and has finished when it returns.
 
 // The buffer holds zeros.
 KZIG_API kzig_result kzig_buffer_allocate(kzig_device* device, size_t size, kzig_buffer** buffer);
+// For "cuda" and "hip": another library's memory on that device, in place. Its owner must keep it until the
+// launches that use it have ended; freeing the buffer does not free it.
+KZIG_API kzig_result kzig_buffer_borrow(kzig_device* device, uint64_t address, size_t size,
+                                        kzig_buffer** buffer);
 KZIG_API kzig_result kzig_buffer_write(kzig_buffer* buffer, size_t offset, const void* bytes, size_t size);
 KZIG_API kzig_result kzig_buffer_read(kzig_buffer* buffer, size_t offset, void* bytes, size_t size);
 // As a kernel would hold it, for a pointer within a struct or another buffer.
@@ -183,7 +231,7 @@ typedef struct kzig_grid {
   // Give one of these two. Items are rounded up to whole groups.
   uint32_t groups[3];
   uint32_t items[3];
-  // Not needed if the kernel fixes it.
+  // Not needed if the kernel fixes it. Nor with `items`: one is then chosen that divides them exactly.
   uint32_t group_size[3];
   uint32_t dynamic_shared_bytes;
   // Of each item; 0 for what the kernel needs.
@@ -193,6 +241,26 @@ typedef struct kzig_grid {
 // Checks and copies the arguments, queues the launch, and returns.
 KZIG_API kzig_result kzig_launch(kzig_module* module, const char* kernel, const kzig_grid* grid,
                                  const kzig_argument* arguments, size_t argument_count);
+
+// ---- Bindings: numpy's arrays as arguments, by the rules of `kzig launch` for .npy files. They are for the
+// bindings of other languages. `parameter` counts from 0, and an error does not name it.
+
+// `npy` is the content of such a file.
+KZIG_API kzig_result kzig_bind_array(kzig_image* image, const char* kernel, size_t parameter, const void* npy,
+                                     size_t size, kzig_binding** binding);
+// `text` is a number, "true", "false", or the name of an enum's field.
+KZIG_API kzig_result kzig_bind_text(kzig_image* image, const char* kernel, size_t parameter, const char* text,
+                                    kzig_binding** binding);
+// What the device must get: the value, or the content of a buffer. It lasts until the binding is freed.
+KZIG_API kzig_result kzig_binding_bytes(kzig_binding* binding, void** bytes, size_t* size);
+// Once the caller has read the buffer back into those bytes, gives the array's elements in its own dtype,
+// little-endian and in C order.
+KZIG_API kzig_result kzig_binding_copy_back(kzig_binding* binding, void* elements, size_t size);
+KZIG_API kzig_result kzig_binding_free(kzig_binding* binding);
+
+// Succeeds if the kernel can use an array's memory as it is. `npy` need hold only the header.
+KZIG_API kzig_result kzig_check_layout(kzig_image* image, const char* kernel, size_t parameter,
+                                       const void* npy, size_t size);
 
 #ifdef __cplusplus
 }

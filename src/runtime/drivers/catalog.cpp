@@ -8,6 +8,7 @@
 
 #include "runtime/drivers/driver.h"
 #include "support/failure.h"
+#include "support/process.h"
 #include "support/spelling.h"
 #include "support/split_join.h"
 
@@ -81,7 +82,29 @@ std::unique_ptr<Device> openByName(std::string_view name) {
   }
   const DeviceFacts& facts = devices[index];
   if (!facts.lack.empty()) throw Failure(fmt::format("{} lacks {}", facts.name, facts.lack));
-  return driver->open(index);
+  return driver->open({std::string(kind), static_cast<uint32_t>(index), facts.name});
+}
+
+std::optional<std::string> deviceFromEnvironment() { return environmentVariable("KZIG_DEVICE"); }
+
+std::unique_ptr<Device> openFirstGpu() {
+  for (const DriverEntry& entry : kDrivers) {
+    std::shared_ptr<Driver> driver;
+    std::vector<DeviceFacts> devices;
+    try {
+      driver = entry.open();
+      devices = driver->devices();
+    } catch (const Failure&) {
+      // Most machines lack most drivers. `listDevices` says why.
+      continue;
+    }
+    for (uint32_t index = 0; index < devices.size(); ++index) {
+      const DeviceFacts& facts = devices[index];
+      if (facts.isGpu && facts.lack.empty())
+        return driver->open({std::string(entry.name), index, facts.name});
+    }
+  }
+  return nullptr;
 }
 
 std::vector<std::string_view> deviceNames() {

@@ -75,6 +75,21 @@ class CudaDriver final : public VendorDriver {
     check(cuCtxSetCurrent(context), "open the device");
   }
 
+  /// The context ends unless another library, or another `Device`, has retained it too.
+  void deselect(int device) const noexcept override {
+    int handle = 0;
+    cuCtxSetCurrent(nullptr);
+    if (cuDeviceGet(&handle, device) == kSuccess) cuDevicePrimaryCtxRelease_v2(handle);
+  }
+
+  void checkAddress(Address address, int device) const override {
+    int owner = 0;
+    if (cuPointerGetAttribute(&owner, kCudaPointerDevice, address) != kSuccess)
+      throw Failure(fmt::format("CUDA knows no memory at address {:#x}", address));
+    if (owner != device)
+      throw Failure(fmt::format("the memory is on cuda:{}, not on cuda:{}", owner, device));
+  }
+
   Handle loadModule(const std::string& code) const override {
     std::string log(kLogBytes, '\0');
     std::array options = {kCudaErrorLog, kCudaErrorLogBytes};

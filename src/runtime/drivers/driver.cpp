@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <array>
 
-#include "support/failure.h"
+#include "runtime/failures.h"
 #include "support/format.h"
 #include "support/rounding.h"
 
@@ -38,7 +38,10 @@ void DriverDevice::chooseTarget(std::string& triple, std::string& chip) const {
 }
 
 std::unique_ptr<Buffer> DriverDevice::allocate(uint64_t size, std::string_view what) {
-  facts_.checkAtMost(size, facts_.limits.bufferBytes, fmt::format("bytes in {}", what));
+  if (const uint64_t limit = facts_.limits.bufferBytes; size > limit) {
+    throw OutOfDeviceMemory(
+        fmt::format("{} bytes in {} are too many; {} allows {}", size, what, facts_.name, limit));
+  }
   return makeBuffer(size);
 }
 
@@ -48,18 +51,32 @@ std::unique_ptr<LoadedModule> DriverDevice::load(const abi::Image& image) {
 }
 
 Outcome DriverModule::run(const Launch& launch) {
-  const Limits& limits = device_.limits;
+  checkLimits(launch);
+  start(launch);
+  return complete();
+}
+
+bool DriverModule::enqueue(const Launch& launch) {
+  if (needsCompletion()) return false;
+  checkLimits(launch);
+  start(launch);
+  return true;
+}
+
+void DriverModule::checkLimits(const Launch& launch) {
+  const DeviceFacts& facts = device();
+  const Limits& limits = facts.limits;
   const Grid& grid = launch.grid;
   for (size_t axis = 0; axis < grid.groups.size(); ++axis) {
-    device_.checkAtMost(grid.groupSize[axis], limits.groupSize[axis], kItemsAlong.at(axis));
-    device_.checkAtMost(grid.groups[axis], limits.groups[axis], kGroupsAlong.at(axis));
+    facts.checkAtMost(grid.groupSize[axis], limits.groupSize[axis], kItemsAlong.at(axis));
+    facts.checkAtMost(grid.groups[axis], limits.groups[axis], kGroupsAlong.at(axis));
   }
-  device_.checkAtMost(volume(grid.groupSize), limits.groupItems, "items in a group");
-  const KernelNeeds needs = needsOf(*launch.kernel);
-  device_.checkAtMost(volume(grid.groupSize), needs.mostGroupItems, "items in a group of this kernel");
-  device_.checkAtMost(needs.sharedBytes + launch.dynamicShared, limits.sharedBytes, "bytes of shared memory");
-  device_.checkAtMost(launch.parameters.size(), limits.parameterBytes, "bytes of parameters");
-  return dispatch(launch);
+  facts.checkAtMost(volume(grid.groupSize), limits.groupItems, "items in a group");
+  if (!needs_.contains(launch.kernel)) needs_.emplace(launch.kernel, needsOf(*launch.kernel));
+  const KernelNeeds& needs = needs_.at(launch.kernel);
+  facts.checkAtMost(volume(grid.groupSize), needs.mostGroupItems, "items in a group of this kernel");
+  facts.checkAtMost(needs.sharedBytes + launch.dynamicShared, limits.sharedBytes, "bytes of shared memory");
+  facts.checkAtMost(launch.parameters.size(), limits.parameterBytes, "bytes of parameters");
 }
 
 }  // namespace kzig::runtime::drivers

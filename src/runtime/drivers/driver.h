@@ -3,6 +3,7 @@
 /// What Vulkan, OpenCL, CUDA and HIP have in common.
 
 #include <cstdint>
+#include <map>
 #include <memory>
 #include <string>
 #include <vector>
@@ -31,6 +32,8 @@ struct DeviceFacts {
   Limits limits = {};
   /// Something that every launch needs and the device lacks; empty if there is nothing.
   std::string lack = {};
+  /// False for a driver that runs kernels on the CPU.
+  bool isGpu = true;
 
   /// Throws a `Failure` that says that there are too many of `what`.
   void checkAtMost(uint64_t count, uint64_t limit, std::string_view what) const;
@@ -42,7 +45,7 @@ class Driver : public std::enable_shared_from_this<Driver> {
 
   virtual std::vector<DeviceFacts> devices() const = 0;
   /// The device keeps its driver.
-  virtual std::unique_ptr<Device> open(size_t index) const = 0;
+  virtual std::unique_ptr<Device> open(DeviceIdentity identity) const = 0;
 };
 
 std::shared_ptr<Driver> openVulkan();
@@ -65,8 +68,8 @@ class DriverDevice : public Device {
   const DeviceFacts& facts() const { return facts_; }
 
  protected:
-  DriverDevice(const Driver& driver, DeviceFacts facts)
-      : owner_(driver.shared_from_this()), facts_(std::move(facts)) {}
+  DriverDevice(const Driver& driver, DeviceIdentity identity, DeviceFacts facts)
+      : Device(std::move(identity)), owner_(driver.shared_from_this()), facts_(std::move(facts)) {}
 
  private:
   /// It holds zeros, up to its `paddedSize`.
@@ -91,18 +94,27 @@ struct KernelNeeds {
 class DriverModule : public LoadedModule {
  public:
   Outcome run(const Launch& launch) final;
+  bool enqueue(const Launch& launch) final;
 
  protected:
-  explicit DriverModule(const DriverDevice& owner) : device_(owner.facts()) {}
+  explicit DriverModule(DriverDevice& owner) : owner_(owner) {}
 
-  const DeviceFacts& device() const { return device_; }
+  const DeviceFacts& device() const { return owner_.facts(); }
+  Outcome settle() const { return owner_.settle(); }
 
  private:
   virtual KernelNeeds needsOf(const abi::KernelInfo& kernel) = 0;
-  /// Returns when the kernel has ended.
-  virtual Outcome dispatch(const Launch& launch) = 0;
+  /// Hands the launch to the driver, for the device's `settle` to wait for.
+  virtual void start(const Launch& launch) = 0;
+  /// Whether `complete` has more to do than to wait.
+  virtual bool needsCompletion() const { return false; }
+  /// Waits for the launch that was just started.
+  virtual Outcome complete() { return settle(); }
 
-  const DeviceFacts& device_;
+  void checkLimits(const Launch& launch);
+
+  DriverDevice& owner_;
+  std::map<const abi::KernelInfo*, KernelNeeds> needs_;
 };
 
 }  // namespace kzig::runtime::drivers

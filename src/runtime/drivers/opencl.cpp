@@ -1,151 +1,22 @@
 // Runs kernels through OpenCL. Buffers are shared virtual memory, the only kind whose address a host knows.
 
-#define CL_TARGET_OPENCL_VERSION 300
-#include <CL/cl_ext.h>
 #include <fmt/core.h>
 
 #include <algorithm>
 #include <array>
 #include <cstdlib>
 #include <cstring>
+#include <map>
+#include <utility>
 
 #include "abi/parameters.h"
-#include "runtime/drivers/library.h"
+#include "runtime/drivers/opencl_api.h"
 #include "runtime/drivers/spirv_adaptation.h"
-#include "runtime/drivers/spirv_module.h"
 #include "support/failure.h"
-#include "support/split_join.h"
 
 namespace kzig::runtime::drivers {
+namespace opencl {
 namespace {
-
-struct Api {
-  Library library = {"OpenCL", {"libOpenCL.so.1"}};
-
-  KZIG_ENTRY(clBuildProgram);
-  KZIG_ENTRY(clCreateCommandQueueWithProperties);
-  KZIG_ENTRY(clCreateContext);
-  KZIG_ENTRY(clCreateKernel);
-  KZIG_ENTRY(clCreateProgramWithIL);
-  KZIG_ENTRY(clEnqueueNDRangeKernel);
-  KZIG_ENTRY(clEnqueueSVMMemFill);
-  KZIG_ENTRY(clEnqueueSVMMemcpy);
-  KZIG_ENTRY(clFinish);
-  KZIG_ENTRY(clGetDeviceIDs);
-  KZIG_ENTRY(clGetDeviceInfo);
-  KZIG_ENTRY(clGetEventProfilingInfo);
-  KZIG_ENTRY(clGetKernelWorkGroupInfo);
-  KZIG_ENTRY(clGetPlatformIDs);
-  KZIG_ENTRY(clGetProgramBuildInfo);
-  KZIG_ENTRY(clReleaseCommandQueue);
-  KZIG_ENTRY(clReleaseContext);
-  KZIG_ENTRY(clReleaseEvent);
-  KZIG_ENTRY(clReleaseKernel);
-  KZIG_ENTRY(clReleaseProgram);
-  KZIG_ENTRY(clSVMAlloc);
-  KZIG_ENTRY(clSVMFree);
-  KZIG_ENTRY(clSetKernelArg);
-  KZIG_ENTRY(clSetKernelArgSVMPointer);
-  KZIG_ENTRY(clSetKernelExecInfo);
-  KZIG_ENTRY(clWaitForEvents);
-};
-
-template <typename Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, cl_int (*)(Handle)>;
-
-std::string causeOf(cl_int status) {
-  switch (status) {
-    case CL_OUT_OF_HOST_MEMORY: return "the host is out of memory";
-    case CL_MEM_OBJECT_ALLOCATION_FAILURE: return "the device is out of memory";
-    case CL_OUT_OF_RESOURCES: return "the device is out of resources";
-    case CL_EXEC_STATUS_ERROR_FOR_EVENTS_IN_WAIT_LIST: return "it ended abnormally";
-    case CL_PLATFORM_NOT_FOUND_KHR: return "no driver is installed";
-    default: return fmt::format("error {}", status);
-  }
-}
-
-/// `action` completes "cannot".
-void check(cl_int status, std::string_view action) {
-  if (status != CL_SUCCESS) throw systemFailure(fmt::format("OpenCL cannot {}: {}", action, causeOf(status)));
-}
-
-/// Calls a function whose last parameter receives its status.
-template <typename Handle, typename Create, typename... Arguments>
-Owned<Handle> make(Create create, cl_int (*release)(Handle), std::string_view action,
-                   Arguments... arguments) {
-  cl_int status = CL_SUCCESS;
-  Owned<Handle> made(create(arguments..., &status), release);
-  check(status, action);
-  return made;
-}
-
-/// Calls one of the `clGet*Info` functions. The answer is empty if the driver does not know the question.
-template <typename Item, typename Get, typename... Question>
-std::vector<Item> ask(Get get, Question... question) {
-  size_t size = 0;
-  if (get(question..., 0, nullptr, &size) != CL_SUCCESS) return {};
-  std::vector<Item> answer(size / sizeof(Item));
-  check(get(question..., size, answer.data(), nullptr), "answer a query");
-  return answer;
-}
-
-template <typename Number, typename... Query>
-Number askNumber(Query... query) {
-  const std::vector<Number> answer = ask<Number>(query...);
-  return answer.empty() ? 0 : answer[0];
-}
-
-template <typename... Query>
-std::string askText(Query... query) {
-  const std::vector<char> answer = ask<char>(query...);
-  return {answer.begin(), std::ranges::find(answer, '\0')};
-}
-
-uint32_t saturate(size_t count) { return std::min<size_t>(count, UINT32_MAX); }
-
-std::string_view lackOf(const Api& api, cl_device_id device) {
-  if (askText(api.clGetDeviceInfo, device, CL_DEVICE_IL_VERSION).find("SPIR-V") == std::string::npos)
-    return "SPIR-V";
-  if (askNumber<cl_uint>(api.clGetDeviceInfo, device, CL_DEVICE_ADDRESS_BITS) != 64)
-    return "64-bit addresses";
-  const auto sharing = askNumber<cl_bitfield>(api.clGetDeviceInfo, device, CL_DEVICE_SVM_CAPABILITIES);
-  return (sharing & CL_DEVICE_SVM_COARSE_GRAIN_BUFFER) == 0 ? "shared virtual memory" : "";
-}
-
-bool dividesExactly(const Api& api, cl_device_id device) {
-  const auto singles = askNumber<cl_bitfield>(api.clGetDeviceInfo, device, CL_DEVICE_SINGLE_FP_CONFIG);
-  return (singles & CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT) != 0;
-}
-
-Offers offersOf(const Api& api, cl_device_id device) {
-  const std::string extensions = askText(api.clGetDeviceInfo, device, CL_DEVICE_EXTENSIONS);
-  Offers all;
-  for (const std::string_view extension : split(extensions, ' ')) all.emplace(extension);
-  if (dividesExactly(api, device)) all.emplace("CL_FP_CORRECTLY_ROUNDED_DIVIDE_SQRT");
-  return all;
-}
-
-bool isPoclOnCpu(const Api& api, cl_device_id device) {
-  const auto type = askNumber<cl_bitfield>(api.clGetDeviceInfo, device, CL_DEVICE_TYPE);
-  const std::string version = askText(api.clGetDeviceInfo, device, CL_DEVICE_VERSION);
-  return (type & CL_DEVICE_TYPE_CPU) != 0 && version.find("PoCL") != std::string::npos;
-}
-
-DeviceFacts factsOf(const Api& api, cl_device_id device) {
-  const auto get = api.clGetDeviceInfo;
-  std::vector<size_t> sizes = ask<size_t>(get, device, CL_DEVICE_MAX_WORK_ITEM_SIZES);
-  sizes.resize(3, 1);
-  return {.name = askText(get, device, CL_DEVICE_NAME),
-          .triple = "spirv64-opencl",
-          .chip = offersOf(api, device).contains("cl_khr_fp16") ? "generic+float16" : "",
-          .limits = {.groupItems = saturate(askNumber<size_t>(get, device, CL_DEVICE_MAX_WORK_GROUP_SIZE)),
-                     .groupSize = {saturate(sizes[0]), saturate(sizes[1]), saturate(sizes[2])},
-                     .groups = {UINT32_MAX, UINT32_MAX, UINT32_MAX},
-                     .sharedBytes = askNumber<cl_ulong>(get, device, CL_DEVICE_LOCAL_MEM_SIZE),
-                     .parameterBytes = askNumber<size_t>(get, device, CL_DEVICE_MAX_PARAMETER_SIZE),
-                     .bufferBytes = askNumber<cl_ulong>(get, device, CL_DEVICE_MAX_MEM_ALLOC_SIZE)},
-          .lack = std::string(lackOf(api, device))};
-}
 
 /// A context of one device, with one queue.
 struct Context {
@@ -157,6 +28,26 @@ struct Context {
         queue(make(api.clCreateCommandQueueWithProperties, api.clReleaseCommandQueue, "make a queue",
                    handle.get(), device, kQueueProperties.data())) {}
 
+  /// Waits for the kernels that were started.
+  Outcome settle() {
+    const std::vector<Owned<cl_event>> events = std::exchange(started, {});
+    if (events.empty()) return {};
+    // The queue is in order, and a driver need not pass a failure on to the later commands.
+    cl_event last = events.back().get();
+    cl_int status = api.clWaitForEvents(1, &last);
+    cl_ulong nanoseconds = 0;
+    for (const Owned<cl_event>& event : events) {
+      if (status == CL_SUCCESS)
+        status = askNumber<cl_int>(api.clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+      nanoseconds +=
+          askNumber<cl_ulong>(api.clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_END) -
+          askNumber<cl_ulong>(api.clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_START);
+    }
+    if (status != CL_SUCCESS)
+      return {.fault = Fault{"the kernel failed: " + causeOf(status)}, .isDeviceLost = true};
+    return {static_cast<double>(nanoseconds) * 1e-9};
+  }
+
   static constexpr std::array<cl_queue_properties, 3> kQueueProperties = {CL_QUEUE_PROPERTIES,
                                                                           CL_QUEUE_PROFILING_ENABLE, 0};
 
@@ -166,6 +57,10 @@ struct Context {
   Owned<cl_command_queue> queue;
   /// Every live buffer, since a kernel may reach one through an address in memory.
   std::vector<void*> buffers;
+  /// Counts the changes to that list.
+  uint64_t revision = 0;
+  /// Those of the kernels since the last `settle`.
+  std::vector<Owned<cl_event>> started;
 };
 
 /// Shared virtual memory.
@@ -177,12 +72,14 @@ class Allocation {
             static_cast<char*>(context_.api.clSVMAlloc(context_.handle.get(), flags, paddedSize(size), 0))) {
     if (start_ == nullptr) check(CL_MEM_OBJECT_ALLOCATION_FAILURE, "allocate a buffer");
     context_.buffers.push_back(start_);
+    ++context_.revision;
   }
   Allocation(const Allocation&) = delete;
   Allocation& operator=(const Allocation&) = delete;
 
   ~Allocation() {
     std::erase(context_.buffers, start_);
+    ++context_.revision;
     context_.api.clSVMFree(context_.handle.get(), start_);
   }
 
@@ -248,6 +145,12 @@ class OpenClModule final : public SpirvModule {
         program_(build()) {}
 
  private:
+  struct Kernel {
+    Owned<cl_kernel> handle;
+    /// Of the list of buffers that it was last told.
+    uint64_t revision = 0;
+  };
+
   Owned<cl_program> build() const {
     const std::vector<uint32_t> code = specialize(words(), abi::kStackBytesId, stackBytes_);
     Owned<cl_program> program = make(api_.clCreateProgramWithIL, api_.clReleaseProgram, "load the module",
@@ -265,7 +168,7 @@ class OpenClModule final : public SpirvModule {
   }
 
   KernelNeeds needsOf(const abi::KernelInfo& described) override {
-    const Owned<cl_kernel> kernel = findKernel(described.name);
+    const Owned<cl_kernel>& kernel = findKernel(described.name).handle;
     const auto get = api_.clGetKernelWorkGroupInfo;
     const auto reported = askNumber<cl_ulong>(get, kernel.get(), context_.device, CL_KERNEL_LOCAL_MEM_SIZE);
     return {std::max<uint64_t>(reported, described.declaredSharedBytes),
@@ -282,27 +185,30 @@ class OpenClModule final : public SpirvModule {
         launch.kernel->name));
   }
 
-  Outcome execute(const Launch& launch) override {
+  void dispatch(const Launch& launch) override {
     checkWaves(launch);
     if (!launch.kernel->stackBytes && launch.stackOrDefault() != stackBytes_) {
       stackBytes_ = launch.stackOrDefault();
+      kernels_.clear();
       program_ = build();
     }
-    const Owned<cl_kernel> kernel = findKernel(launch.kernel->name);
+    Kernel& kernel = findKernel(launch.kernel->name);
     const std::vector<abi::Slot> slots = abi::slotsOf(*launch.kernel);
-    pass(kernel.get(), slots, launch.parameters);
-    if (launch.kernel->usesDynamicShared) passDynamicShared(kernel.get(), slots.size(), launch.dynamicShared);
+    pass(kernel.handle.get(), slots, launch.parameters);
+    if (launch.kernel->usesDynamicShared)
+      passDynamicShared(kernel.handle.get(), slots.size(), launch.dynamicShared);
     // When PoCL 7.1 compiles a kernel for groups that are one item wide, it can run a branch twice.
     if (launch.grid.groupSize[0] == 1) setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
-    copyGlobals(abi::kWriteGlobalsKernel);
-    Outcome outcome = runKernel(kernel.get(), launch.grid);
-    if (!outcome.fault) copyGlobals(abi::kReadGlobalsKernel);
-    return outcome;
+    if (copiesGlobals()) copyGlobals(abi::kWriteGlobalsKernel);
+    startKernel(kernel, launch.grid);
   }
 
-  Owned<cl_kernel> findKernel(const std::string& name) const {
-    return make(api_.clCreateKernel, api_.clReleaseKernel, fmt::format("find kernel '{}'", name),
-                program_.get(), name.c_str());
+  Kernel& findKernel(std::string_view name) {
+    if (const auto found = kernels_.find(name); found != kernels_.end()) return found->second;
+    const std::string key(name);
+    Kernel kernel = {make(api_.clCreateKernel, api_.clReleaseKernel, fmt::format("find kernel '{}'", name),
+                          program_.get(), key.c_str())};
+    return kernels_.emplace(key, std::move(kernel)).first->second;
   }
 
   void pass(cl_kernel kernel, std::span<const abi::Slot> slots, std::string_view parameters) const {
@@ -324,22 +230,27 @@ class OpenClModule final : public SpirvModule {
     check(api_.clSetKernelArg(kernel, index + 1, sizeof bytes, &bytes), "pass shared memory");
   }
 
-  /// A host cannot reach the module's own globals, so `globals()` is a copy of them.
+  /// A host cannot reach the module's own globals.
+  bool copiesGlobals() const override { return globals() != nullptr; }
+  void fetchGlobals() override { copyGlobals(abi::kReadGlobalsKernel); }
+
   void copyGlobals(std::string_view copier) {
-    if (globals() == nullptr) return;
-    const Owned<cl_kernel> kernel = findKernel(std::string(copier));
-    check(api_.clSetKernelArgSVMPointer(kernel.get(), 0, reinterpret_cast<void*>(globals()->address())),
-          "pass a buffer");
-    if (const std::optional<Fault> fault = runKernel(kernel.get(), {}).fault)
+    Kernel& kernel = findKernel(copier);
+    check(
+        api_.clSetKernelArgSVMPointer(kernel.handle.get(), 0, reinterpret_cast<void*>(globals()->address())),
+        "pass a buffer");
+    startKernel(kernel, {});
+    if (const std::optional<Fault> fault = settle().fault)
       throw systemFailure("OpenCL cannot copy the globals: " + fault->message);
   }
 
-  Outcome runKernel(cl_kernel kernel, const Grid& grid) const {
+  void startKernel(Kernel& kernel, const Grid& grid) const {
     const std::span buffers = context_.buffers;
-    if (!buffers.empty()) {
-      check(api_.clSetKernelExecInfo(kernel, CL_KERNEL_EXEC_INFO_SVM_PTRS, buffers.size_bytes(),
+    if (kernel.revision != context_.revision && !buffers.empty()) {
+      check(api_.clSetKernelExecInfo(kernel.handle.get(), CL_KERNEL_EXEC_INFO_SVM_PTRS, buffers.size_bytes(),
                                      buffers.data()),
             "pass a buffer");
+      kernel.revision = context_.revision;
     }
     std::array<size_t, 3> groupSize = {};
     std::array<size_t, 3> items = {};
@@ -348,15 +259,10 @@ class OpenClModule final : public SpirvModule {
       items[axis] = groupSize[axis] * grid.groups[axis];
     }
     cl_event event = nullptr;
-    check(api_.clEnqueueNDRangeKernel(context_.queue.get(), kernel, items.size(), nullptr, items.data(),
-                                      groupSize.data(), 0, nullptr, &event),
+    check(api_.clEnqueueNDRangeKernel(context_.queue.get(), kernel.handle.get(), items.size(), nullptr,
+                                      items.data(), groupSize.data(), 0, nullptr, &event),
           "start the kernel");
-    const Owned<cl_event> owner(event, api_.clReleaseEvent);
-    if (const cl_int status = api_.clWaitForEvents(1, &event); status != CL_SUCCESS)
-      return {.fault = Fault{"the kernel failed: " + causeOf(status)}, .isDeviceLost = true};
-    const auto start = askNumber<cl_ulong>(api_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_START);
-    const auto end = askNumber<cl_ulong>(api_.clGetEventProfilingInfo, event, CL_PROFILING_COMMAND_END);
-    return {static_cast<double>(end - start) * 1e-9};
+    context_.started.emplace_back(event, api_.clReleaseEvent);
   }
 
   const Api& api_;
@@ -364,12 +270,15 @@ class OpenClModule final : public SpirvModule {
   /// What the program is built for.
   uint32_t stackBytes_ = kDefaultStackBytes;
   Owned<cl_program> program_;
+  std::map<std::string, Kernel, std::less<>> kernels_;
 };
 
 class OpenClDevice final : public DriverDevice {
  public:
-  OpenClDevice(const Driver& driver, const Api& api, cl_device_id id)
-      : DriverDevice(driver, factsOf(api, id)), context_(api, id) {}
+  OpenClDevice(const Driver& driver, DeviceIdentity identity, const Api& api, cl_device_id id)
+      : DriverDevice(driver, std::move(identity), factsOf(api, id)), context_(api, id) {}
+
+  Outcome settle() override { return context_.settle(); }
 
   std::unique_ptr<Buffer> allocateMapped(uint64_t size) override {
     const auto sharing =
@@ -406,8 +315,9 @@ class OpenClDriver final : public Driver {
     return all;
   }
 
-  std::unique_ptr<Device> open(size_t index) const override {
-    return std::make_unique<OpenClDevice>(*this, api_, ids_[index]);
+  std::unique_ptr<Device> open(DeviceIdentity identity) const override {
+    cl_device_id id = ids_[identity.index];
+    return std::make_unique<OpenClDevice>(*this, std::move(identity), api_, id);
   }
 
  private:
@@ -427,7 +337,8 @@ class OpenClDriver final : public Driver {
 };
 
 }  // namespace
+}  // namespace opencl
 
-std::shared_ptr<Driver> openOpenCl() { return std::make_shared<OpenClDriver>(); }
+std::shared_ptr<Driver> openOpenCl() { return std::make_shared<opencl::OpenClDriver>(); }
 
 }  // namespace kzig::runtime::drivers

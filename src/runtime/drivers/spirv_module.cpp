@@ -29,15 +29,25 @@ SpirvModule::SpirvModule(DriverDevice& owner, const abi::Image& image, const Off
   globals_->write(0, info_.globalsBlock->content);
 }
 
-Outcome SpirvModule::dispatch(const Launch& launch) {
+void SpirvModule::start(const Launch& launch) {
   if (launch.kernel->usesBoundVariables) {
     throw Failure(fmt::format(
         "kernel '{}' uses a bound buffer or a push constant variable, and kzig can pass only parameters",
         launch.kernel->name));
   }
-  Outcome outcome = execute(launch);
+  dispatch(launch);
+}
+
+bool SpirvModule::needsCompletion() const {
+  return copiesGlobals() || findGlobal(abi::kWaveErrorSymbol, 0) != nullptr;
+}
+
+Outcome SpirvModule::complete() {
+  Outcome outcome = settle();
   isDeviceLost_ = isDeviceLost_ || outcome.isDeviceLost;
-  if (!outcome.fault) outcome.fault = takeWaveError();
+  if (outcome.fault) return outcome;
+  if (copiesGlobals()) fetchGlobals();
+  outcome.fault = takeWaveError();
   return outcome;
 }
 

@@ -41,10 +41,15 @@ class SpirvModule : public DriverModule {
   Buffer* globals() const { return globals_.get(); }
 
  private:
-  /// Returns when the kernel has ended.
-  virtual Outcome execute(const Launch& launch) = 0;
+  /// As `start`.
+  virtual void dispatch(const Launch& launch) = 0;
+  /// Whether `globals()` is only a copy, which `fetchGlobals` must bring up to date after each launch.
+  virtual bool copiesGlobals() const { return false; }
+  virtual void fetchGlobals() {}
 
-  Outcome dispatch(const Launch& launch) final;
+  void start(const Launch& launch) final;
+  bool needsCompletion() const final;
+  Outcome complete() final;
   std::optional<Fault> takeWaveError();
   const abi::Globals::Variable* findGlobal(std::string_view name, uint64_t size) const;
 

@@ -4,8 +4,9 @@
 
 #include <algorithm>
 #include <cstring>
+#include <utility>
 
-#include "support/failure.h"
+#include "runtime/failures.h"
 
 namespace kzig::runtime::drivers::vendor {
 namespace {
@@ -16,12 +17,11 @@ std::string_view productOf(Vendor vendor) { return vendor == Vendor::cuda ? "CUD
 
 void* keyOf(uintptr_t number) { return reinterpret_cast<void*>(number); }
 
-class VendorBuffer final : public Buffer {
+/// Memory of the device, whoever owns it.
+class VendorBuffer : public Buffer {
  public:
-  VendorBuffer(const VendorDriver& driver, uint64_t size) : Buffer(size), driver_(driver) {
-    driver.check(driver.api.allocate(&address_, paddedSize(size)), "allocate a buffer");
-  }
-  ~VendorBuffer() override { driver_.api.free(address_); }
+  VendorBuffer(const VendorDriver& driver, Address address, uint64_t size)
+      : Buffer(size), driver_(driver), address_(address) {}
 
   uint64_t address() const override { return address_; }
 
@@ -34,7 +34,23 @@ class VendorBuffer final : public Buffer {
   }
 
   const VendorDriver& driver_;
-  Address address_ = 0;
+  Address address_;
+};
+
+class OwnBuffer final : public VendorBuffer {
+ public:
+  OwnBuffer(const VendorDriver& driver, uint64_t size)
+      : VendorBuffer(driver, allocate(driver, size), size), api_(driver.api) {}
+  ~OwnBuffer() override { api_.free(address()); }
+
+ private:
+  static Address allocate(const VendorDriver& driver, uint64_t size) {
+    Address address = 0;
+    driver.check(driver.api.allocate(&address, paddedSize(size)), "allocate a buffer");
+    return address;
+  }
+
+  const Api& api_;
 };
 
 /// Memory of the host that kernels can reach. Reading it takes no call, so it outlasts a fault.
@@ -64,13 +80,80 @@ class MappedMemory final : public Buffer {
   Address address_ = 0;
 };
 
-/// Everything goes to the default stream, so it happens in order.
+/// The launches that the driver has been given, each between two events. Everything goes to the default
+/// stream, so it happens in order.
+class Stream {
+ public:
+  Stream(const VendorDriver& driver, const DeviceFacts& device)
+      : driver_(driver), api_(driver.api), device_(device) {}
+
+  /// `launch` calls the driver, and gives its status.
+  template <typename Call>
+  void start(const Call& launch) {
+    if (timers_.size() == started_) timers_.push_back({makeEvent(), makeEvent()});
+    const Timer& timer = timers_[started_];
+    note(api_.recordEvent(timer.start.get(), nullptr));
+    const Status status = launch();
+    note(api_.recordEvent(timer.end.get(), nullptr));
+    if (status == kSuccess) {
+      ++started_;
+      return;
+    }
+    // Any call may be the first to hear of a fault. Unlike a refusal, a fault fails later calls too.
+    note(api_.awaitEvent(timer.end.get()));
+    if (status_ == kSuccess) driver_.check(status, "start the kernel");
+  }
+
+  Outcome settle() {
+    const std::span timers = std::span(timers_).first(std::exchange(started_, 0));
+    if (!timers.empty()) note(api_.awaitEvent(timers.back().end.get()));
+    if (status_ != kSuccess) {
+      return {
+          .fault = Fault{fmt::format("the kernel failed on {}: {}", device_.name, driver_.causeOf(status_))},
+          .isDeviceLost = true};
+    }
+    Outcome outcome;
+    for (const auto& [start, end] : timers) {
+      float milliseconds = 0;
+      driver_.check(api_.millisecondsBetween(&milliseconds, start.get(), end.get()), "read the timer");
+      outcome.seconds += milliseconds / 1000.0;
+    }
+    return outcome;
+  }
+
+ private:
+  struct Timer {
+    Owned start;
+    Owned end;
+  };
+
+  void note(Status status) {
+    if (status_ == kSuccess) status_ = status;
+  }
+
+  Owned makeEvent() const {
+    Handle event = nullptr;
+    driver_.check(api_.makeEvent(&event, 0), "make a timer");
+    return {event, api_.destroyEvent};
+  }
+
+  const VendorDriver& driver_;
+  const Api& api_;
+  const DeviceFacts& device_;
+  /// They are used again; the first `started_` are in use.
+  std::vector<Timer> timers_;
+  size_t started_ = 0;
+  /// The first fault.
+  Status status_ = kSuccess;
+};
+
 class VendorModule final : public DriverModule {
  public:
-  VendorModule(const DriverDevice& owner, const VendorDriver& driver, const std::string& code)
+  VendorModule(DriverDevice& owner, const VendorDriver& driver, Stream& stream, const std::string& code)
       : DriverModule(owner),
         driver_(driver),
         api_(driver.api),
+        stream_(stream),
         code_(code),
         module_(driver.loadModule(code), api_.unloadModule) {}
 
@@ -109,51 +192,64 @@ class VendorModule final : public DriverModule {
     return {driver_.askKernel(kernel, kKernelSharedBytes), driver_.askKernel(kernel, kKernelGroupItems)};
   }
 
-  Owned makeEvent() const {
-    Handle event = nullptr;
-    driver_.check(api_.makeEvent(&event, 0), "make a timer");
-    return {event, api_.destroyEvent};
-  }
-
-  Outcome dispatch(const Launch& launch) override {
+  void start(const Launch& launch) override {
     Handle kernel = findKernel(launch.kernel->name);
     driver_.prepare({launch.kernel->name, kernel, code_}, launch);
     std::string block = launch.parameters;
     size_t size = block.size();
     std::array<void*, 5> extra = {keyOf(kParametersKey), block.data(), keyOf(kParameterBytesKey), &size,
                                   keyOf(api_.vendor == Vendor::cuda ? kCudaEndKey : kHipEndKey)};
-    const auto& [groups, groupSize] = launch.grid;
-    const Owned start = makeEvent();
-    const Owned end = makeEvent();
-    driver_.check(api_.recordEvent(start.get(), nullptr), "start the timer");
-    const Status started =
-        api_.launch(kernel, groups[0], groups[1], groups[2], groupSize[0], groupSize[1], groupSize[2],
-                    launch.dynamicShared, nullptr, nullptr, block.empty() ? nullptr : extra.data());
-    // Any of the three calls may be the first to hear of a fault. Unlike a refusal, a fault fails later calls
-    // too.
-    Status status = api_.recordEvent(end.get(), nullptr);
-    if (status == kSuccess) status = api_.awaitEvent(end.get());
-    if (status != kSuccess) {
-      return {
-          .fault = Fault{fmt::format("the kernel failed on {}: {}", device().name, driver_.causeOf(status))},
-          .isDeviceLost = true};
-    }
-    driver_.check(started, "start the kernel");
-    float milliseconds = 0;
-    driver_.check(api_.millisecondsBetween(&milliseconds, start.get(), end.get()), "read the timer");
-    return {milliseconds / 1000.0};
+    const Triple& groups = launch.grid.groups;
+    const Triple& groupSize = launch.grid.groupSize;
+    stream_.start([&] {
+      return api_.launch(kernel, groups[0], groups[1], groups[2], groupSize[0], groupSize[1], groupSize[2],
+                         launch.dynamicShared, nullptr, nullptr, block.empty() ? nullptr : extra.data());
+    });
   }
 
   const VendorDriver& driver_;
   const Api& api_;
+  Stream& stream_;
   const std::string& code_;
   Owned module_;
 };
 
+/// Keeps a device selected for as long as it lives.
+class Selection {
+ public:
+  Selection(const VendorDriver& driver, int device) : driver_(driver), device_(device) {
+    driver.select(device);
+  }
+  Selection(const Selection&) = delete;
+  Selection& operator=(const Selection&) = delete;
+  ~Selection() { driver_.deselect(device_); }
+
+  int device() const { return device_; }
+
+ private:
+  const VendorDriver& driver_;
+  int device_;
+};
+
 class VendorDevice final : public DriverDevice {
  public:
-  VendorDevice(const VendorDriver& driver, DeviceFacts described)
-      : DriverDevice(driver, std::move(described)), driver_(driver) {}
+  VendorDevice(const VendorDriver& driver, const DeviceIdentity& identity, DeviceFacts described)
+      : DriverDevice(driver, identity, std::move(described)),
+        driver_(driver),
+        selection_(driver, static_cast<int>(identity.index)),
+        stream_(driver, facts()) {}
+
+  Outcome settle() override { return stream_.settle(); }
+
+  std::unique_ptr<Buffer> borrow(uint64_t address, uint64_t size) override {
+    // Libraries give an empty array any address.
+    if (size != 0) driver_.checkAddress(address, selection_.device());
+    return std::make_unique<VendorBuffer>(driver_, address, size);
+  }
+
+  void awaitStream(void* stream) override {
+    driver_.check(driver_.api.awaitStream(stream), "wait for a stream");
+  }
 
   std::unique_ptr<Buffer> allocateMapped(uint64_t size) override {
     return std::make_unique<MappedMemory>(driver_, size);
@@ -161,16 +257,18 @@ class VendorDevice final : public DriverDevice {
 
  private:
   std::unique_ptr<Buffer> makeBuffer(uint64_t size) override {
-    auto buffer = std::make_unique<VendorBuffer>(driver_, size);
+    auto buffer = std::make_unique<OwnBuffer>(driver_, size);
     driver_.check(driver_.api.fill(buffer->address(), 0, paddedSize(size)), "clear a buffer");
     return buffer;
   }
 
   std::unique_ptr<LoadedModule> makeModule(const abi::Image& image) override {
-    return std::make_unique<VendorModule>(*this, driver_, image.code);
+    return std::make_unique<VendorModule>(*this, driver_, stream_, image.code);
   }
 
   const VendorDriver& driver_;
+  Selection selection_;
+  Stream stream_;
 };
 
 }  // namespace
@@ -189,10 +287,8 @@ std::vector<DeviceFacts> VendorDriver::devices() const {
   return all;
 }
 
-std::unique_ptr<Device> VendorDriver::open(size_t index) const {
-  const auto ordinal = static_cast<int>(index);
-  select(ordinal);
-  return std::make_unique<VendorDevice>(*this, describe(ordinal));
+std::unique_ptr<Device> VendorDriver::open(DeviceIdentity identity) const {
+  return std::make_unique<VendorDevice>(*this, identity, describe(static_cast<int>(identity.index)));
 }
 
 uint32_t VendorDriver::askKernel(Handle kernel, int attribute) const {
@@ -226,7 +322,9 @@ std::string VendorDriver::causeOf(Status status) const {
 
 void VendorDriver::check(Status status, std::string_view action) const {
   if (status == kSuccess) return;
-  throw Failure(fmt::format("{} cannot {}: {}", productOf(api.vendor), action, causeOf(status)));
+  const std::string message = fmt::format("{} cannot {}: {}", productOf(api.vendor), action, causeOf(status));
+  if (status == kOutOfMemory) throw OutOfDeviceMemory(message);
+  throw Failure(message);
 }
 
 }  // namespace kzig::runtime::drivers::vendor

@@ -38,7 +38,7 @@ struct Kernel {
 class VendorDriver : public Driver {
  public:
   std::vector<DeviceFacts> devices() const final;
-  std::unique_ptr<Device> open(size_t index) const final;
+  std::unique_ptr<Device> open(DeviceIdentity identity) const final;
 
   /// Throws a `Failure` if `status` is a failure. `action` completes "cannot".
   void check(Status status, std::string_view action) const;
@@ -49,6 +49,12 @@ class VendorDriver : public Driver {
   /// Gets the launch the stack and the shared memory that it asks for. Throws a `Failure` if it cannot.
   virtual void prepare(const Kernel& kernel, const Launch& launch) const = 0;
   uint32_t askKernel(Handle kernel, int attribute) const;
+  /// Throws a `Failure` if the driver can tell that the address is not in this device's memory.
+  virtual void checkAddress(Address /*address*/, int /*device*/) const {}
+  /// Later calls on this thread go to the device.
+  virtual void select(int device) const = 0;
+  /// Undoes `select`.
+  virtual void deselect(int /*device*/) const noexcept {}
 
   const Api api;
 
@@ -63,8 +69,6 @@ class VendorDriver : public Driver {
   /// Null if the driver has none.
   virtual const char* nameOf(Status status) const = 0;
   virtual DeviceFacts describe(int device) const = 0;
-  /// Later calls on this thread go to the device.
-  virtual void select(int device) const = 0;
 };
 
 }  // namespace kzig::runtime::drivers::vendor

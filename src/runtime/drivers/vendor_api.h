@@ -41,19 +41,22 @@ using SetLimit = Status(int, size_t);
   X(destroyEvent, cuEventDestroy_v2, hipEventDestroy, Status(Handle))                                     \
   X(recordEvent, cuEventRecord, hipEventRecord, Status(Handle, Handle))                                   \
   X(awaitEvent, cuEventSynchronize, hipEventSynchronize, Status(Handle))                                  \
+  X(awaitStream, cuStreamSynchronize, hipStreamSynchronize, Status(Handle))                               \
   X(millisecondsBetween, cuEventElapsedTime, hipEventElapsedTime, Status(float*, Handle, Handle))
 
 /// What only one has: the symbol and the type.
-#define KZIG_CUDA_FUNCTIONS(X)                      \
-  X(cuGetErrorName, Status(Status, const char**))   \
-  X(cuDeviceGet, Status(int*, int))                 \
-  X(cuDeviceGetName, Status(char*, int, int))       \
-  X(cuDeviceGetAttribute, Status(int*, int, int))   \
-  X(cuDeviceTotalMem_v2, Status(size_t*, int))      \
-  X(cuDevicePrimaryCtxRetain, Status(Handle*, int)) \
-  X(cuCtxSetCurrent, Status(Handle))                \
-  X(cuCtxSetLimit, SetLimit)                        \
-  X(cuFuncSetAttribute, Status(Handle, int, int))   \
+#define KZIG_CUDA_FUNCTIONS(X)                          \
+  X(cuGetErrorName, Status(Status, const char**))       \
+  X(cuDeviceGet, Status(int*, int))                     \
+  X(cuDeviceGetName, Status(char*, int, int))           \
+  X(cuDeviceGetAttribute, Status(int*, int, int))       \
+  X(cuDeviceTotalMem_v2, Status(size_t*, int))          \
+  X(cuDevicePrimaryCtxRetain, Status(Handle*, int))     \
+  X(cuDevicePrimaryCtxRelease_v2, Status(int))          \
+  X(cuPointerGetAttribute, Status(void*, int, Address)) \
+  X(cuCtxSetCurrent, Status(Handle))                    \
+  X(cuCtxSetLimit, SetLimit)                            \
+  X(cuFuncSetAttribute, Status(Handle, int, int))       \
   X(cuModuleLoadDataEx, Status(Handle*, const void*, unsigned, int*, void**))
 
 #define KZIG_HIP_FUNCTIONS(X)                            \
@@ -64,6 +67,7 @@ using SetLimit = Status(int, size_t);
   X(hipSetDevice, Status(int))
 
 inline constexpr Status kSuccess = 0;
+inline constexpr Status kOutOfMemory = 2;
 inline constexpr Status kNoDevice = 100;
 inline constexpr Status kNotFound = 500;
 
@@ -74,6 +78,9 @@ inline constexpr int kKernelLocalBytes = 3;
 
 /// For `cuFuncSetAttribute`.
 inline constexpr int kCudaKernelDynamicShared = 8;
+
+/// For `cuPointerGetAttribute`.
+inline constexpr int kCudaPointerDevice = 9;
 
 /// For `askLimit` and `SetLimit`.
 inline constexpr int kStackLimit = 0;

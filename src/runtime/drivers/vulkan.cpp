@@ -7,114 +7,12 @@
 #include <map>
 #include <tuple>
 
-#include "runtime/drivers/vulkan_api.h"
+#include "runtime/drivers/vulkan_context.h"
 #include "support/failure.h"
 
 namespace kzig::runtime::drivers {
 namespace vulkan {
 namespace {
-
-/// Destroys something that a device has made.
-template <typename Handle>
-struct Destroyer {
-  VkDevice device = nullptr;
-  void (*destroy)(VkDevice, Handle, const VkAllocationCallbacks*) = nullptr;
-
-  void operator()(Handle handle) const { destroy(device, handle, nullptr); }
-};
-
-template <typename Handle>
-using Owned = std::unique_ptr<std::remove_pointer_t<Handle>, Destroyer<Handle>>;
-
-/// Destroys a device or an instance.
-template <typename Handle>
-struct RootDestroyer {
-  void (*destroy)(Handle, const VkAllocationCallbacks*) = nullptr;
-
-  void operator()(Handle handle) const { destroy(handle, nullptr); }
-};
-
-template <typename Handle>
-using Root = std::unique_ptr<std::remove_pointer_t<Handle>, RootDestroyer<Handle>>;
-
-/// A logical device with one queue, which runs one batch of commands at a time.
-class Context {
- public:
-  Context(const Api& entries, const Adapter& physical) : api(entries), adapter(physical) {
-    const uint32_t family = adapter.family->index;
-    const float priority = 1;
-    const VkDeviceQueueCreateInfo queue = {.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
-                                           .queueFamilyIndex = family,
-                                           .queueCount = 1,
-                                           .pQueuePriorities = &priority};
-    const VkDeviceCreateInfo info = {
-        .sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
-        .pNext = &adapter.features,
-        .queueCreateInfoCount = 1,
-        .pQueueCreateInfos = &queue,
-        .enabledExtensionCount = static_cast<uint32_t>(adapter.extensions.size()),
-        .ppEnabledExtensionNames = adapter.extensions.data()};
-    VkDevice made = nullptr;
-    check(api.vkCreateDevice(adapter.handle, &info, nullptr, &made), "open the device");
-    device_ = {made, {api.vkDestroyDevice}};
-    api.vkGetDeviceQueue(made, family, 0, &queue_);
-
-    pool_ = make(api.vkCreateCommandPool, api.vkDestroyCommandPool, "make a command pool",
-                 {.sType = VK_STRUCTURE_TYPE_COMMAND_POOL_CREATE_INFO,
-                  .flags = VK_COMMAND_POOL_CREATE_RESET_COMMAND_BUFFER_BIT,
-                  .queueFamilyIndex = family});
-    const VkCommandBufferAllocateInfo commands = {.sType = VK_STRUCTURE_TYPE_COMMAND_BUFFER_ALLOCATE_INFO,
-                                                  .commandPool = pool_.get(),
-                                                  .commandBufferCount = 1};
-    check(api.vkAllocateCommandBuffers(made, &commands, &commands_), "make a command buffer");
-  }
-
-  VkDevice device() const { return device_.get(); }
-
-  template <typename Handle, typename Info>
-  Owned<Handle> make(VkResult (*create)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*),
-                     decltype(Destroyer<Handle>::destroy) destroy, std::string_view action,
-                     const std::type_identity_t<Info>& info) const {
-    Handle made = nullptr;
-    check(create(device(), &info, nullptr, &made), action);
-    return {made, {device(), destroy}};
-  }
-
-  /// Runs the commands that `record` adds, and waits until the host and later commands see their writes.
-  template <typename Record>
-  void submit(std::string_view action, const Record& record) const {
-    check(trySubmit(action, record), action);
-  }
-
-  /// The same, but gives the result of running them.
-  template <typename Record>
-  VkResult trySubmit(std::string_view action, const Record& record) const {
-    const VkCommandBufferBeginInfo begin = {VK_STRUCTURE_TYPE_COMMAND_BUFFER_BEGIN_INFO};
-    check(api.vkBeginCommandBuffer(commands_, &begin), action);
-    record(commands_);
-    const VkMemoryBarrier barrier = {
-        .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-        .srcAccessMask = VK_ACCESS_MEMORY_WRITE_BIT,
-        .dstAccessMask = VK_ACCESS_MEMORY_READ_BIT | VK_ACCESS_MEMORY_WRITE_BIT | VK_ACCESS_HOST_READ_BIT};
-    api.vkCmdPipelineBarrier(commands_, VK_PIPELINE_STAGE_ALL_COMMANDS_BIT,
-                             VK_PIPELINE_STAGE_ALL_COMMANDS_BIT | VK_PIPELINE_STAGE_HOST_BIT, 0, 1, &barrier,
-                             0, nullptr, 0, nullptr);
-    check(api.vkEndCommandBuffer(commands_), action);
-    const VkSubmitInfo batch = {
-        .sType = VK_STRUCTURE_TYPE_SUBMIT_INFO, .commandBufferCount = 1, .pCommandBuffers = &commands_};
-    const VkResult submitted = api.vkQueueSubmit(queue_, 1, &batch, nullptr);
-    return submitted == VK_SUCCESS ? api.vkQueueWaitIdle(queue_) : submitted;
-  }
-
-  const Api& api;
-  const Adapter& adapter;
-
- private:
-  Root<VkDevice> device_;
-  Owned<VkCommandPool> pool_;
-  VkQueue queue_ = nullptr;
-  VkCommandBuffer commands_ = nullptr;
-};
 
 /// Every device has memory of both kinds for a buffer.
 enum class Home : VkMemoryPropertyFlags {
@@ -242,7 +140,7 @@ constexpr auto kSpecializationMap = std::to_array<VkSpecializationMapEntry>({
 
 class VulkanModule final : public SpirvModule {
  public:
-  VulkanModule(DriverDevice& owner, const Context& context, const abi::Image& image)
+  VulkanModule(DriverDevice& owner, Context& context, const abi::Image& image)
       : SpirvModule(owner, image, context.adapter.offers()), api_(context.api), context_(context) {
     const Api& api = context.api;
     const Adapter& adapter = context.adapter;
@@ -258,10 +156,6 @@ class VulkanModule final : public SpirvModule {
                             {.sType = VK_STRUCTURE_TYPE_PIPELINE_LAYOUT_CREATE_INFO,
                              .pushConstantRangeCount = 1,
                              .pPushConstantRanges = &range});
-    timestamps_ = context_.make(api.vkCreateQueryPool, api.vkDestroyQueryPool, "make a timer",
-                                {.sType = VK_STRUCTURE_TYPE_QUERY_POOL_CREATE_INFO,
-                                 .queryType = VK_QUERY_TYPE_TIMESTAMP,
-                                 .queryCount = 2});
   }
 
  private:
@@ -271,25 +165,13 @@ class VulkanModule final : public SpirvModule {
     return needs;
   }
 
-  Outcome execute(const Launch& launch) override {
+  void dispatch(const Launch& launch) override {
     Owned<VkPipeline>& pipeline =
         pipelines_[{launch.kernel, launch.grid.groupSize, launch.dynamicShared, launch.stackOrDefault()}];
     if (pipeline == nullptr) pipeline = makePipeline(launch);
     std::string constants = launch.parameters;
     constants.resize(device().limits.parameterBytes);
-    const VkResult result = context_.trySubmit("run the kernel", [&](VkCommandBuffer commands) {
-      const auto [x, y, z] = launch.grid.groups;
-      api_.vkCmdResetQueryPool(commands, timestamps_.get(), 0, 2);
-      api_.vkCmdBindPipeline(commands, VK_PIPELINE_BIND_POINT_COMPUTE, pipeline.get());
-      api_.vkCmdPushConstants(commands, layout_.get(), VK_SHADER_STAGE_COMPUTE_BIT, 0, constants.size(),
-                              constants.data());
-      api_.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_TOP_OF_PIPE_BIT, timestamps_.get(), 0);
-      api_.vkCmdDispatch(commands, x, y, z);
-      api_.vkCmdWriteTimestamp(commands, VK_PIPELINE_STAGE_BOTTOM_OF_PIPE_BIT, timestamps_.get(), 1);
-    });
-    if (result == VK_ERROR_DEVICE_LOST) return {.fault = Fault{causeOf(result)}, .isDeviceLost = true};
-    check(result, "run the kernel");
-    return {elapsedSeconds()};
+    context_.dispatch(pipeline.get(), layout_.get(), constants, launch.grid.groups);
   }
 
   Owned<VkPipeline> makePipeline(const Launch& launch) {
@@ -311,30 +193,20 @@ class VulkanModule final : public SpirvModule {
     return {made, {context_.device(), api_.vkDestroyPipeline}};
   }
 
-  double elapsedSeconds() const {
-    std::array<uint64_t, 2> ticks = {};
-    check(api_.vkGetQueryPoolResults(context_.device(), timestamps_.get(), 0, ticks.size(), sizeof ticks,
-                                     ticks.data(), sizeof ticks[0],
-                                     VK_QUERY_RESULT_64_BIT | VK_QUERY_RESULT_WAIT_BIT),
-          "read the timer");
-    const Adapter& adapter = context_.adapter;
-    const uint64_t elapsed = (ticks[1] - ticks[0]) & (UINT64_MAX >> (64 - adapter.family->clockBits));
-    return static_cast<double>(elapsed) * adapter.properties.limits.timestampPeriod * 1e-9;
-  }
-
   const Api& api_;
-  const Context& context_;
+  Context& context_;
   Owned<VkShaderModule> shader_;
   Owned<VkPipelineLayout> layout_;
-  Owned<VkQueryPool> timestamps_;
   /// By kernel, group size, and bytes of dynamic shared memory and of stack.
   std::map<std::tuple<const abi::KernelInfo*, Triple, uint32_t, uint32_t>, Owned<VkPipeline>> pipelines_;
 };
 
 class VulkanDevice final : public DriverDevice {
  public:
-  VulkanDevice(const Driver& driver, const Api& api, const Adapter& adapter)
-      : DriverDevice(driver, adapter.facts()), context_(api, adapter) {}
+  VulkanDevice(const Driver& driver, DeviceIdentity identity, const Api& api, const Adapter& adapter)
+      : DriverDevice(driver, std::move(identity), adapter.facts()), context_(api, adapter) {}
+
+  Outcome settle() override { return context_.settle(); }
 
   std::unique_ptr<Buffer> allocateMapped(uint64_t size) override {
     return std::make_unique<HostBuffer>(context_, size);
@@ -375,8 +247,9 @@ class VulkanDriver final : public Driver {
     return all;
   }
 
-  std::unique_ptr<Device> open(size_t index) const override {
-    return std::make_unique<VulkanDevice>(*this, api_, *adapters_[index]);
+  std::unique_ptr<Device> open(DeviceIdentity identity) const override {
+    const Adapter& adapter = *adapters_[identity.index];
+    return std::make_unique<VulkanDevice>(*this, std::move(identity), api_, adapter);
   }
 
  private:

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "support/failure.h"
+#include "runtime/failures.h"
 
 namespace kzig::runtime::drivers::vulkan {
 namespace {
@@ -38,7 +38,10 @@ std::string causeOf(VkResult result) {
 }
 
 void check(VkResult result, std::string_view action) {
-  if (result < VK_SUCCESS) throw systemFailure(fmt::format("Vulkan cannot {}: {}", action, causeOf(result)));
+  if (result >= VK_SUCCESS) return;
+  const std::string message = fmt::format("Vulkan cannot {}: {}", action, causeOf(result));
+  if (result == VK_ERROR_OUT_OF_DEVICE_MEMORY) throw OutOfDeviceMemory(message);
+  throw systemFailure(message);
 }
 
 Adapter::Adapter(const Api& api, VkPhysicalDevice device) : handle(device) {
@@ -89,7 +92,8 @@ DeviceFacts Adapter::facts() const {
                      .sharedBytes = limits.maxComputeSharedMemorySize,
                      .parameterBytes = limits.maxPushConstantsSize,
                      .bufferBytes = properties11_.maxMemoryAllocationSize},
-          .lack = std::string(lack())};
+          .lack = std::string(lack()),
+          .isGpu = properties.deviceType != VK_PHYSICAL_DEVICE_TYPE_CPU};
 }
 
 Offers Adapter::offers() const {

@@ -5,7 +5,7 @@
 #   test       build, then run every test
 #   sanitize   build in build/sanitize with ASan and UBSan, then run the tests with that
 #   races      build libkzig in build/races with TSan, then compile and launch from two threads
-#   package    build, then make a .tar.gz and a .deb in build/packages
+#   package    build, then make a .tar.gz, a .deb and a wheel in build/packages
 #   gpu-kit    build, then pack build/kzig-gpu-kit.tar.gz, which tests and times kzig on a machine with a GPU
 #   stage1     build only build/kzig1, the bootstrap compiler, which needs no LLVM
 # Missing Debian packages are installed first. Set KZIG_ZIG_LIB to Zig 0.17.0's lib folder to fetch no copy of it.
@@ -25,6 +25,8 @@ readonly test_packages=(
   catch2 python3-venv ocl-icd-opencl-dev qemu-user git make pkgconf groff-base zsh fish chromium libclang-rt-22-dev
 )
 readonly suites=(cases cli library drivers behavior c_abi maths kernels workarounds spirv random_kernels reference)
+# Python cannot load a library that was built with the sanitizers, and the rest need the packages.
+readonly release_suites=(packages gpu_kit)
 
 folder=build
 cmake_flags=(-DKZIG_WITH_LLVM=ON)
@@ -101,8 +103,9 @@ build() {
 
 package() {
   rm -rf build/packages
-  build package
+  build package kzig_combined
   rm -r build/packages/_CPack_Packages
+  python3 src/packaging/wheel_backend.py build
 }
 
 gpu_kit() {
@@ -171,7 +174,7 @@ main() {
       build kzig kzig1 unit_tests
       package
       gpu_kit
-      run_tests "${suites[@]}" packages gpu_kit
+      run_tests "${suites[@]}" "${release_suites[@]}"
       ;;
     sanitize)
       install_for_tests
@@ -187,7 +190,7 @@ main() {
       ;;
     gpu-kit)
       install_packages "${build_packages[@]}" "${kit_packages[@]}"
-      build kzig
+      build kzig libkzig_runtime kzig_combined
       gpu_kit
       ;;
     stage1)

@@ -1,10 +1,12 @@
 """The kit's tests for one device. They are found in the folders of test/, so a new one needs no edit here."""
 
 import fcntl
+import importlib.util
 import math
 import os
 import re
 import shutil
+import sys
 import tempfile
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
@@ -82,12 +84,31 @@ def run_through_library(device: Device, folder: Path) -> None:
     queued_launches.run(library, device.name, folder / "k", folder / "k.json")
 
 
+def run_on_torch_tensors(device: Device, folder: Path) -> None:
+    settings = [f"PYTHONPATH={os.pathsep.join([str(ROOT / 'python'), *sys.path])}", f"KZIG_LIBRARY={device.kzig}"]
+    execute(
+        ["env", *settings, sys.executable, "-B", ROOT / "test/kit/torch_tensors.py", device.name], folder
+    ).expect_status(0)
+
+
+def torch_checks(device: Device) -> Iterator[Test]:
+    if not device.name.startswith(("cuda", "hip")):
+        print(f"SKIPPED PyTorch's tensors on {device.name}, which is no CUDA or HIP device")
+    elif importlib.util.find_spec("torch") is None:
+        print(f"SKIPPED PyTorch's tensors on {device.name}: torch is not installed")
+    else:
+        yield Test(
+            "python", device.name, "torch tensors", partial(in_new_folder, partial(run_on_torch_tensors, device))
+        )
+
+
 def checks(device: Device) -> Iterator[Test]:
     """Those that take longest to tell the least come last, where the deadline would cut them off."""
     if device.name != "sim":
         yield Test(
             "library", device.name, "queued launches", partial(in_new_folder, partial(run_through_library, device))
         )
+    yield from torch_checks(device)
     for form in maths.FORMATS:
         title = f"f{form.bits}"
         measure = partial(maths.measure, device.kzig, ["--device", device.name], form, MATHS_SAMPLES, title)

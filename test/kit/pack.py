@@ -46,6 +46,9 @@ def main() -> None:
         kit = Path(folder, NAME)
         install: list[str | Path] = ["cmake", "--install", build, "--component", "compiler", "--prefix", kit, "--strip"]
         subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
+        # This one is also the library that the Python package loads.
+        shutil.copy(build / "lib/libkzig_combined.so", kit / "bin/kzig")
+        shutil.copytree(ROOT / "src/api/python", kit / "python", ignore=shutil.ignore_patterns("__pycache__"))
         add_libraries(kit)
         for name in TEST_FOLDERS:
             shutil.copytree(ROOT / "test" / name, kit / "test" / name, ignore=shutil.ignore_patterns("__pycache__"))

@@ -57,6 +57,20 @@ def queues_launches_through_the_library(kit: Path, shell: Shell) -> None:
     assert f"after 1000 launches the counts are [{1000 % 256 * 0x01010101} " in report, report
 
 
+def brings_the_python_package(kit: Path, shell: Shell) -> None:
+    settings = (
+        "env",
+        f"PYTHONPATH={kit}/python",
+        f"KZIG_LIBRARY={kit}/bin/kzig",
+        f"KZIG_GLOBAL_CACHE_DIR={shell.folder}",
+    )
+    script = "import kzig, torch_tensors; print(kzig.Device('sim').compile(source=torch_tensors.SOURCE))"
+    shutil.copy(kit / "test/kit/torch_tensors.py", shell.folder)
+    assert shell.run(*settings, sys.executable, "-c", script).stdout == "<kzig.Module on sim: add>\n"
+    run = ("env", f"PYTHON={sys.executable}", f"{kit}/run", "--device=sim", "kernels/saxpy in fast")
+    assert "SKIPPED PyTorch's tensors on sim" in shell.run(*run).stdout
+
+
 def reports_a_missing_driver(kit: Path, shell: Shell) -> None:
     report = report_of(kit, shell, "--device", "cuda:99,sim", "kernels/saxpy in fast", status=1)
     assert "| cuda:99 | **Missing:** " in report and "| kernels | sim | 1 | 0 | 0 |" in report, report
@@ -100,6 +114,7 @@ def main() -> int:
     tests = (
         runs_each_part_on_the_simulator,
         queues_launches_through_the_library,
+        brings_the_python_package,
         reports_a_missing_driver,
         stops_at_the_deadline,
         reports_wrong_results_of_a_driver,

@@ -14,12 +14,21 @@ from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
 
+import numpy as np
+
 from cli import run_test
 from harness import ROOT, execute, is_selected, parser, run_all
 from shell import Shell
 from spirv_drivers import SpirvDrivers
 
 RAMP = ("ramp", "--items", "4", "--group-size", "4", "a=2.5", "b=1", "y=zeros:4")
+PYTHON_RAMP = """
+import numpy as np
+import kzig
+y = np.zeros(4, np.float32)
+kzig.Device("sim").compile("saxpy.zig").ramp.over(4)(2.5, 1, y)
+print(y.tolist())
+"""
 # Words of each licence, by the name of its file.
 LICENCES = {
     "Apache-2.0": "TERMS AND CONDITIONS",
@@ -209,6 +218,27 @@ def cmake_names_a_wrong_argument(packages: Unpacked, shell: Shell) -> None:
         assert message in configure(packages, shell, arguments, status=1)
 
 
+def the_wheel_runs_a_kernel(packages: Unpacked, shell: Shell) -> None:
+    """The new environment gets nothing else but numpy, and that from this one, so no registry is asked."""
+    [wheel] = packages.debian_file.parent.glob("*.whl")
+    shell.run(sys.executable, "-m", "venv", "--without-pip", "new env")
+    python, command = shell.folder / "new env/bin/python", shell.folder / "new env/bin/kzig"
+    shell.run(sys.executable, "-m", "pip", "--python", python, "install", "--quiet", "--no-deps", "--no-index", wheel)
+    [site] = shell.folder.glob("new env/lib/*/site-packages")
+    for folder in Path(np.__file__).parents[1].glob("numpy*"):
+        (site / folder.name).symlink_to(folder)
+    shutil.copy(ROOT / "doc/examples/saxpy.zig", shell.folder)
+    bare = ("env", "-i", f"HOME={shell.folder}")
+    assert shell.run(*bare, python, "-c", PYTHON_RAMP).stdout == "[1.0, 3.5, 6.0, 8.5]\n"
+    assert shell.run(*bare, command, "launch", "saxpy.zig", *RAMP).stdout == "y: float32[4] = [1, 3.5, 6, 8.5]\n"
+    shell.write("t.zig", "test {}")
+    shell.run(*bare, command, "test", "t.zig")
+    assert (site / "kzig/py.typed").exists() and len(list(site.glob("kzig-*.dist-info/licenses/*"))) > len(LICENCES)
+    listing = shell.run(*bare, "/usr/bin/ldd", site / "kzig/lib/libkzig.so").stdout
+    foreign = {name for name, path in re.findall(r"(\S+) => (.*)", listing) if not path.startswith(str(site))}
+    assert foreign <= {"libc.so.6", "libm.so.6", "libstdc++.so.6", "libgcc_s.so.1"}, listing
+
+
 def a_clone_has_all_that_the_build_reads(packages: Unpacked, shell: Shell) -> None:
     """Ninja's dry run fails if any input is missing. test/from_clone.sh goes on to build."""
     if not (ROOT / ".git").exists():
@@ -244,6 +274,7 @@ def main() -> int:
             depends_on_each_shared_library,
             cmake_passes_modules_and_options,
             cmake_names_a_wrong_argument,
+            the_wheel_runs_a_kernel,
             a_clone_has_all_that_the_build_reads,
         )
     }

@@ -40,5 +40,6 @@ pub const GroupId = entry.GroupId;
 pub const DispatchThreadId = entry.DispatchThreadId;
 pub const GroupIndex = entry.GroupIndex;
 
+pub const option = @import("gpu/option.zig").option;
 pub const print = @import("gpu/print.zig").print;
 pub const testing = @import("gpu/testing.zig");

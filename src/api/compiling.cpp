@@ -117,6 +117,7 @@ std::shared_ptr<const abi::Image> compile(const kzig_compile_options& given, Dia
 
   compiler::Compilation compilation(std::move(job));
   compilation.throwErrors();
+  checkOptionsAreRead(compilation.job().options, compilation.optionsRead());
   compiler::MadeImage made =
       makeImage(compilation, {.instrument = mayBeSimulated ? sim::instrument : nullptr});
   diagnostics.addAll(compilation.warnings().items());

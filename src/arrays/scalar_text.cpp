@@ -4,38 +4,15 @@
 
 #include "abi/type_names.h"
 #include "support/failure.h"
-#include "support/float.h"
+#include "support/number_text.h"
 
 namespace kzig::arrays {
 namespace {
 
 using Kind = ElementType::Kind;
 
-/// Removes any sign, and returns whether it was a minus.
-bool takeSign(std::string_view& text) {
-  const bool isNegative = text.starts_with('-');
-  if (isNegative || text.starts_with('+')) text.remove_prefix(1);
-  return isNegative;
-}
-
-std::optional<BigInt> parseInteger(std::string_view text) {
-  const bool isNegative = takeSign(text);
-  unsigned base = 10;
-  if (text.starts_with("0x")) base = 16;
-  if (text.starts_with("0o")) base = 8;
-  if (text.starts_with("0b")) base = 2;
-  const std::optional<BigInt> magnitude = BigInt::parse(text.substr(base == 10 ? 0 : 2), base);
-  return magnitude && isNegative ? -*magnitude : magnitude;
-}
-
-std::string withoutUnderscores(std::string_view text) {
-  std::string digits(text);
-  std::erase(digits, '_');
-  return digits;
-}
-
 BigInt integerWithin(const BigInt& least, const BigInt& greatest, std::string_view text) {
-  const std::optional<BigInt> value = parseInteger(withoutUnderscores(text));
+  const std::optional<BigInt> value = parseInteger(text);
   if (value && *value >= least && *value <= greatest) return *value;
   throw Failure(
       fmt::format("expected an integer from {} to {}, found '{}'", toText(least), toText(greatest), text));
@@ -58,18 +35,14 @@ FloatFormat floatFormatOf(uint32_t bits) {
 
 BigInt floatBits(const ElementType& type, std::string_view text) {
   const FloatFormat format = floatFormatOf(type.bits);
-  std::string_view digits = text;
-  const bool isNegative = takeSign(digits);
-  std::optional<Float> value = Float::parse(withoutUnderscores(digits), format);
-  if (value && value->isInf()) throw Failure(fmt::format("{} is too large for '{}'", text, type.name));
-  if (digits == "inf") value = Float::infinity();
-  if (digits == "nan") value = Float::nan();
+  if (isTooLarge(text, format)) throw Failure(fmt::format("{} is too large for '{}'", text, type.name));
+  const std::optional<Float> value = parseFloat(text, format);
   if (!value) throw Failure(fmt::format("expected a number, found '{}'", text));
-  return (isNegative ? value->negate() : *value).toBits(format);
+  return value->toBits(format);
 }
 
 BigInt enumValue(const ElementType& type, std::string_view text) {
-  const std::optional<BigInt> number = parseInteger(withoutUnderscores(text));
+  const std::optional<BigInt> number = parseInteger(text);
   for (const EnumMember& member : type.members) {
     if (member.name == text || member.value == number) return member.value;
   }
@@ -110,7 +83,7 @@ std::string parseBits(uint64_t size, std::string_view text) {
   const abi::SharedType integer = abi::layoutNamed(fmt::format("u{}", size * 8));
   if (integer == nullptr || integer->size != size) return parseScalar({.size = size}, text);
   const abi::SharedType real = abi::layoutNamed(fmt::format("f{}", size * 8));
-  const bool isInteger = text == "true" || text == "false" || parseInteger(withoutUnderscores(text));
+  const bool isInteger = text == "true" || text == "false" || parseInteger(text);
   return isInteger || real == nullptr ? parseIntegerOfEitherSign(size, text) : parseScalar(*real, text);
 }
 

@@ -40,6 +40,7 @@ Compilation& analyze(Job job, const CompileFlags& flags) {
   Compilation& compilation = *new Compilation(std::move(job));
   if (flags.verboseAir) fmt::print(stderr, "{}", compilation.airText());
   compilation.throwErrors();
+  checkOptionsAreRead(compilation.job().options, compilation.optionsRead());
   return compilation;
 }
 

@@ -116,6 +116,15 @@ void addNamedModule(CompileFlags& flags, Value value) {
   addModule(flags, name, value.substr(equals + 1));
 }
 
+void addUserOption(CompileFlags& flags, Value text) {
+  const size_t equals = text.find('=');
+  if (text.empty() || equals == 0)
+    throw Failure(fmt::format("expected NAME=VALUE after '-D', found '{}'", text));
+  // A name alone turns a bool on, as it does for `zig build`.
+  const Value value = equals == Value::npos ? "true" : text.substr(equals + 1);
+  flags.userOptions.push_back({std::string(text.substr(0, equals)), std::string(value)});
+}
+
 void addLibrary(CompileFlags& flags, Value name) {
   // glibc keeps these only for old link lines; Zig also takes each to mean the C library.
   constexpr auto kPartsOfLibc = std::to_array<Value>({"c", "m", "dl", "rt", "pthread", "util"});
@@ -178,6 +187,7 @@ constexpr auto kTargetFlags = std::to_array<CompileFlag>({
 constexpr auto kSourceFlags = std::to_array<CompileFlag>({
     {{"-M", attached_value, "NAME=FILE", "Declare a module; the first is the main one"}, addNamedModule},
     {{"--dep", value, "[IMPORT=]NAME", "Let the next module import module NAME"}, addDependency},
+    {{"-D", attached_value, "NAME=VALUE", "Give a value to the calls of gpu.option that read NAME"}, addUserOption},
     {{"--zig-lib-dir", value, "DIR", "Take std and compiler_rt from another lib folder"}, store<&F::zigLibDir>},
     {{"--cache-dir", value, "DIR", "Where results for your sources go; by default, the global cache"}, store<&F::cacheDir>},
     {{"--global-cache-dir", value, "DIR", "Where results for the libraries go"}, store<&F::globalCacheDir>},

@@ -34,6 +34,8 @@ const std::vector<std::string>& Compilation::inputs() const { return state_->ana
 
 const std::vector<uint64_t>& Compilation::inputHashes() const { return state_->analysis.inputHashes(); }
 
+const std::set<std::string>& Compilation::optionsRead() const { return state_->analysis.optionsRead(); }
+
 std::vector<sema::Test> Compilation::tests() const { return state_->analysis.tests(); }
 
 std::string Compilation::airText() const {

@@ -3,6 +3,7 @@
 /// One compilation, from a job through Sema. Back ends take it from there.
 
 #include <memory>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -34,6 +35,8 @@ class Compilation {
   /// Every source and embedded file that was read.
   const std::vector<std::string>& inputs() const;
   const std::vector<uint64_t>& inputHashes() const;
+  /// The names that `gpu.option` was called with, for `checkOptionsAreRead`.
+  const std::set<std::string>& optionsRead() const;
   std::vector<sema::Test> tests() const;
   /// Each function's AIR, with Liveness.
   std::string airText() const;

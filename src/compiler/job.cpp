@@ -164,6 +164,7 @@ BuiltinOptions resolveBuiltinOptions(const Options& options, Goal goal) {
 
 Job makeJob(Options options, Goal goal) {
   checkModules(options);
+  checkUserOptions(options);
   if (options.name.find('/') != std::string::npos) {
     throw Failure(
         fmt::format("'--name {}' is a path; use -femit-bin=FILE to place the output", options.name));

@@ -1,5 +1,7 @@
 #include "compiler/options.h"
 
+#include <algorithm>
+
 #include "support/failure.h"
 #include "support/format.h"
 #include "support/spelling.h"
@@ -33,6 +35,23 @@ OptimizeMode parseOptimizeMode(std::string_view name) {
   }
   throw Failure(fmt::format("unrecognized optimization mode '{}'{}; the choices are {}", name,
                             didYouMean(name, spellings), join(optimizeModeNames(), ", ")));
+}
+
+void checkUserOptions(const Options& options) {
+  for (const auto& [name, value] : options.userOptions) {
+    const std::string& first = std::ranges::find(options.userOptions, name, &UserOption::name)->value;
+    if (first != value)
+      throw Failure(fmt::format("'-D{}' is given twice, as '{}' and as '{}'", name, first, value));
+  }
+}
+
+void checkOptionsAreRead(const Options& options, const std::set<std::string>& read) {
+  const std::vector<std::string_view> names(read.begin(), read.end());
+  for (const auto& [name, value] : options.userOptions) {
+    if (read.contains(name)) continue;
+    throw Failure(fmt::format("'-D{}={}' has no effect: no call of 'gpu.option' reads '{}'{}", name, value,
+                              name, didYouMean(name, names)));
+  }
 }
 
 }  // namespace kzig::compiler

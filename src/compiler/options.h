@@ -6,6 +6,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -52,6 +53,12 @@ struct ModuleOption {
   std::optional<std::string> text = {};
 };
 
+/// `-DNAME=VALUE`. The call of `gpu.option` that reads it says what type the value has.
+struct UserOption {
+  std::string name;
+  std::string value;
+};
+
 /// The flags that Zig takes for each module. kzig compiles all modules alike.
 struct CodeOptions {
   std::string target = {};
@@ -72,6 +79,7 @@ struct Options {
   std::vector<ModuleOption> modules = {};
   CodeOptions code = {};
   bool contractFloats = false;
+  std::vector<UserOption> userOptions = {};
 
   std::string name = {};
   PerArtifact<EmitOption> emit = {};
@@ -103,5 +111,11 @@ struct Options {
 std::vector<std::string_view> optimizeModeNames();
 /// Also takes Zig's older names, such as `ReleaseFast`. Throws a `Failure` that lists the choices.
 OptimizeMode parseOptimizeMode(std::string_view name);
+
+/// Throws a `Failure` if one name has two values.
+void checkUserOptions(const Options& options);
+/// Throws a `Failure` if a user option is not in `read`: the union of `Compilation::optionsRead` over all
+/// compilations of one program.
+void checkOptionsAreRead(const Options& options, const std::set<std::string>& read);
 
 }  // namespace kzig::compiler

@@ -158,6 +158,7 @@ const std::vector<Diagnostic>& Analysis::errors() const { return sema_->errors; 
 const std::string& Analysis::log() const { return sema_->log; }
 const std::vector<std::string>& Analysis::inputs() const { return sema_->inputs; }
 const std::vector<uint64_t>& Analysis::inputHashes() const { return sema_->inputHashes; }
+const std::set<std::string>& Analysis::optionsRead() const { return sema_->optionsRead; }
 
 std::vector<Test> Analysis::tests() const {
   std::vector<Test> tests;

@@ -2,8 +2,10 @@
 
 /// Sema's interface: from modules of source files to a program of AIR.
 
+#include <map>
 #include <memory>
 #include <optional>
+#include <set>
 #include <string>
 #include <vector>
 
@@ -48,6 +50,8 @@ struct Options {
   const Module* tested = nullptr;
   /// If there are any, only tests whose names contain one are kept.
   std::vector<std::string> testFilters;
+  /// The text of each value that `gpu.option` can give, by name.
+  std::map<std::string, std::string> userOptions;
 
   OptimizeMode mode = OptimizeMode::debug;
   bool strip = false;
@@ -82,6 +86,8 @@ class Analysis {
   const std::vector<std::string>& inputs() const;
   /// `hashBytes` of each of those, as it was read.
   const std::vector<uint64_t>& inputHashes() const;
+  /// The names that `gpu.option` was called with.
+  const std::set<std::string>& optionsRead() const;
   /// What `builtin.test_functions` lists.
   std::vector<Test> tests() const;
 

@@ -172,6 +172,7 @@ struct Sema {
   std::vector<Location> logSites;
   std::vector<std::string> inputs;
   std::vector<uint64_t> inputHashes;
+  std::set<std::string> optionsRead;
 
   std::deque<Job> jobs;
   /// The units that are under way. Each waits for the next.

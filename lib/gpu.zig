@@ -40,6 +40,9 @@ pub const GroupId = entry.GroupId;
 pub const DispatchThreadId = entry.DispatchThreadId;
 pub const GroupIndex = entry.GroupIndex;
 
+pub const Device = @import("gpu/host/Device.zig");
+pub const Buffer = @import("gpu/host/buffer.zig").Buffer;
+
 pub const option = @import("gpu/option.zig").option;
 pub const print = @import("gpu/print.zig").print;
 pub const testing = @import("gpu/testing.zig");

@@ -3,6 +3,7 @@
 
 #include "cli/commands.h"
 #include "cli/gpu_tests.h"
+#include "cli/launched_kernels.h"
 #include "codegen/llvm/host_cpu.h"
 #include "compiler/emit.h"
 #include "support/bug.h"
@@ -35,6 +36,8 @@ std::string finishWithLlvm(const Job& /*job*/, std::string /*binary*/) { bug(kNe
 namespace cli {
 
 int runGpuTests(const CompileFlags& /*flags*/) { throw Failure(kNeedsLlvm); }
+
+bool embedLaunchedKernels(Compilation& /*compilation*/, const CompileFlags& /*flags*/) { bug(kNeedsLlvm); }
 
 int launchCommand(Arguments& /*arguments*/) { throw Failure(kNeedsLlvm); }
 

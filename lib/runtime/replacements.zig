@@ -1,4 +1,4 @@
-//! What stands in on a GPU for the parts of `std` that need an operating system. src/sema/decls/replacements.cpp lists them.
+//! What stands in for the parts of `std` that a target lacks. src/sema/decls/replacements.cpp lists them.
 
 const std = @import("std");
 
@@ -14,3 +14,6 @@ pub fn defaultLog(
     const source = if (scope == .default) "" else "(" ++ @tagName(scope) ++ ")";
     print(level.asText() ++ source ++ ": " ++ format ++ "\n", args);
 }
+
+/// On a CPU, where a kernel is only launched. A group size of 1, 1, 1 leaves that to the launch.
+pub const kernel: std.lang.CallingConvention = .{ .spirv_kernel = .{ .x = 1, .y = 1, .z = 1 } };

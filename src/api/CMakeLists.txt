@@ -41,3 +41,5 @@ target_link_options(kzig_combined PRIVATE ${start_code} LINKER:--entry=_start LI
 set_target_properties(kzig_combined PROPERTIES EXCLUDE_FROM_ALL ON)
 
 add_custom_target(libraries DEPENDS libkzig libkzig_runtime)
+
+include(embedded.cmake)

@@ -58,12 +58,13 @@ int build(Arguments& arguments, Goal goal) {
 /// A program built in order to be run. Unless the flags give it a place, it is removed with this object.
 class BuiltProgram {
  public:
-  BuiltProgram(const CompileFlags& flags, Goal goal) {
+  BuiltProgram(CompileFlags flags, Goal goal) {
     const Job job = makeJob(flags.options(), goal);
     PerArtifact<std::string> paths = outputPaths(job, false);
     std::string& binary = paths[Artifact::binary];
     const bool hasNoPlace = !flags.emit[Artifact::binary].isWanted.has_value();
     if (hasNoPlace) binary = folder_.emplace().file(job.name);
+    flags.runsAtOnce = hasNoPlace && flags.testCommand.empty() && !flags.testNoExec;
     buildArtifacts(job, paths, flags);
     if (binary.empty()) return;
     path_ = canonicalPath(binary);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cstdio>
 
+#include "cli/launched_kernels.h"
 #include "compiler/artifacts.h"
 #include "compiler/cache.h"
 #include "support/files.h"
@@ -16,12 +17,16 @@ using compiler::Cache;
 using Paths = PerArtifact<std::string>;
 using Contents = PerArtifact<std::string>;
 
+/// An entry of the cache has each artifact, and then this if the program must be linked for `gpu.Device`.
+constexpr const char* kHasDeviceRuntime = "device";
+
 /// The working folder is no part of the key: an entry names its inputs as the command line did, and they are
 /// read again from wherever kzig now runs. The main file's full path keeps projects from sharing one entry.
 Cache cacheOf(const Job& job, const CompileFlags& flags) {
   return {flags.cacheDir.empty() ? compiler::findGlobalCache(flags.globalCacheDir) : flags.cacheDir,
-          fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}", '\0', canonicalPath(flags.modules[0].rootPath),
-                      job.libraries.zig, job.libraries.kzig, builtinSource(job.builtin), flags.spelling)};
+          fmt::format("{1}{0}{2}{0}{3}{0}{4}{0}{5}{0}{6}", '\0', canonicalPath(flags.modules[0].rootPath),
+                      job.libraries.zig, job.libraries.kzig, builtinSource(job.builtin), flags.runsAtOnce,
+                      flags.spelling)};
 }
 
 Contents produceAndWarn(Compilation& compilation, const Paths& paths, const CompileFlags& flags) {
@@ -34,14 +39,28 @@ void reportTimes(const Job& job) {
   if (job.clock) fmt::print(stderr, "{}", job.clock->report());
 }
 
+struct Analyzed {
+  Compilation& compilation;
+  bool mayBeCached;
+};
+
+/// A program that turns out to use `gpu.Device` needs the C library, which `std` must know from the start.
+Analyzed analyzeWithKernels(Job job, const CompileFlags& flags) {
+  Compilation* compilation = new Compilation(std::move(job));
+  const bool usesDevice = compilation->launches().usesDevice;
+  if (usesDevice) compilation = new Compilation(withDeviceRuntime(compilation->job()));
+  if (flags.verboseAir) fmt::print(stderr, "{}", compilation->airText());
+  compilation->throwErrors();
+  if (!usesDevice && !flags.gpus.empty()) throw Failure("'--gpus' is for a program that uses 'gpu.Device'");
+  const bool mayBeCached = !usesDevice || embedLaunchedKernels(*compilation, flags);
+  checkOptionsAreRead(compilation->job().options, compilation->optionsRead());
+  return {*compilation, mayBeCached};
+}
+
 }  // namespace
 
 Compilation& analyze(Job job, const CompileFlags& flags) {
-  Compilation& compilation = *new Compilation(std::move(job));
-  if (flags.verboseAir) fmt::print(stderr, "{}", compilation.airText());
-  compilation.throwErrors();
-  checkOptionsAreRead(compilation.job().options, compilation.optionsRead());
-  return compilation;
+  return analyzeWithKernels(std::move(job), flags).compilation;
 }
 
 void reportWarningsAndTimes(const Compilation& compilation, const CompileFlags& flags) {
@@ -69,17 +88,19 @@ void buildArtifacts(const Job& job, const Paths& paths, const CompileFlags& flag
   const Cache cache = cacheOf(job, flags);
   std::optional<Cache::Entry> entry = cache.find();
   if (!entry) {
-    Compilation& compilation = analyze(job, flags);
+    const auto [compilation, mayBeCached] = analyzeWithKernels(job, flags);
     Contents made = produceAndWarn(compilation, paths, flags);
     entry = {compilation.inputs(), compilation.inputHashes(), {}};
     for (const Artifact artifact : kArtifacts) entry->results.push_back(std::move(made[artifact]));
+    entry->results.emplace_back(compilation.job().hasDeviceRuntime ? kHasDeviceRuntime : "");
     // A result from the cache would come without its warnings.
-    if (compilation.warnings().items().empty()) cache.store(*entry);
+    if (mayBeCached && compilation.warnings().items().empty()) cache.store(*entry);
   }
   Contents contents;
   for (size_t index = 0; index < kArtifacts.size(); ++index)
     contents[kArtifacts[index]] = std::move(entry->results[index]);
-  writeArtifacts(job, paths, std::move(contents), std::move(entry->inputs));
+  writeArtifacts(entry->results.back() == kHasDeviceRuntime ? withDeviceRuntime(job) : job, paths,
+                 std::move(contents), std::move(entry->inputs));
 }
 
 }  // namespace kzig::cli

@@ -143,6 +143,12 @@ void setWaveSize(CompileFlags& flags, std::string_view value) {
 
 void setStack(CompileFlags& flags, Value bytes) { flags.stackBytes = parseCount("--stack", bytes); }
 
+void addGpus(CompileFlags& flags, Value list) {
+  for (const std::string_view name : split(list, ',')) flags.gpus.emplace_back(name);
+}
+
+std::vector<std::string_view> gpuChoices(std::string_view /*target*/) { return compiler::gpuChoices(); }
+
 void skipWorkaround(CompileFlags& flags, Value name) { flags.skippedWorkarounds.emplace_back(name); }
 
 void addTestFilter(CompileFlags& flags, Value text) { flags.testFilters.emplace_back(text); }
@@ -161,6 +167,8 @@ constexpr auto kTargetFlags = std::to_array<CompileFlag>({
       targetChoices}, store<&C::target>},
     {{"-mcpu", value, "CHIP[+A-B]", "The chip, and features to add or remove; 'kzig targets' lists them",
       chipsFor}, store<&C::cpu>},
+    {{"--gpus", value, "A,B", "What a program's kernels are built for (default: sim,cuda,vulkan,opencl)",
+      gpuChoices}, addGpus},
     {{"-O", attached_value, "MODE", "debug (default), safe, fast or small", modeChoices}, setOptimizeMode},
     {{"-ffp-contract", value, "fast|off", "Fuse float multiplies with adds (default: off)"}, setFloatContraction},
     {{"-fstrip", nothing, "", "Omit debug information"}, turn<&C::strip>},

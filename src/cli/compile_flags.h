@@ -30,6 +30,9 @@ struct CompileFlags : compiler::Options {
   /// The words that all of this was read from, each ended by a NUL.
   std::string spelling = {};
 
+  /// Whether the program is built only to be run here and now.
+  bool runsAtOnce = false;
+
   bool testNoExec = false;
   /// Where tests for a GPU run.
   std::string device = {};

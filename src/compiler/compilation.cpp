@@ -10,6 +10,20 @@ struct Compilation::State {
   explicit State(const Job& job)
       : modules(job), pool(job.builtin.target, names), analysis(pool, modules.semaOptions()) {}
 
+  State(const Job& job, State& host, std::vector<size_t> kernels)
+      : modules(job),
+        pool(job.builtin.target, host.names),
+        analysis(pool, optionsFor(host, std::move(kernels))) {
+    host.analysis.adoptInputs(analysis);
+  }
+
+  sema::Options optionsFor(const State& host, std::vector<size_t> kernels) const {
+    sema::Options options = modules.semaOptions();
+    options.host = host.analysis.asHost();
+    options.hostKernels = std::move(kernels);
+    return options;
+  }
+
   ModuleGraph modules;
   NameTable names;
   Pool pool;
@@ -17,6 +31,9 @@ struct Compilation::State {
 };
 
 Compilation::Compilation(Job job) : job_(std::move(job)), state_(std::make_unique<State>(job_)) {}
+
+Compilation::Compilation(Job job, Compilation& host, std::vector<size_t> kernels)
+    : job_(std::move(job)), state_(std::make_unique<State>(job_, *host.state_, std::move(kernels))) {}
 
 Compilation::~Compilation() = default;
 
@@ -37,6 +54,8 @@ const std::vector<uint64_t>& Compilation::inputHashes() const { return state_->a
 const std::set<std::string>& Compilation::optionsRead() const { return state_->analysis.optionsRead(); }
 
 std::vector<sema::Test> Compilation::tests() const { return state_->analysis.tests(); }
+
+const sema::Launches& Compilation::launches() const { return state_->analysis.launches(); }
 
 std::string Compilation::airText() const {
   std::string text;

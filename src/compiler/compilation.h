@@ -22,6 +22,9 @@ class Compilation {
  public:
   /// Runs Sema. Throws a `Failure` only if a module's root file cannot be read.
   explicit Compilation(Job job);
+  /// Analyses these of the host's `launches().kernels` for a GPU. It shares the host's sources, so the host
+  /// must outlive it, and stay on its thread.
+  Compilation(Job job, Compilation& host, std::vector<size_t> kernels);
   Compilation(const Compilation&) = delete;
   Compilation& operator=(const Compilation&) = delete;
   ~Compilation();
@@ -38,6 +41,7 @@ class Compilation {
   /// The names that `gpu.option` was called with, for `checkOptionsAreRead`.
   const std::set<std::string>& optionsRead() const;
   std::vector<sema::Test> tests() const;
+  const sema::Launches& launches() const;
   /// Each function's AIR, with Liveness.
   std::string airText() const;
 

@@ -27,7 +27,9 @@ Libraries findLibraries(const std::string& zigOverride) {
     throw Failure(
         fmt::format("'{}' is not the lib folder of Zig {}: it has no std/lang.zig", zig, kZigVersion));
   }
-  return {.zig = canonicalPath(zig), .kzig = canonicalPath(joinPath(installation, "modules"))};
+  return {.zig = canonicalPath(zig),
+          .kzig = canonicalPath(joinPath(installation, "modules")),
+          .installation = canonicalPath(installation)};
 }
 
 std::string findGlobalCache(const std::string& override) {

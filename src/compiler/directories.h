@@ -10,6 +10,8 @@ struct Libraries {
   std::string zig;
   /// Holds kzig's own modules, such as `gpu`.
   std::string kzig;
+  /// The folder `lib/kzig`, which has both.
+  std::string installation;
 };
 
 /// Looks for `lib/kzig` beside the executable, as in a build folder, then above it or the shared library.

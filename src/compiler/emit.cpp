@@ -90,12 +90,14 @@ std::string linkBinary(const Job& job, std::string object) {
     std::ranges::move(runtimeObjects(job, false), std::back_inserter(objects));
     return link::archive(objects);
   }
+  std::vector<std::string> paths = job.options.linkerInputs;
+  if (job.hasDeviceRuntime) paths.push_back(joinPath(job.libraries.installation, "runtime.o"));
   return link::link({
       .target = builtin.target,
       .product = isLibrary ? link::Product::shared_library : link::Product::executable,
       .objects = std::move(objects),
       .runtime = runtimeObjects(job, true),
-      .paths = job.options.linkerInputs,
+      .paths = std::move(paths),
       .libraries = job.options.libraries,
       .libraryDirectories = job.options.libraryDirectories,
       .soname = isLibrary && !builtin.target.isGpu() ? fmt::format("lib{}.so", job.name) : "",

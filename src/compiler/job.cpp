@@ -178,6 +178,7 @@ Job makeJob(Options options, Goal goal) {
           .builtin = builtin,
           .name = std::move(name),
           .libraries = std::move(libraries),
+          .goal = goal,
           .clock = std::move(clock)};
 }
 
@@ -189,6 +190,19 @@ Job makeKernelJob(Options options) {
     throw Failure(
         fmt::format("kernels need a GPU target, such as nvptx64-cuda, not {}", job.builtin.target.arch));
   }
+  return job;
+}
+
+Job withDeviceRuntime(Job job) {
+  const Target target =
+      resolveTarget({.triple = job.options.code.target, .linksLibc = true}, codegen::detectHostCpu);
+  if (job.builtin.usesCBackEnd) throw Failure("'gpu.Device' needs the LLVM back end");
+  const bool isStatic = job.builtin.outputMode == OutputMode::exe && job.options.isDynamic == false;
+  if (target.arch != Arch::x86_64 || !target.usesGlibc() || isStatic)
+    throw Failure("'gpu.Device' loads a driver, so it needs the target x86_64-linux-gnu, and no '-static'");
+  job.options.linkLibc = true;
+  job.builtin = resolveBuiltinOptions(job.options, job.goal);
+  job.hasDeviceRuntime = true;
   return job;
 }
 

@@ -21,6 +21,9 @@ struct Job {
   /// The stem of the default output names.
   std::string name;
   Libraries libraries;
+  Goal goal = Goal::object;
+  /// The program uses `gpu.Device`.
+  bool hasDeviceRuntime = false;
   /// The sources are `compiler_rt`.
   bool isRuntimeLibrary = false;
   /// Null unless `--time-report` is given.
@@ -35,6 +38,10 @@ Job makeJob(Options options, Goal goal);
 
 /// The same for kernels that kzig itself will launch.
 Job makeKernelJob(Options options);
+
+/// The job again, for a program that turns out to use `gpu.Device`. Throws a `Failure` if its flags forbid
+/// that.
+Job withDeviceRuntime(Job job);
 
 /// Where each artifact goes; empty for one that is not wanted. Unless `writesBinaryByDefault`, the binary is
 /// wanted only if the flags say so.

@@ -25,6 +25,8 @@ ModuleGraph::ModuleGraph(const Job& job) {
   options_.tested = job.builtin.isTest ? main : nullptr;
   options_.root = job.builtin.isTest ? addTestRunner(job) : main;
   options_.testFilters = job.options.testFilters;
+  for (const sema::Module& module : modules_) options_.modules.push_back(&module);
+  options_.hasDeviceRuntime = job.hasDeviceRuntime;
   for (const auto& [name, value] : job.options.userOptions) options_.userOptions.emplace(name, value);
   options_.mode = job.builtin.optimize;
   options_.strip = job.builtin.strip;

@@ -6,6 +6,7 @@
 #include "support/format.h"
 #include "support/spelling.h"
 #include "support/split_join.h"
+#include "target/query.h"
 
 namespace kzig::compiler {
 namespace {
@@ -19,6 +20,13 @@ constexpr auto kModes = std::to_array<std::pair<OptimizeMode, std::string_view>>
 });
 
 }  // namespace
+
+std::vector<std::string_view> gpuChoices() {
+  std::vector<std::string_view> choices = {"sim", "cuda", "vulkan", "opencl"};
+  for (const Arch arch : {Arch::nvptx64, Arch::amdgcn})
+    std::ranges::copy(supportedChips(arch), std::back_inserter(choices));
+  return choices;
+}
 
 std::vector<std::string_view> optimizeModeNames() {
   std::vector<std::string_view> names;

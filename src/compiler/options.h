@@ -81,6 +81,9 @@ struct Options {
   bool contractFloats = false;
   std::vector<UserOption> userOptions = {};
 
+  /// `--gpus`.
+  std::vector<std::string> gpus = {};
+
   std::string name = {};
   PerArtifact<EmitOption> emit = {};
   /// `-ofmt=c`.
@@ -106,6 +109,9 @@ struct Options {
   std::vector<std::string> testFilters = {};
   std::string testRunner = {};
 };
+
+/// The words that `--gpus` takes.
+std::vector<std::string_view> gpuChoices();
 
 /// As `-O` spells them.
 std::vector<std::string_view> optimizeModeNames();

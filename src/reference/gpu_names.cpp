@@ -97,7 +97,8 @@ void addDeclaration(const LibraryFile& file, Node declaration, const std::string
   const Node value = tree.get<syntax::Variable>(declaration).value;
   if (const auto path = file.importedBy(value)) {
     names.push_back({name, fmt::format("{} = struct {{ ... }}", name)});
-    addFile(*path, name, names);
+    // A file with a capital is a type, and one entry describes all of it.
+    if (std::islower(fileNameOf(*path).front()) != 0) addFile(*path, name, names);
     return;
   }
   if (tree.kind(value) == NodeKind::field_access) {

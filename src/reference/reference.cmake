@@ -14,6 +14,7 @@ add_custom_command(
 target_sources(kzig_reference PRIVATE ${reference_embedded})
 
 # A builtin or a public name of `gpu` that has no entry fails the build, and so does the reverse.
-file(GLOB gpu_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/gpu.zig ${PROJECT_SOURCE_DIR}/lib/gpu/*.zig)
+file(GLOB gpu_sources CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/lib/gpu.zig ${PROJECT_SOURCE_DIR}/lib/gpu/*.zig
+  ${PROJECT_SOURCE_DIR}/lib/gpu/host/*.zig)
 set_property(TARGET kzig APPEND PROPERTY LINK_DEPENDS ${gpu_sources})
 add_custom_command(TARGET kzig POST_BUILD COMMAND kzig doc --check VERBATIM)

@@ -12,6 +12,7 @@
 #include "sema/decls/decls.h"
 #include "sema/decls/files.h"
 #include "sema/decls/function.h"
+#include "sema/gpu/launch.h"
 #include "sema/types/types.h"
 #include "support/error_limit.h"
 #include "support/stage_clock.h"
@@ -56,6 +57,7 @@ void runJob(Block& block, const Job& job, Location where) {
 
 void runJobs(Sema& sema) {
   while (!sema.jobs.empty() && sema.errors.size() <= kMaxErrors) {
+    if (sema.launches.usesDevice && !sema.options.hasDeviceRuntime) return;
     const Job job = sema.jobs.front();
     sema.jobs.pop_front();
     attempt(sema, job.decl, job.reason, [&](Block& block) {
@@ -99,6 +101,8 @@ void analyzeProgram(Sema& sema) {
     moduleType(block, *options.tested, {});
     testList = findDecl(block, moduleType(block, *options.builtin, {}), sema.pool.name("test_functions"));
   });
+  for (const size_t index : options.hostKernels)
+    attempt(sema, nullptr, nullptr, [&](Block& block) { exportLaunchedKernel(block, index); });
   runJobs(sema);
   if (sema.pool.target.arch == Arch::spirv64 && sema.errors.empty() && air::mayRecur(sema.program)) {
     // Analysing the file exports the handler of a stack overflow.
@@ -159,6 +163,17 @@ const std::string& Analysis::log() const { return sema_->log; }
 const std::vector<std::string>& Analysis::inputs() const { return sema_->inputs; }
 const std::vector<uint64_t>& Analysis::inputHashes() const { return sema_->inputHashes; }
 const std::set<std::string>& Analysis::optionsRead() const { return sema_->optionsRead; }
+
+const Launches& Analysis::launches() const { return sema_->launches; }
+
+void Analysis::adoptInputs(const Analysis& other) {
+  for (size_t index = 0; index < other.inputs().size(); ++index) {
+    if (std::ranges::count(sema_->inputs, other.inputs()[index]) != 0) continue;
+    sema_->inputs.push_back(other.inputs()[index]);
+    sema_->inputHashes.push_back(other.inputHashes()[index]);
+  }
+  sema_->optionsRead.insert(other.optionsRead().begin(), other.optionsRead().end());
+}
 
 std::vector<Test> Analysis::tests() const {
   std::vector<Test> tests;

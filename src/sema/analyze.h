@@ -38,6 +38,8 @@ struct Module {
   bool isLibrary = false;
 };
 
+struct Sema;
+
 struct Options {
   /// Every module can import these four, as `root`, `std`, `builtin` and `gpu`.
   const Module* root = nullptr;
@@ -53,6 +55,15 @@ struct Options {
   /// The text of each value that `gpu.option` can give, by name.
   std::map<std::string, std::string> userOptions;
 
+  /// All of them.
+  std::vector<const Module*> modules;
+  /// Whether the program is linked with what `gpu.Device` needs.
+  bool hasDeviceRuntime = false;
+  /// If not null, the roots are these of its `Launches::kernels`, and nothing else. It has the same
+  /// `NameTable`, and must outlive the analysis.
+  Sema* host = nullptr;
+  std::vector<size_t> hostKernels;
+
   OptimizeMode mode = OptimizeMode::debug;
   bool strip = false;
   bool tracesErrors = false;
@@ -67,7 +78,28 @@ struct Test {
   const Function* function;
 };
 
-struct Sema;
+struct LaunchedKernel {
+  Function* function;
+  /// Its name in the GPUs' code.
+  std::string symbol;
+  /// Of its first launch.
+  syntax::Location where;
+};
+
+/// What a program does with `gpu.Device`.
+struct Launches {
+  /// Unless `Options::hasDeviceRuntime`, analysis stops as soon as this is set.
+  bool usesDevice = false;
+  std::vector<LaunchedKernel> kernels;
+  /// The names that it opens; empty for the default device.
+  std::set<std::string> devices;
+  /// Whether it also opens one whose name is known only at run time.
+  bool opensUnknownDevice = false;
+  /// `entries` of lib/gpu/host/images.zig, if it is read. It is still to get its value.
+  Global* table = nullptr;
+  /// In a GPU's analysis: whether an error is about an argument, and not about the kernel's code.
+  bool hasBadArgument = false;
+};
 
 /// One run of Sema. It owns the sources and trees that the program and the errors point into.
 class Analysis {
@@ -90,6 +122,12 @@ class Analysis {
   const std::set<std::string>& optionsRead() const;
   /// What `builtin.test_functions` lists.
   std::vector<Test> tests() const;
+  const Launches& launches() const;
+
+  /// For `Options::host`.
+  Sema* asHost() const { return sema_.get(); }
+  /// Counts what an analysis of its kernels has read as read by this one.
+  void adoptInputs(const Analysis& other);
 
  private:
   std::unique_ptr<Sema> sema_;

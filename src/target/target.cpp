@@ -120,7 +120,8 @@ bool Target::allowsAddressSpace(AddressSpace space, AddressSpaceUse use) const {
     case AddressSpace::gs:
     case AddressSpace::fs:
     case AddressSpace::ss: return arch == Arch::x86_64 && use == AddressSpaceUse::pointer;
-    case AddressSpace::global:
+    // A host holds such pointers for its kernels.
+    case AddressSpace::global: return isGpu() || use == AddressSpaceUse::pointer;
     case AddressSpace::shared:
     case AddressSpace::local: return isGpu();
     case AddressSpace::constant:

@@ -3,6 +3,7 @@
 #include "sema/calls/call_steps.h"
 #include "sema/coerce/coerce.h"
 #include "sema/decls/function.h"
+#include "sema/gpu/launch.h"
 #include "sema/gpu/option.h"
 #include "sema/types/types.h"
 
@@ -72,6 +73,8 @@ std::string_view whyCallIsComptime(Block& block, const Call& call, Type result) 
 
 Result completeCall(Block& block, Call& call, const Arguments& arguments) {
   bindArguments(block, call, arguments);
+  if (call.decl != nullptr && isHostHook(block, *call.decl))
+    return callHostHook(block, *call.decl, call.arguments);
   if (call.decl != nullptr && isOptionFunction(block, *call.decl)) {
     if (const Value given = readOption(block, call.arguments)) return given;
   }

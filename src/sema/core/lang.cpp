@@ -139,7 +139,7 @@ CallingConvention callingConventionOf(Block& block, Value value, Location where)
   const Value options = value.payload();
   if (tag == "naked") {
     convention.kind = ConventionKind::naked;
-  } else if (tag == "spirv_kernel" && target.isGpu()) {
+  } else if (tag == "spirv_kernel") {
     convention.kind = ConventionKind::kernel;
     readGroupSize(block, options, convention, where);
   } else if (!tag.text().starts_with(names.prefix)) {

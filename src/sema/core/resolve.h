@@ -26,6 +26,25 @@ Namespace& newNamespace(Sema& sema, TypeKind kind, ContainerLayout layout, Name 
 Namespace& declareContainer(Block& block, File& file, Namespace* parent, const zir::Container& source,
                             Name name);
 
+/// Where a type is made, and what it is called.
+struct Origin {
+  const zir::Inst* site;
+  File* file;
+  Location location;
+  Name name;
+};
+
+/// The type that a declaration makes from these captures, or a builtin from this plan: the same one each
+/// time. If the origin has no name, the block is at the site, and gives it one.
+Type declaredContainer(Block& block, const zir::Container& source, Namespace& parent,
+                       std::span<const Captured> captures, const Origin& origin);
+Type plannedContainer(Block& block, const ContainerPlan& plan, const Origin& origin);
+
+/// Throws `Failure` if the file cannot be read.
+File& loadFile(Sema& sema, const Module& module, const std::string& relativePath);
+/// The struct that a file is.
+Type typeOfFile(Block& block, File& file);
+
 /// Reads a module's root file and, for a user's module, all that it imports. Their errors are recorded.
 File& loadModule(Sema& sema, const Module& module);
 

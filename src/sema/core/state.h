@@ -49,10 +49,11 @@ struct File {
   const Module* module = nullptr;
   /// From the module's folder.
   std::string relativePath;
-  std::unique_ptr<SourceFile> source;
+  /// The analyses of one program for its host and its GPUs share these three.
+  std::shared_ptr<const SourceFile> source;
   /// Null if the file has syntax errors.
-  std::unique_ptr<syntax::Tree> tree;
-  std::unique_ptr<zir::File> zir;
+  std::shared_ptr<const syntax::Tree> tree;
+  std::shared_ptr<const zir::File> zir;
   bool hasErrors = false;
   /// The struct that the file is, once something has imported it.
   Type type;
@@ -172,6 +173,7 @@ struct Sema {
   std::vector<Location> logSites;
   std::vector<std::string> inputs;
   std::vector<uint64_t> inputHashes;
+  Launches launches;
   std::set<std::string> optionsRead;
 
   std::deque<Job> jobs;
@@ -209,6 +211,8 @@ struct Sema {
   std::unordered_map<Name, size_t, Name::Hash> exportsByName;
   std::unordered_map<Name, size_t, Name::Hash> templateNumbers;
   std::vector<Decl*> tests;
+  /// By the value in the analysis of `Options::host`.
+  std::unordered_map<Value, Value, Value::Hash> translations;
 };
 
 inline FunctionState& stateOf(Sema& sema, const Function& function) { return sema.functions[function.index]; }

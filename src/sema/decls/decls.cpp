@@ -11,6 +11,7 @@
 #include "sema/core/unit.h"
 #include "sema/decls/function.h"
 #include "sema/decls/replacements.h"
+#include "sema/gpu/launch.h"
 #include "sema/ops/addressing.h"
 #include "sema/ops/memory.h"
 #include "sema/types/types.h"
@@ -252,9 +253,12 @@ Value initialValueOf(Block& block, Global& global, Location where) {
 Value addressOfFunction(Block& block, Value function, Location where) {
   if (function.isUndefined()) failUndefined(block, where);
   Function& target = function.function();
-  queueBody(block, target, where);
   const Type type =
       block.pool.pointerType({.child = function.type(), .isConst = true, .alignment = target.alignment});
+  // Nothing can call it, so a number of its own will do.
+  if (isKernelOnCpu(block, target.type))
+    return block.pool.pointer(type, {.offset = (uint64_t{target.index} + 1) * type.pointeeAlignment()});
+  queueBody(block, target, where);
   return block.pool.pointer(type, {.base = Address::Base::function, .function = &target});
 }
 

@@ -18,6 +18,8 @@ namespace kzig::sema {
 
 namespace {
 
+constexpr std::string_view kDeviceFile = "gpu/host/Device.zig";
+
 bool isZon(std::string_view path) { return path.ends_with(".zon"); }
 bool namesFile(std::string_view import) { return import.ends_with(".zig") || isZon(import); }
 
@@ -51,25 +53,29 @@ std::string readInput(Sema& sema, const std::string& path) {
   return bytes;
 }
 
-/// Throws `Failure` if the file cannot be read.
-File& loadFile(Sema& sema, const Module& module, const std::string& relativePath) {
-  const std::string path = pathOnDisk(module, relativePath);
-  const std::string key = module.generatedSource ? module.name : canonicalPath(path);
-  if (const auto known = sema.filesByPath.find(key); known != sema.filesByPath.end()) return *known->second;
-
+void parseFile(Sema& sema, File& file, const std::string& path) {
+  const std::optional<std::string>& generated = file.module->generatedSource;
   const StageClock::Stage parsing(sema.options.clock, "read and parse");
-  auto source = std::make_unique<SourceFile>(
-      path, module.generatedSource ? *module.generatedSource : readInput(sema, path));
-  File& file = sema.files.emplace_back(File{&module, relativePath, std::move(source)});
-  sema.filesByPath.emplace(key, &file);
-
+  file.source = std::make_shared<SourceFile>(path, generated ? *generated : readInput(sema, path));
   file.tree = syntax::parse(*file.source, isZon(path) ? syntax::Mode::zon : syntax::Mode::zig, sema.errors);
   const StageClock::Stage lowering(sema.options.clock, "AstGen");
-  if (!module.isLibrary) sema.program.userFiles.push_back(file.tree.get());
   if (file.tree) file.zir = astgen::lower(*file.tree, sema.pool.names, sema.errors);
-  file.hasErrors = file.zir == nullptr;
-  if (file.zir) file.constants.resize(file.zir->constants.size());
-  return file;
+}
+
+/// False if the host's analysis has not read the file, or there is none.
+bool shareWithHost(Sema& sema, File& file, const std::string& key) {
+  const Sema* host = sema.options.host;
+  if (host == nullptr || file.module == sema.options.builtin || !host->filesByPath.contains(key))
+    return false;
+  const File& original = *host->filesByPath.at(key);
+  file.source = original.source;
+  file.tree = original.tree;
+  file.zir = original.zir;
+  if (const auto input = std::ranges::find(host->inputs, file.source->path()); input != host->inputs.end()) {
+    sema.inputs.push_back(*input);
+    sema.inputHashes.push_back(host->inputHashes[input - host->inputs.begin()]);
+  }
+  return true;
 }
 
 File& loadRoot(Sema& sema, const Module& module) {
@@ -112,6 +118,23 @@ std::string typeNameOf(const File& file) {
   return name;
 }
 
+}  // namespace
+
+File& loadFile(Sema& sema, const Module& module, const std::string& relativePath) {
+  const std::string path = pathOnDisk(module, relativePath);
+  const std::string key = module.generatedSource ? module.name : canonicalPath(path);
+  if (const auto known = sema.filesByPath.find(key); known != sema.filesByPath.end()) return *known->second;
+
+  File file = {&module, relativePath};
+  if (!shareWithHost(sema, file, key)) parseFile(sema, file, path);
+  if (!module.isLibrary) sema.program.userFiles.push_back(file.tree.get());
+  file.hasErrors = file.zir == nullptr;
+  if (file.zir) file.constants.resize(file.zir->constants.size());
+  if (&module == sema.options.gpu && relativePath == kDeviceFile && !sema.pool.target.isGpu())
+    sema.launches.usesDevice = true;
+  return *(sema.filesByPath[key] = &sema.files.emplace_back(std::move(file)));
+}
+
 Type typeOfFile(Block& block, File& file) {
   if (file.hasErrors) throw UnitFailed();
   if (!file.type) {
@@ -120,8 +143,6 @@ Type typeOfFile(Block& block, File& file) {
   }
   return file.type;
 }
-
-}  // namespace
 
 File& loadModule(Sema& sema, const Module& module) {
   size_t next = sema.files.size();

@@ -11,6 +11,7 @@
 #include "sema/core/unit.h"
 #include "sema/decls/decls.h"
 #include "sema/decls/function.h"
+#include "sema/gpu/launch.h"
 #include "sema/gpu/spirv.h"
 #include "sema/ops/addressing.h"
 #include "sema/types/types.h"
@@ -109,11 +110,19 @@ Address externAddress(Block& block, Type pointer, const LinkName& link, bool isT
   return {.base = Address::Base::global, .global = &global};
 }
 
+/// A kernel has no symbol on a CPU. If nothing could launch it, the user has forgotten the target.
+bool isLeftToGpus(const Block& block, Type type, Location where) {
+  if (!isKernelOnCpu(block, type)) return false;
+  if (block.sema.options.hasDeviceRuntime || block.sema.options.tested != nullptr) return true;
+  fail(block, where, "a kernel needs a GPU target, such as nvptx64-cuda, or a program that launches it");
+}
+
 }  // namespace
 
 void exportDecl(Block& block, Decl& decl) {
   const Location where = locationOf(decl);
   resolveDeclValue(block, decl, where);
+  if (isLeftToGpus(block, decl.type, where)) return;
   addExport(block, addressOfDecl(block, decl, where), {.name = decl.zir->name}, where);
 }
 
@@ -123,6 +132,7 @@ Result analyzeExport(Block& block, const zir::Builtin& inst) {
                                         "export target must be comptime-known");
   if (!pointer.type().isPointer()) fail(block, target, "expected pointer type, found '{}'", pointer.type());
   if (pointer.type().isSlice()) fail(block, target, "export target cannot be slice");
+  if (isLeftToGpus(block, pointer.type().child(), target)) return block.pool.voidValue;
 
   const Location where = block.here(Piece::item, 1);
   const Value options = evaluateDefined(block, inst.arguments[1], langType(block, "ExportOptions"),

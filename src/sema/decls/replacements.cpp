@@ -19,6 +19,7 @@ struct Replacement {
   /// The declaration by which a root file says how the original is to work, and so keeps it.
   std::string_view rootHook = {};
   bool isForTests = false;
+  bool isForCpus = false;
 };
 
 constexpr Replacement kPanic = {"lang.panic", "panic", "panic"};
@@ -28,12 +29,15 @@ constexpr auto kReplacements = std::to_array<Replacement>({
     {"debug.print", "replacements.print", "std_options_debug_io"},
     {"log.defaultLog", "replacements.defaultLog", "std_options_debug_io"},
     {.original = "testing.allocator", .substitute = "replacements.testing_allocator", .isForTests = true},
+    {.original = "lang.CallingConvention.kernel", .substitute = "replacements.kernel", .isForCpus = true},
 });
 
 bool applies(Block& block, const Replacement& replacement) {
   const Options& options = block.sema.options;
-  if (!block.pool.target.isGpu() || (replacement.isForTests && options.tested == nullptr)) return false;
-  if (replacement.rootHook.empty()) return true;
+  if (block.pool.target.isGpu() == replacement.isForCpus) return false;
+  if (replacement.isForTests && options.tested == nullptr) return false;
+  // The hooks of a program that launches kernels are for its host.
+  if (replacement.rootHook.empty() || options.host != nullptr) return true;
   const Type root = moduleType(block, *options.root, block.here());
   const Decl* hook = findDecl(block, root, block.pool.name(replacement.rootHook));
   return hook == nullptr || !isPublic(*hook);

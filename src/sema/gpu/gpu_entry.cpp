@@ -59,9 +59,8 @@ void checkWhollyPosition(const Block& block, Type type, Type position, Location 
 void markPositionParameters(Block& block, const Function& function) {
   const Signature& signature = function.type.signature();
   const CallingConvention& convention = signature.convention;
-  const bool isEntryPoint =
-      convention.kind == ConventionKind::kernel || convention.kind == ConventionKind::other;
-  if (!isEntryPoint || !block.pool.target.isGpu()) return;
+  const bool isShader = convention.kind == ConventionKind::other && block.pool.target.isGpu();
+  if (convention.kind != ConventionKind::kernel && !isShader) return;
 
   for (size_t i = 0; i < signature.parameters.size(); ++i) {
     const Type type = signature.parameters[i].type;

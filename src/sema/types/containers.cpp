@@ -91,6 +91,8 @@ void queueEagerDecls(Block& block, Namespace& scope) {
   // Those of compiler_rt export every routine, whereas another program holds only the ones that it calls.
   const Module& module = *scope.file->module;
   if (module.isLibrary && module.name == "compiler_rt" && &module != sema.options.root) return;
+  // Those of a program that launches kernels are for its host.
+  if (sema.options.host != nullptr && !module.isLibrary) return;
   const auto queue = [&](Job::Kind kind, Decl& decl) {
     sema.jobs.push_back(
         {.kind = kind, .decl = &decl, .reason = reasonAt(block, block.frame ? block.here() : Location())});
@@ -142,33 +144,48 @@ Namespace& declareContainer(Block& block, File& file, Namespace* parent, const z
   return scope;
 }
 
-Result analyzeContainer(Block& block, const zir::Container& inst) {
-  const zir::Inst* site = block.frame->current;
-  uint64_t hash = hashMix(0, reinterpret_cast<uintptr_t>(site));
-  std::vector<Captured> captures;
-  captures.reserve(inst.captures.size());
-  for (const zir::Capture& capture : inst.captures) {
-    const Captured& captured = captures.emplace_back(resolveCapture(block, capture));
+Type declaredContainer(Block& block, const zir::Container& source, Namespace& parent,
+                       std::span<const Captured> captures, const Origin& origin) {
+  uint64_t hash = hashMix(0, reinterpret_cast<uintptr_t>(origin.site));
+  for (const Captured& captured : captures) {
     hash = hashMix(
         hash, idOf(captured.value) + idOf(captured.runtimeType) + reinterpret_cast<uintptr_t>(captured.decl));
   }
 
   const auto matches = [&](const Namespace& known) {
-    return known.site == site && std::ranges::equal(known.captures, captures);
+    return known.site == origin.site && std::ranges::equal(known.captures, captures);
   };
   const auto create = [&] {
     if (!captures.empty()) checkInstantiation(block, "type", block.sema.namespaces.size());
-    const Name name = nameOfNewType(block, inst.typeName, typeKindOf(inst.kind));
-    Namespace& scope = declareContainer(block, *block.frame->file, block.frame->scope, inst, name);
-    scope.site = site;
+    const Name name =
+        origin.name ? origin.name : nameOfNewType(block, source.typeName, typeKindOf(source.kind));
+    Namespace& scope = declareContainer(block, *origin.file, &parent, source, name);
+    scope.site = origin.site;
     scope.captures = block.pool.arena.copy(captures);
     return &scope;
   };
   return block.sema.containers.intern(hash, matches, create)->type;
 }
 
+Result analyzeContainer(Block& block, const zir::Container& inst) {
+  const Frame& frame = *block.frame;
+  std::vector<Captured> captures;
+  captures.reserve(inst.captures.size());
+  for (const zir::Capture& capture : inst.captures) captures.push_back(resolveCapture(block, capture));
+  return declaredContainer(block, inst, *frame.scope, captures, {frame.current, frame.file});
+}
+
 Type plannedContainer(Block& block, const ContainerPlan& plan) {
-  const zir::Inst* site = plan.isRuntimeArray ? nullptr : block.frame->current;
+  Origin origin = {block.frame->current, block.frame->file, block.here()};
+  if (plan.isRuntimeArray) {
+    origin.site = nullptr;
+    origin.name = block.pool.name(fmt::format("@SpirvType(.runtime_array, {})", plan.fields[0].type.child()));
+  }
+  return plannedContainer(block, plan, origin);
+}
+
+Type plannedContainer(Block& block, const ContainerPlan& plan, const Origin& origin) {
+  const zir::Inst* site = origin.site;
   uint64_t hash = hashMix(idOf(plan.argument), reinterpret_cast<uintptr_t>(site));
   for (const Field& field : plan.fields) {
     hash = hashMix(hashMix(hash, field.name.id()), (idOf(field.type) << 32) + idOf(field.value));
@@ -178,14 +195,11 @@ Type plannedContainer(Block& block, const ContainerPlan& plan) {
     return known.site == site && isSamePlan(*known.plan, plan);
   };
   const auto create = [&] {
-    const Name name =
-        plan.isRuntimeArray
-            ? block.pool.name(fmt::format("@SpirvType(.runtime_array, {})", plan.fields[0].type.child()))
-            : nameOfNewType(block, plan.typeName, plan.kind);
-    Namespace& scope = newNamespace(block.sema, plan.kind, plan.layout, name, block.here());
+    const Name name = origin.name ? origin.name : nameOfNewType(block, plan.typeName, plan.kind);
+    Namespace& scope = newNamespace(block.sema, plan.kind, plan.layout, name, origin.location);
     ContainerPlan* kept = block.pool.arena.make(plan);
     kept->fields = block.pool.arena.copy(plan.fields);
-    scope.file = block.frame->file;
+    scope.file = origin.file;
     scope.site = site;
     scope.plan = kept;
     scope.type.container().isRuntimeArray = plan.isRuntimeArray;

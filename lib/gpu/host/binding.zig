@@ -96,7 +96,8 @@ inline fn convert(device: Device, comptime T: type, given: anytype) Device.Error
     if (comptime pointerWithin(T) != null and pointerWithin(Given) != null and holdsHostPointer(T)) {
         @compileError("expected a buffer for '" ++ @typeName(T) ++ "', found an address; pass the buffer itself");
     }
-    return given;
+    const value: T = given;
+    return value;
 }
 
 inline fn convertFields(device: Device, comptime T: type, given: anytype) Device.Error!T {

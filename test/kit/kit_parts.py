@@ -136,7 +136,7 @@ def time_beside_twin(device: Device, source: Path, scale: int, folder: Path) -> 
 
 
 def time_on_simulator(device: Device, source: Path, scale: int, folder: Path) -> None:
-    """Prints the seconds that kzig's code takes. The simulator cannot run nvcc's."""
+    """Prints the seconds that kzig's code takes."""
     case = case_of(source, scale)
     printed = kernels.launch(device.kzig, source, case, [*LIKE_NVCC, "--time"], folder).expect_status(0).stdout
     case.check({path.stem: np.load(path) for path in folder.glob("out/*.npy")})

@@ -1,18 +1,19 @@
-"""The `gpu` module and the language on GPUs: the kernels of test/gpu, on the simulator and through each back end."""
+"""The `gpu` module and the language on GPUs: the kernels of test/gpu, on the simulator and as final code."""
 
 import hashlib
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 
 import numpy as np
 
-from harness import ROOT, ptxas
+from harness import ROOT, is_emulated, ptxas
 from shell import Shell
 
 SOURCES = ROOT / "test/gpu"
 # One of each way to lower a wave: without and with `redux`; waves of 64 and 32; waves of 64 on a chip of 32.
-CHIPS = ("sm_75", "sm_90", "gfx90a", "gfx1201", "gfx1100+wavefrontsize64")
-VENDORS = ("sm_90", "gfx1100")
+CHIPS = ("sm_75", "sm_90", "gfx942", "gfx1100", "gfx1201", "gfx1100+wavefrontsize64")
+# One of each set of instructions that the emulator has.
+EMULATED = ("sm_90", "gfx1100", "gfx942")
 MODES = ("debug", "fast")
 
 
@@ -20,39 +21,41 @@ def flags(chip: str, mode: str) -> list[str]:
     return ["-target", "nvptx64-cuda" if chip.startswith("sm_") else "amdgcn-amdhsa", "-mcpu", chip, "-O", mode]
 
 
-def build(shell: Shell, name: str, chip: str, mode: str) -> None:
-    """To machine code, which the simulator stops short of. PTX goes through NVIDIA's assembler."""
-    source = str(SOURCES / f"{name}.zig")
-    if not chip.startswith("sm_"):
-        shell.kzig("build-lib", "-dynamic", source, *flags(chip, mode), "-femit-bin=out.hsaco")
-        return
-    shell.kzig("build-obj", source, *flags(chip, mode), "-femit-bin=out.ptx")
-    if chip in CHIPS:
-        shell.run(ptxas(), "-O0", "-arch", chip, "out.ptx", "-o", "out.cubin")
+def build(shell: Shell, name: str, chip: str, mode: str) -> str:
+    """To final code, whose file it returns. PTX goes through NVIDIA's assembler too."""
+    is_ptx = chip.startswith("sm_")
+    module, command = ("out.ptx", ["build-obj"]) if is_ptx else ("out.hsaco", ["build-lib", "-dynamic"])
+    outputs = [f"-femit-bin={module}", f"-femit-kernel-info={module}.json"]
+    shell.kzig(*command, str(SOURCES / f"{name}.zig"), *flags(chip, mode), *outputs)
+    if is_ptx and chip in CHIPS:
+        shell.run(ptxas(), "-O0", "-arch", chip, module, "-o", "out.cubin")
+    return module
+
+
+def ways_to_launch(shell: Shell, name: str, chips: Iterable[str], modes: Iterable[str] = MODES) -> Iterator[list[str]]:
+    """Each is a file and its flags: the source for `sim`, and then its module for `emu`."""
+    for chip in chips:
+        for mode in modes:
+            module = build(shell, name, chip, mode)
+            yield [str(SOURCES / f"{name}.zig"), *flags(chip, mode)]
+            if is_emulated(chip):
+                yield [module, "--device", "emu"]
 
 
 def passes(shell: Shell, name: str, chips: Iterable[str], sizes: Iterable[tuple[int, ...]] = ((5, 3, 5),)) -> None:
     """The default size fills one wave of 64, and leaves the last wave of any size partial."""
-    for chip in chips:
-        for mode in MODES:
-            build(shell, name, chip, mode)
-            for size in sizes:
-                shape = ("--groups", "3,2", "--group-size", ",".join(map(str, size)), "--shared", "2004")
-                source = str(SOURCES / f"{name}.zig")
-                shell.kzig("launch", source, "run", *flags(chip, mode), *shape, "--out", ".", "one=1", "passed=zeros:1")
-                assert np.load(shell.folder / "passed.npy")[0] == 6 * np.prod(size), (chip, mode, size)
+    for file, *way in ways_to_launch(shell, name, chips):
+        for size in sizes:
+            shape = ("--groups", "3,2", "--group-size", ",".join(map(str, size)), "--shared", "2004")
+            shell.kzig("launch", file, "run", *way, *shape, "--out", ".", "one=1", "passed=zeros:1")
+            assert np.load(shell.folder / "passed.npy")[0] == 6 * np.prod(size), (file, way, size)
 
 
 def prints_as_the_host(shell: Shell, name: str) -> str:
-    source = str(SOURCES / f"{name}.zig")
-    expected = shell.kzig("run", source).stderr
-    for chip in VENDORS:
-        for mode in MODES:
-            build(shell, name, chip, mode)
-            shown = shell.kzig(
-                "launch", source, "run", *flags(chip, mode), "--items", "1", "--group-size", "1", "seed=3"
-            )
-            assert shown.stdout.splitlines() == expected.splitlines(), (chip, mode, shown.stdout, expected)
+    expected = shell.kzig("run", str(SOURCES / f"{name}.zig")).stderr
+    for file, *way in ways_to_launch(shell, name, EMULATED):
+        shown = shell.kzig("launch", file, "run", *way, "--items", "1", "--group-size", "1", "seed=3")
+        assert shown.stdout.splitlines() == expected.splitlines(), (file, way, shown.stdout, expected)
     return expected
 
 
@@ -61,7 +64,7 @@ def test_waves(shell: Shell) -> None:
 
 
 def test_reductions(shell: Shell) -> None:
-    passes(shell, "reductions", CHIPS[:4])
+    passes(shell, "reductions", CHIPS[:5])
 
 
 def test_entry_parameters(shell: Shell) -> None:
@@ -69,22 +72,22 @@ def test_entry_parameters(shell: Shell) -> None:
 
 
 def test_atomics(shell: Shell) -> None:
-    passes(shell, "atomics", VENDORS)
+    passes(shell, "atomics", EMULATED)
 
 
 def test_memory(shell: Shell) -> None:
-    passes(shell, "memory", VENDORS)
+    passes(shell, "memory", EMULATED)
 
 
 def test_language(shell: Shell) -> None:
-    passes(shell, "language", VENDORS, [(2,)])
+    passes(shell, "language", EMULATED, [(2,)])
 
 
 def test_every_name_of_a_kernel_launches(shell: Shell) -> None:
-    for chip in VENDORS:
+    for file, *way in ways_to_launch(shell, "language", EMULATED[:2], ["fast"]):
         for name in ("single", "twin", "alias", "weak_alias"):
             shape = ("--groups", "1", "--group-size", "3", "--out", ".", "passed=zeros:1")
-            shell.kzig("launch", str(SOURCES / "language.zig"), name, *flags(chip, "fast"), *shape)
+            shell.kzig("launch", file, name, *way, *shape)
             assert np.load(shell.folder / "passed.npy")[0] == 3
 
 

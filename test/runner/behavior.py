@@ -42,6 +42,10 @@ def on_simulator(name: str, target: str, chip: str) -> Column:
     return Column(name, ["-target", target, "-mcpu", chip], MOST_SKIPPED_ON_GPU, BOTH_MODES)
 
 
+def on_emulator(name: str, target: str, chip: str) -> Column:
+    return Column(name, ["--device", "emu", "-target", target, "-mcpu", chip], MOST_SKIPPED_ON_GPU, BOTH_MODES)
+
+
 def on_driver(name: str, driver: str) -> Column:
     return Column(name, ["--device", driver], MOST_SKIPPED_ON_GPU, driver=driver)
 
@@ -61,6 +65,9 @@ def through_c(name: str, compiler: str) -> Column:
 COLUMNS = (
     on_driver("pocl", "opencl"),
     on_driver("lavapipe", "vulkan"),
+    on_emulator("emu-amdgcn-32", "amdgcn-amdhsa", "gfx1100"),
+    on_emulator("emu-amdgcn-64", "amdgcn-amdhsa", "gfx942"),
+    on_emulator("emu-nvptx", "nvptx64-cuda", "sm_90"),
     on_simulator("sim-nvptx", "nvptx64-cuda", "sm_90"),
     on_simulator("sim-amdgcn-32", "amdgcn-amdhsa", "gfx1100"),
     on_simulator("sim-amdgcn-64", "amdgcn-amdhsa", "gfx942"),
@@ -68,14 +75,6 @@ COLUMNS = (
     through_c("c-clang-ubsan", "clang-22 -fsanitize=undefined -fsanitize-trap=undefined"),
     *map(on_cpu, CPUS),
 )
-
-
-# What the simulator stops short of: the suite as machine code.
-BACK_ENDS = {
-    "ptxas": ("nvptx64-cuda", "sm_90"),
-    "amdgcn-code-32": ("amdgcn-amdhsa", "gfx1100"),
-    "amdgcn-code-64": ("amdgcn-amdhsa", "gfx942"),
-}
 
 
 def topics() -> list[Path]:
@@ -103,18 +102,18 @@ def run_tests(kzig: Path, root: Path, column: Column, mode: str, table: list[str
     return passed
 
 
-def compile_tests(kzig: Path, root: Path, target: str, chip: str, mode: str) -> None:
+def assemble_tests(kzig: Path, root: Path, mode: str) -> None:
+    """NVIDIA's assembler must take the PTX that the emulator runs."""
     with tempfile.TemporaryDirectory() as name:
-        flags = ["-target", target, "-mcpu", chip, "-O", mode, "--test-no-exec", "-femit-bin=module"]
+        flags = ["-target", "nvptx64-cuda", "-mcpu", "sm_90", "-O", mode, "--test-no-exec", "-femit-bin=module"]
         execute([kzig, "test", root, *flags], Path(name)).expect_status(0)
-        if chip.startswith("sm_"):
-            # One function at a time: as a whole, the suite's 8,000 would take ptxas more than ten minutes.
-            assemble = [ptxas(), "--compile-only", "-O0", f"-arch={chip}", "module", "-o", "module.cubin"]
-            execute(assemble, Path(name)).expect_status(0)
+        # One function at a time: as a whole, the suite's 8,000 would take ptxas more than ten minutes.
+        assemble = [ptxas(), "--compile-only", "-O0", "-arch=sm_90", "module", "-o", "module.cubin"]
+        execute(assemble, Path(name)).expect_status(0)
 
 
 def main() -> int:
-    everywhere = [*(column.name for column in COLUMNS), *BACK_ENDS]
+    everywhere = [*(column.name for column in COLUMNS), "ptxas"]
     flags = parser(__doc__)
     flags.add_argument("--on", default=",".join(everywhere), help="default: %(default)s")
     flags.add_argument("--modes", help="default: debug, and fast too for NVIDIA, AMD and this machine's CPU")
@@ -131,10 +130,9 @@ def main() -> int:
         for mode in (args.modes.split(",") if args.modes else column.modes)
     }
     tests |= {
-        f"{root.name} through {name} in {mode}": partial(compile_tests, args.kzig, root, target, chip, mode)
+        f"{root.name} through ptxas in {mode}": partial(assemble_tests, args.kzig, root, mode)
         for root in roots
-        for name, (target, chip) in BACK_ENDS.items()
-        if name in args.on.split(",")
+        if "ptxas" in args.on.split(",")
         for mode in (args.modes.split(",") if args.modes else BOTH_MODES)
     }
     status = run_all({"the list of topics": check_suite_is_whole, **tests}, args.jobs)

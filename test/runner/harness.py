@@ -60,6 +60,11 @@ def ptxas() -> str:
     raise Failure("ptxas is not installed; run ./build.sh test")
 
 
+def is_emulated(chip: str) -> bool:
+    """Whether `--device emu` runs its code."""
+    return chip.startswith(("sm_", "gfx11", "gfx942"))
+
+
 def existing_program(path: str) -> Path:
     if not Path(path).is_file():
         raise argparse.ArgumentTypeError(f"{path} is not built; run ./build.sh")

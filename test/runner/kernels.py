@@ -1,8 +1,9 @@
 #!/usr/bin/env python3
-"""Builds each kernel of test/kernels for each chip, runs it on the simulator, and compares the results."""
+"""Builds each kernel of test/kernels for each chip, runs it on the simulator and the emulator, and checks the results."""
 
 import re
 import runpy
+import shutil
 import sys
 import tempfile
 from functools import partial
@@ -10,13 +11,13 @@ from pathlib import Path
 
 import numpy as np
 
-from harness import ROOT, Failure, Outcome, execute, is_selected, parser, ptxas, run_all
+from harness import ROOT, Failure, Outcome, execute, is_emulated, is_selected, parser, ptxas, run_all
 from kernel_case import Arguments, Case
 
 KERNELS = ROOT / "test/kernels"
 
-# Each lowers wave operations in its own way; gfx90a has waves of 64.
-CHIPS = "sm_75,sm_90,gfx90a,gfx1100,gfx1201"
+# Each lowers wave operations in its own way; gfx942 has waves of 64.
+CHIPS = "sm_75,sm_90,gfx942,gfx1100,gfx1201"
 
 BARRIER = "gpu.barrier();"
 GUARD = re.compile(re.escape(BARRIER) + r"|if \((?P<test>.* >= .*)\) return;")
@@ -47,26 +48,30 @@ def load_cases(names: list[str], scale: int) -> dict[Path, Case]:
     }
 
 
-def build(kzig: Path, source: Path, chip: str, mode: str, folder: Path) -> None:
-    flags: list[str | Path] = [source, "-mcpu", chip, "-O", mode, "-femit-bin=module"]
+def build(kzig: Path, source: Path, chip: str, flags: list[str], folder: Path) -> Path:
+    """The module that a user would ship. Its kernel info lies beside it."""
     if chip.startswith("gfx"):
-        execute([kzig, "build-lib", "-dynamic", "-target", "amdgcn-amdhsa", *flags], folder).expect_status(0)
-        return
-    execute([kzig, "build-obj", "-target", "nvptx64-cuda", *flags], folder).expect_status(0)
-    execute([ptxas(), f"-arch={chip}", "module", "-o", "module.cubin"], folder).expect_status(0)
+        module, command = folder / "module.hsaco", ["build-lib", "-dynamic", "-target", "amdgcn-amdhsa"]
+    else:
+        module, command = folder / "module.ptx", ["build-obj", "-target", "nvptx64-cuda"]
+    outputs = [f"-femit-bin={module}", f"-femit-kernel-info={module}.json"]
+    execute([kzig, *command, source, "-mcpu", chip, *flags, *outputs], folder).expect_status(0)
+    return module
 
 
 def launch(kzig: Path, source: Path, case: Case, flags: list[str], folder: Path) -> Outcome:
+    """`source` may be a built module."""
     for parameter, value in case.args.items():
         np.save(folder / parameter, value)
     grid = ["--groups", ",".join(map(str, case.groups)), "--group-size", ",".join(map(str, case.group_size))]
     arguments = [f"{parameter}={parameter}.npy" for parameter in case.args]
-    flags = [*flags, "--verify-air", "--out", "out"]
+    flags = [*flags, *(["--verify-air"] if source.suffix == ".zig" else []), "--out", "out"]
     return execute([kzig, "launch", source, case.kernel, *flags, *grid, *arguments], folder)
 
 
 def results_of(kzig: Path, source: Path, case: Case, flags: list[str], folder: Path) -> dict[str, np.ndarray]:
     """The writable buffers after a launch that must succeed."""
+    shutil.rmtree(folder / "out", ignore_errors=True)
     launch(kzig, source, case, flags, folder).expect_status(0)
     return {path.stem: np.load(path) for path in folder.glob("out/*.npy")}
 
@@ -74,8 +79,16 @@ def results_of(kzig: Path, source: Path, case: Case, flags: list[str], folder: P
 def run_case(kzig: Path, source: Path, case: Case, chip: str, mode: str) -> None:
     with tempfile.TemporaryDirectory() as name:
         folder = Path(name)
-        build(kzig, source, chip, mode, folder)
+        module = build(kzig, source, chip, ["-O", mode], folder)
+        if chip.startswith("sm_"):
+            execute([ptxas(), f"-arch={chip}", module, "-o", "module.cubin"], folder).expect_status(0)
         case.check(results_of(kzig, source, case, ["-mcpu", chip, "-O", mode], folder))
+        if not is_emulated(chip):
+            return
+        try:
+            case.check(results_of(kzig, module, case, ["--device", "emu"], folder))
+        except Failure as failure:
+            raise Failure(f"on emu: {failure}") from None
 
 
 def run_without(kzig: Path, source: Path, case: Case, guard: re.Match[str]) -> None:

@@ -74,7 +74,7 @@ class Executor:
         """The results, by program, item and byte."""
         write_module(programs, folder)
         blocks = np.tile(inputs.noise(), (len(programs), 1, 1))
-        flags = [*flags, "-O", self.mode, "-fstrip", "--cache-dir", "cache"]
+        flags = [*flags, "-O", self.mode, "-fstrip", "--verify-air", "--cache-dir", "cache"]
         results = (self._launch if self.device else self._run_on_host)(kzig, blocks, flags, folder)
         for program, block in zip(programs, results, strict=True):
             unify_nans(program, block)

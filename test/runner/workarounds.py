@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Shows each fault of LLVM's with its workaround off, and pins the instructions that the workaround gives.
 
-A fault that no longer shows means that its workaround can go.
+The emulator must catch the fault of each probe, and find its value right with the workaround. A fault that no longer shows means that its workaround can go.
 """
 
 import re
@@ -14,8 +14,13 @@ from pathlib import Path
 
 from cpus import CPUS
 from harness import ROOT, Failure, execute, is_selected, parser, run_all
+from kernels import probe_case, results_of
 
 TABLE = ROOT / "src/codegen/llvm/workarounds/workarounds.cpp"
+PROBES = ROOT / "test/kernels/probes"
+
+# A wrong value, or an item's fault. An instruction that the emulator lacks is neither.
+CAUGHT = r"^out\[\d+\] is |error: item \("
 
 EXACT_DIVISION = r"0x4f7ffffe.*v_mul_hi_u32"
 
@@ -101,6 +106,9 @@ PINNED = (
     ),
 )
 
+# Without these LLVM gives no code, or code that only its own verifier objects to, so there is nothing to catch.
+SEEN_IN_COMPILING = ("odd-lanes", "halt")
+
 # These faults are in code that can run here: the workaround, the CPU, and a test of the behaviour suite.
 RUN = (
     ("single-lane", "x86_64", "a single narrow lane keeps its width"),
@@ -112,7 +120,7 @@ def compiled(kzig: Path, case: Pinned, flags: list[str]) -> str:
     target = "nvptx64-cuda" if case.chip.startswith("sm_") else "amdgcn-amdhsa"
     flags = [*flags, "-target", target, "-mcpu", case.chip, "-O", case.mode, "-fstrip", "--verify-air"]
     with tempfile.TemporaryDirectory() as name:
-        source = ROOT / f"test/kernels/probes/{case.probe}.zig"
+        source = PROBES / f"{case.probe}.zig"
         outcome = execute([kzig, "build-obj", source, *flags, "-fno-emit-bin", "-femit-asm=code"], Path(name))
         if outcome.status != 0:
             return outcome.stderr.replace("\n", " ")
@@ -128,6 +136,23 @@ def check_pinned(kzig: Path, case: Pinned) -> None:
     code = compiled(kzig, case, ["--skip-workaround", case.workaround])
     if not re.search(case.wrong, code):
         raise Failure(f"LLVM no longer gives /{case.wrong}/, so the workaround may be able to go: {code}")
+
+
+def check_on_emulator(kzig: Path, pinned: Pinned) -> None:
+    source = PROBES / f"{pinned.probe}.zig"
+    case = probe_case(source)
+    flags = ["--device", "emu", "-mcpu", pinned.chip, "-O", pinned.mode, "-fstrip"]
+    with tempfile.TemporaryDirectory() as name:
+        case.check(results_of(kzig, source, case, flags, Path(name)))
+        if pinned.workaround in SEEN_IN_COMPILING:
+            return
+        try:
+            case.check(results_of(kzig, source, case, [*flags, "--skip-workaround", pinned.workaround], Path(name)))
+        except Failure as failure:
+            if re.search(CAUGHT, str(failure)):
+                return
+            raise
+    raise Failure("the emulator gives the right value without the workaround")
 
 
 def check_by_running(kzig: Path, workaround: str, cpu_name: str, test: str) -> None:
@@ -154,9 +179,9 @@ def main() -> int:
     args = parser(__doc__).parse_args()
     tests: dict[str, Callable[[], None]] = {"the list of workarounds": partial(check_all_are_tested, args.kzig)}
     for case in PINNED:
-        tests[f"{case.workaround} by {case.probe} on {case.chip} in {case.mode}"] = partial(
-            check_pinned, args.kzig, case
-        )
+        title = f"{case.workaround} by {case.probe} on {case.chip} in {case.mode}"
+        tests[f"{title}, pinned"] = partial(check_pinned, args.kzig, case)
+        tests[f"{title}, emulated"] = partial(check_on_emulator, args.kzig, case)
     for row in RUN:
         tests[row[0]] = partial(check_by_running, args.kzig, *row)
     return run_all({name: test for name, test in tests.items() if is_selected(name, args.names)}, args.jobs)

@@ -19,8 +19,9 @@ from kernels import probe_case, results_of
 TABLE = ROOT / "src/codegen/llvm/workarounds/workarounds.cpp"
 PROBES = ROOT / "test/kernels/probes"
 
-# A wrong value, or an item's fault. An instruction that the emulator lacks is neither.
-CAUGHT = r"^out\[\d+\] is |error: item \("
+# A wrong value, an item's fault, or a float as the first value of an integer, which ptxas silently makes 0.
+# An instruction that the emulator lacks is none of them.
+CAUGHT = r"^out\[\d+\] is |error: item \(|of the PTX: expected an integer"
 
 EXACT_DIVISION = r"0x4f7ffffe.*v_mul_hi_u32"
 

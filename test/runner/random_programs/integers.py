@@ -1,7 +1,7 @@
 """Operations on integers and on vectors of them: Zig's own, and the idioms that a back end has instructions for."""
 
-from random_programs.inputs import COUNTS, edge_integer
-from random_programs.numbers import Number, Value
+from random_programs.inputs import edge_integer
+from random_programs.numbers import U8, U32, Number, Value
 from random_programs.writer import Form, Writer
 
 COMPARISONS = ("<", "<=", ">", ">=", "==", "!=")
@@ -117,20 +117,21 @@ def overflow(w: Writer, of: Number, depth: int) -> Value:
 
 
 def exact(w: Writer, of: Number, depth: int) -> Value | None:
-    """An operation that promises not to overflow, under a test that it does not. Its result is widened."""
+    """An operation that promises not to overflow, under a test that it does not. Its result is widened and used."""
     if of.lanes or of.bits < 4:
         return None
-    narrow = of.with_bits(w.pick([of.bits, of.bits // 2]))
+    narrow = of.with_bits(w.pick([of.bits, of.bits // 2, of.bits // 2]))
     left = w.operand(narrow, depth)
-    if w.chance(0.4):
-        by = amount(w, narrow)
+    if w.chance(0.5):
+        by = w.pick([narrow.bits - 1, amount(w, narrow)])
         least, greatest, text = narrow.least >> by, narrow.greatest >> by, f"@shlExact({left}, {by})"
         fits = f"{left} >= {least} and {left} <= {greatest}"
     else:
         name, op = w.pick([("add", "+"), ("sub", "-"), ("mul", "*")])
         right = operand_or_constant(w, narrow, 0)
         fits, text = f"{with_overflow(w, name, left, right)[1]} == 0", f"{left} {op} {right}"
-    return w.let(of, f"if ({fits}) @as({of}, {text}) else {constant(w, of)}")
+    used = f"@as({of}, {text}) {w.pick(['+%', '^', '|'])} {w.leaf(of)}"
+    return w.let(of, f"if ({fits}) {used} else {constant(w, of)}")
 
 
 def division(w: Writer, of: Number, depth: int) -> Value | None:
@@ -158,16 +159,16 @@ def division(w: Writer, of: Number, depth: int) -> Value | None:
 
 
 def look_up(w: Writer, of: Number, depth: int) -> Value | None:
-    """A load whose index is a sum that wraps at a few bits, and is then extended."""
-    if of.lanes or of.bits > 32:
+    """A load whose index is a sum that wraps at a byte. Further uses keep the optimiser from merging the steps."""
+    if of.lanes:
         return None
-    stored, index_type = of.container.unsigned, Number(w.pick(["u", "i"]), w.between(2, 5))
-    term = w.operand(Number("u", 32), depth)
-    total = w.let(term.type, f"({term} & {(1 << w.between(1, 5)) - 1}) +% {w.between(1, 30)}")
-    index = w.convert(w.convert(total, index_type), Number("u", 64))
-    middle = -index_type.least + w.between(0, COUNTS[str(stored)] - (1 << index_type.bits))
-    found = w.convert(w.let(stored, f"({w.row()}.{stored}s[{middle}..].ptr + {index})[0]"), of)
-    return found if w.chance(0.5) else w.let(of, f"{found} ^ {w.convert(total, of)}")
+    term = w.operand(U32, depth)
+    total = w.let(U32, f"({term} & {(1 << w.between(4, 9)) - 1}) +% {w.between(1, 255)}")
+    index = w.convert(total, Number(w.pick(["u", "i"]), 8))
+    start = f"inputsOf([256]u8, {w.row()})[{-index.type.least}..].ptr"
+    found = w.let(U8, f"({start} + {w.convert(index, Number('u', 64))})[0]")
+    product = w.let(index.type, f"{index} *% {w.leaf(index.type)}")
+    return w.let(of, " ^ ".join(w.convert(part, of).text for part in (found, total, product)))
 
 
 # ---- Idioms
@@ -238,7 +239,7 @@ def polynomial(w: Writer, of: Number, depth: int) -> Value | None:
     if of.bits < 8:
         return None
     value = w.operand(of, depth)
-    term = w.convert(Value("group()", Number("u", 32)), of) if not of.lanes and w.chance(0.5) else w.leaf(of)
+    term = w.convert(Value("group()", U32), of) if not of.lanes and w.chance(0.5) else w.leaf(of)
     for _ in range(w.between(2, 5)):
         value = w.let(of, f"({value} << {amount_type(of).splat(w.between(1, 4))}) +% {term}")
     return value
@@ -278,5 +279,5 @@ def known_condition(w: Writer, of: Number, depth: int) -> Value | None:
 
 SIMPLE: tuple[Form, ...] = (wrapping, wrapping, wrapping, shift, resize, choice)
 OPERATIONS: tuple[Form, ...] = (saturating, extreme, unary, count, overflow, exact, division, look_up)
-IDIOMS: tuple[Form, ...] = (field, merge, funnel, products, carries, polynomial, distance)
+IDIOMS: tuple[Form, ...] = (field, merge, funnel, products, carries, polynomial, distance, exact)
 CONDITIONS: tuple[Form, ...] = (comparison, comparison, bit_test, logic, known_condition)

@@ -139,7 +139,7 @@ class Copies:
 
 def write_variable(w: Writer) -> None:
     """One item changes some fields of a global variable, and reads them all."""
-    fields = [w.pick(w.lane_types) for _ in range(w.between(1, 3))]
+    fields = w.random.sample(w.lane_types, w.between(2, len(w.lane_types)))
     fields = [of.with_lanes(w.between(1, 3)) if of.bits <= 32 and w.chance(0.4) else of for of in fields]
     declared = ", ".join(
         f"f{index}: {of} = {constant(w, of) if of.is_integer else of.splat(w.between(-8, 8) / 2)}"

@@ -126,7 +126,7 @@ def copies(w: Writer) -> None:
 
 
 def variables(w: Writer) -> None:
-    choose_types(w, ODD_WIDTHS + MACHINE_WIDTHS + LONG_WIDTHS[:3], float_share=0.5)
+    choose_types(w, ODD_WIDTHS + MACHINE_WIDTHS + LONG_WIDTHS[:3], float_share=0.7)
     choose_forms(w, *integers.SIMPLE)
     write_variable(w)
 

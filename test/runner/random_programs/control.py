@@ -23,12 +23,11 @@ class Flow:
             w.put(variable)
 
     def condition(self) -> str:
-        """A volatile load keeps the second test in a block of its own."""
         w = self.w
         first = w.value(BOOL, 1)
         if w.chance(0.6):
             return first.text
-        return f"{first} {w.pick(['and', 'or'])} loadVolatile(&{w.row()}.u8s[{w.between(0, 7)}]) & 1 == 0"
+        return f"{first} {w.pick(['and', 'or'])} {w.load_volatile()} & 1 == 0"
 
     def statements(self, depth: int, exits: list[str]) -> None:
         w = self.w

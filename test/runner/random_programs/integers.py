@@ -130,7 +130,9 @@ def exact(w: Writer, of: Number, depth: int) -> Value | None:
         name, op = w.pick([("add", "+"), ("sub", "-"), ("mul", "*")])
         right = operand_or_constant(w, narrow, 0)
         fits, text = f"{with_overflow(w, name, left, right)[1]} == 0", f"{left} {op} {right}"
-    used = f"@as({of}, {text}) {w.pick(['+%', '^', '|'])} {w.leaf(of)}"
+    # The optimiser forgets the promise if it can drop the branch.
+    term = w.load_volatile() if of.bits > 8 and w.chance(0.6) else w.leaf(of)
+    used = f"@as({of}, {text}) {w.pick(['+%', '^', '|'])} {term}"
     return w.let(of, f"if ({fits}) {used} else {constant(w, of)}")
 
 

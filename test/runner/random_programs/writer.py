@@ -137,6 +137,10 @@ class Writer:
             return self.let(of, text, FLOAT_EXPONENTS[of.bits])
         return self.convert(self.let(stored, text), of)
 
+    def load_volatile(self) -> str:
+        """A `u8`, as an expression that keeps its block from being merged with others."""
+        return f"loadVolatile(&{self.row()}.u8s[{self.between(0, 7)}])"
+
     def convert(self, value: Value, to: Number) -> Value:
         """Truncates an integer, or extends it as its own sign says."""
         if value.type == to:

@@ -14,6 +14,9 @@ from random_programs.writer import Program
 
 SUPPORT = ROOT / "test/random"
 
+# Wrong code may loop for ever, and then does so again in each half of its module.
+CPU_SECONDS = 60
+
 
 @dataclass(frozen=True)
 class Rotation:
@@ -45,6 +48,10 @@ def write_module(programs: Sequence[Program], folder: Path) -> None:
     lines += [f"const seed{program.seed} = {program.text};" for program in programs]
     lines.append(f"pub const all = .{{ {', '.join(f'seed{program.seed}' for program in programs)} }};\n")
     (folder / "programs.zig").write_text("\n".join(lines))
+
+
+def run_kzig(kzig: Path, words: list[str], folder: Path) -> None:
+    execute(["prlimit", f"--cpu={CPU_SECONDS}", kzig, *words], folder).expect_status(0)
 
 
 def unify_nans(program: Program, results: np.ndarray) -> None:
@@ -103,7 +110,7 @@ class Executor:
     def _run_on_host(self, kzig: Path, blocks: np.ndarray, flags: list[str], folder: Path) -> np.ndarray:
         inputs.rows().tofile(folder / "inputs")
         blocks.tofile(folder / "blocks")
-        execute([kzig, "run", "host.zig", *flags], folder).expect_status(0)
+        run_kzig(kzig, ["run", "host.zig", *flags], folder)
         return np.fromfile(folder / "blocks", np.uint8).reshape(blocks.shape)
 
     def _launch(self, kzig: Path, blocks: np.ndarray, flags: list[str], folder: Path) -> np.ndarray:
@@ -111,6 +118,6 @@ class Executor:
         np.save(folder / "blocks", blocks.reshape(len(blocks), -1))
         flags = [*flags, "--device", str(self.device), *(["-mcpu", self.chip] if self.chip else [])]
         arguments = ["--groups", f"{inputs.GROUPS},{len(blocks)}", "inputs=inputs.npy", "blocks=blocks.npy"]
-        execute([kzig, "launch", "kernel.zig", "run", *flags, *arguments, "--out", "."], folder).expect_status(0)
+        run_kzig(kzig, ["launch", "kernel.zig", "run", *flags, *arguments, "--out", "."], folder)
         results: np.ndarray = np.load(folder / "blocks.npy")
         return results.reshape(blocks.shape)

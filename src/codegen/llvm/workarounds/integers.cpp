@@ -51,17 +51,6 @@ IrValue shiftedTermOf(IrValue sum) {
   return nullptr;
 }
 
-bool asksForDotProduct(IrValue instruction) {
-  if (LLVMIsACallInst(instruction) == nullptr) return false;
-  IrValue callee = LLVMGetCalledValue(instruction);
-  if (LLVMIsAInlineAsm(callee) == nullptr) {
-    return nameOf(callee).starts_with("llvm.amdgcn.") && nameOf(callee).find("dot") != std::string_view::npos;
-  }
-  size_t length = 0;
-  const char* text = LLVMGetInlineAsmAsmString(callee, &length);
-  return std::string_view(text, length).find("v_dot") != std::string_view::npos;
-}
-
 }  // namespace
 
 /// The division is widened to 32 or 64 bits first, since an operand that was extended later would show its
@@ -93,6 +82,14 @@ void freezeTruncatedSum(Builder& ir, IrValue instruction) {
   LLVMSetOperand(instruction, 0, LLVMBuildFreeze(ir.get(), LLVMGetOperand(instruction, 0), ""));
 }
 
+void freezeSumInSignedIndex(Builder& ir, IrValue instruction) {
+  if (LLVMIsASExtInst(instruction) == nullptr) return;
+  IrValue sum = LLVMGetOperand(instruction, 0);
+  const bool mayWrap = LLVMIsAInstruction(sum) != nullptr && opcodeOf(sum) == LLVMAdd && LLVMGetNSW(sum) == 0;
+  if (mayWrap && std::ranges::any_of(usersOf(instruction), LLVMIsAGetElementPtrInst))
+    LLVMSetOperand(instruction, 0, LLVMBuildFreeze(ir.get(), sum, ""));
+}
+
 void dropPromiseOfSignShift(Builder& /*ir*/, IrValue instruction) {
   if (opcodeOf(instruction) == LLVMShl &&
       numberOf(LLVMGetOperand(instruction, 1)) == bitsOf(instruction) - 1) {
@@ -100,12 +97,11 @@ void dropPromiseOfSignShift(Builder& /*ir*/, IrValue instruction) {
   }
 }
 
-/// Only a function that names the instructions gets them, and then none of its products can be matched.
-void allowDotProductsIfAsked(const Target& target, IrValue function) {
+/// A function that names the instructions gets them, and then none of its products may be matched.
+void hideProductsBesideDotProduct(const Target& /*target*/, IrValue function) {
   const std::vector<IrValue> instructions = instructionsOf(function);
-  if (std::ranges::none_of(instructions, asksForDotProduct)) return;
+  if (std::ranges::none_of(instructions, isDotProduct)) return;
   Builder ir(LLVMGetGlobalParent(function));
-  ir.addFunctionAttribute(function, "target-features", target.llvmFeatures());
   for (IrValue product : instructions) {
     if (opcodeOf(product) == LLVMMul && bitsOf(product) <= 32) hideResult(ir, product);
   }

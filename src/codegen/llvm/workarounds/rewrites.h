@@ -16,6 +16,12 @@ void hideResult(Builder& ir, IrValue instruction);
 
 // Those that take an instruction see each in turn, with the builder just before it. They may erase that one.
 
+// ---- features.cpp
+/// An intrinsic or inline assembly.
+bool isDotProduct(IrValue instruction);
+/// Inline assembly with an operand such as `v0.h`.
+bool namesHalfRegister(IrValue instruction);
+
 // ---- vectors.cpp
 void scalarizeSingleLanes(const Target& target, IrValue function);
 void scalarizeLongOddLanes(const Target& target, IrValue function);
@@ -30,8 +36,9 @@ void spellInitializersAsBytes(LLVMModuleRef module);
 // ---- integers.cpp
 void hideDividend(Builder& ir, IrValue instruction);
 void freezeTruncatedSum(Builder& ir, IrValue instruction);
+void freezeSumInSignedIndex(Builder& ir, IrValue instruction);
 void dropPromiseOfSignShift(Builder& ir, IrValue instruction);
-void allowDotProductsIfAsked(const Target& target, IrValue function);
+void hideProductsBesideDotProduct(const Target& target, IrValue function);
 void hideProductOf24Bits(Builder& ir, IrValue instruction);
 void hideSignBytes(Builder& ir, IrValue instruction);
 void hideSumBeforeCarry(Builder& ir, IrValue instruction);

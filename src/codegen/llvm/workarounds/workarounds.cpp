@@ -28,6 +28,8 @@ struct Workaround {
   void (*onMachineCode)(llvm::MachineFunction&) = nullptr;
   /// In LLVM's spelling.
   std::string_view disabledFeature = {};
+  /// A function with such an instruction keeps the feature.
+  bool (*needsFeature)(IrValue instruction) = nullptr;
 };
 
 namespace {
@@ -65,6 +67,8 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "float-to-bit", .isFor = kBothGpus, .early = each<widenFloatToBit>},
     // A constant is taken out of an index through a truncation, so the index no longer wraps (221381).
     {.name = "truncated-index", .isFor = kBothGpus, .early = each<freezeTruncatedSum>},
+    // An index within an object is taken to be positive, so a signed sum in it no longer wraps (183402).
+    {.name = "negative-index", .isFor = kBothGpus, .early = each<freezeSumInSignedIndex>},
 
     // A long `memmove` between address spaces is deleted (200469).
     {.name = "memmove", .isFor = kNvptx, .early = each<expandMemmove>},
@@ -79,8 +83,7 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
 
     // Numbers that are known to be small are divided as floats, or at 32 bits. Then a quotient can be one too
     // high (201186, 202753), the least value over -1 has the wrong sign (203436, 204469), and a large
-    // unsigned
-    // number counts as a small negative one (196418).
+    // unsigned number counts as a small negative one (196418).
     {.name = "small-division", .isFor = kAmdgcn, .early = each<hideDividend>},
     // The item's id under a mask counts as the same in all lanes, even if the mask differs between them.
     {.name = "masked-item-id", .isFor = kAmdgcn, .early = each<hideMaskedItemId>},
@@ -89,8 +92,15 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     // `v_dot4` is chosen for what is no sum of products of bytes (198412, 220169).
     {.name = "dot-product",
      .isFor = kAmdgcn,
-     .early = allowDotProductsIfAsked,
-     .disabledFeature = "dot7-insts"},
+     .early = hideProductsBesideDotProduct,
+     .disabledFeature = "dot7-insts",
+     .needsFeature = isDotProduct},
+    // Where halves of registers are allocated, a copy of 32 bits may become one of 16, and a half may be
+    // lost.
+    {.name = "half-registers",
+     .isFor = kAmdgcn,
+     .disabledFeature = "real-true16",
+     .needsFeature = namesHalfRegister},
     // A product of 24-bit numbers that is added to 64 bits loses the masks of its factors (198729).
     {.name = "product-of-24-bits", .isFor = kAmdgcn, .late = each<hideProductOf24Bits>},
     // The copies of the sign that a shift by whole bytes makes are taken for zeros (198708), or run on past
@@ -114,6 +124,21 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "hoisted-value", .isFor = kAmdgcn, .late = each<splitEdgeAfterFreeValue>},
 });
 
+bool keepsFeature(const Workaround& workaround, IrValue function) {
+  return function != nullptr && workaround.needsFeature != nullptr &&
+         std::ranges::any_of(instructionsOf(function), workaround.needsFeature);
+}
+
+/// Those of a function, or with none, those of the module.
+std::string featuresOf(const Target& target, std::span<const Workaround* const> chosen, IrValue function) {
+  std::string features = target.llvmFeatures();
+  for (const Workaround* workaround : chosen) {
+    if (workaround->disabledFeature.empty() || keepsFeature(*workaround, function)) continue;
+    features += fmt::format("{}-{}", features.empty() ? "" : ",", workaround->disabledFeature);
+  }
+  return features;
+}
+
 }  // namespace
 
 Workarounds::Workarounds(const Target& target, std::span<const std::string> skipped) : target_(target) {
@@ -131,20 +156,16 @@ Workarounds::Workarounds(const Target& target, std::span<const std::string> skip
   }
 }
 
-std::string Workarounds::features() const {
-  std::string features = target_.llvmFeatures();
-  for (const Workaround* workaround : chosen_) {
-    if (workaround->disabledFeature.empty()) continue;
-    features += fmt::format("{}-{}", features.empty() ? "" : ",", workaround->disabledFeature);
-  }
-  return features;
-}
+std::string Workarounds::features() const { return featuresOf(target_, chosen_, nullptr); }
 
 void Workarounds::applyEarly(LLVMModuleRef module) const {
   for (const Workaround* workaround : chosen_) {
     if (workaround->onModule != nullptr) workaround->onModule(module);
   }
   for (IrValue function : functionsOf(module)) {
+    if (std::ranges::any_of(chosen_, [&](const Workaround* each) { return keepsFeature(*each, function); }))
+      Builder(module).addFunctionAttribute(function, "target-features",
+                                           featuresOf(target_, chosen_, function));
     for (const Workaround* workaround : chosen_) {
       if (workaround->early != nullptr) workaround->early(target_, function);
     }

@@ -20,10 +20,9 @@ pub fn main() void {
     const blocks = mapFile([programs.all.len]prelude.Block, "blocks");
     for (inputs, 0..) |*own, index| {
         prelude.host_position = .{ .group = @intCast(index / prelude.group_size), .item = @intCast(index % prelude.group_size) };
-        const common = &inputs[prelude.group()];
         inline for (programs.all, 0..) |program, number| {
             const block: prelude.Results = &blocks[number].bytes;
-            prelude.run(program, own, common, block, prelude.resultsIn(block));
+            prelude.run(program, own, block, prelude.resultsIn(block));
         }
     }
 }

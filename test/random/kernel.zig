@@ -10,11 +10,10 @@ export fn run(
 ) callconv(gpu.kernel(.{ prelude.group_size, 1, 1 })) void {
     @setEvalBranchQuota(1_000_000);
     const own = &inputs[gpu.globalId(0)];
-    const common = &inputs[prelude.group()];
     const block: prelude.Results = &blocks[@workGroupId(1)].bytes;
     const results = prelude.resultsIn(block);
     switch (@workGroupId(1)) {
-        inline 0...programs.all.len - 1 => |index| prelude.run(programs.all[index], own, common, block, results),
+        inline 0...programs.all.len - 1 => |index| prelude.run(programs.all[index], own, block, results),
         else => {},
     }
 }

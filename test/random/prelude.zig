@@ -1,10 +1,10 @@
 //! What the programs of test/runner/random_programs call, on a GPU and on the host.
 //!
-//! A program is a struct with these declarations. `own` is the item's row of inputs, and `common` one that its whole
-//! group reads. The items share the program's `Block` equally, and `out` is this one's part.
+//! A program is a struct with these declarations. `own` is the item's row of inputs. The items share the program's
+//! `Block` equally, and `out` is this one's part.
 //!
 //!     pub const groups = 6; // or 1
-//!     pub fn run(own: Row, common: Row, out: Results) void
+//!     pub fn run(own: Row, out: Results) void
 
 const std = @import("std");
 const target = @import("builtin").target;
@@ -47,11 +47,11 @@ pub inline fn item() u32 {
 }
 
 /// Runs a program for this item. `results` is what `resultsIn` gives.
-pub inline fn run(comptime program: type, own: Row, common: Row, block: Results, results: Results) void {
+pub inline fn run(comptime program: type, own: Row, block: Results, results: Results) void {
     @setRuntimeSafety(is_host);
-    if (program.groups == group_count) return program.run(own, common, results);
+    if (program.groups == group_count) return program.run(own, results);
     if (group() != 0) return;
-    program.run(own, common, @alignCast(block + item() * (group_count * result_bytes)));
+    program.run(own, @alignCast(block + item() * (group_count * result_bytes)));
 }
 
 /// The item's part of a block, in a program that uses all the groups.
@@ -78,6 +78,15 @@ const table: [region_bytes]u8 align(16) addrspace(constant_space) = bytes: {
     break :bytes bytes;
 };
 
+const first_rows: [group_count * @sizeOf(Inputs)]u8 align(16) addrspace(constant_space) =
+    @embedFile("inputs")[0 .. group_count * @sizeOf(Inputs)].*;
+
+/// A row that the whole group reads. It is constant, so AMD's chips load it into their scalar registers.
+pub inline fn common() Pointer(@TypeOf(&first_rows), null, Inputs) {
+    @setRuntimeSafety(is_host);
+    return &view([group_count]Inputs, &first_rows)[group()];
+}
+
 /// The item's own element of an array in shared memory.
 pub inline fn sharedOf(comptime T: type) *addrspace(shared_space) T {
     @setRuntimeSafety(is_host);
@@ -86,10 +95,6 @@ pub inline fn sharedOf(comptime T: type) *addrspace(shared_space) T {
 
 pub inline fn tableOf(comptime T: type) *const T {
     return view(T, generic(&table));
-}
-
-pub inline fn inputsOf(comptime T: type, row: Row) *addrspace(global_space) const T {
-    return @ptrCast(row);
 }
 
 fn Pointer(comptime Like: type, comptime space: ?std.lang.AddressSpace, comptime Child: ?type) type {
@@ -110,8 +115,8 @@ pub inline fn view(comptime T: type, pointer: anytype) Pointer(@TypeOf(pointer),
 
 // ---- Operations
 
-pub inline fn loadVolatile(pointer: *addrspace(global_space) const volatile u8) u8 {
-    return pointer.*;
+pub inline fn loadVolatile(pointer: anytype) u8 {
+    return @as(*const volatile u8, generic(pointer)).*;
 }
 
 pub inline fn infinity(comptime T: type) T {

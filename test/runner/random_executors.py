@@ -40,6 +40,7 @@ ROTATIONS = {
 
 def write_module(programs: Sequence[Program], folder: Path) -> None:
     shutil.copytree(SUPPORT, folder, dirs_exist_ok=True)
+    inputs.rows().tofile(folder / "inputs")
     lines = [
         f'const {name} = @import("{file}").{name};'
         for file in ("prelude.zig", "checksum.zig")
@@ -108,7 +109,6 @@ class Executor:
             return [Failure(f"{together}: {failure}")] * len(programs)
 
     def _run_on_host(self, kzig: Path, blocks: np.ndarray, flags: list[str], folder: Path) -> np.ndarray:
-        inputs.rows().tofile(folder / "inputs")
         blocks.tofile(folder / "blocks")
         run_kzig(kzig, ["run", "host.zig", *flags], folder)
         return np.fromfile(folder / "blocks", np.uint8).reshape(blocks.shape)

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 
-from random_programs.numbers import BOOL, Number, Value
+from random_programs.numbers import BOOL, U32, Number, Value
 from random_programs.writer import Writer
 
 
@@ -64,6 +64,22 @@ def derive(w: Writer, of: Number, leaves: list[Value], unused: list[Value]) -> V
     return total
 
 
+def write_call_with_frame(w: Writer) -> None:
+    """The callee chooses between arrays on its own stack, which volatile accesses keep there."""
+    of, name, length = w.integer_type(), w.name("call"), w.pick([4, 32, 64])
+    with w.function(f"noinline fn {name}(own: Row) {of}"):
+        w.add("_ = .{own};")
+        index = w.let(U32, f"{w.leaf(U32)} % {length}")
+        arrays = [w.name("array") for _ in range(w.between(2, 3))]
+        for array in arrays:
+            w.add(f"var {array}_memory: [{length}]{of} = undefined;")
+            w.add(f"const {array}: *volatile [{length}]{of} = &{array}_memory;\n{array}[{index}] = {w.leaf(of)};")
+        condition = f"group() {w.pick(['==', '<'])} {w.between(0, 3)}" if w.chance(0.6) else w.value(BOOL, 1)
+        first, second = w.random.sample(arrays, 2)
+        w.add(f"const chosen = if ({condition}) {first} else {second};\nreturn chosen[{index}];")
+    w.put(w.let(of, f"{name}(own)"))
+
+
 def write_calls(w: Writer) -> None:
     parameters, result = [aggregate(w) for _ in range(w.between(1, 3))], aggregate(w)
     arguments = [[w.leaf(of) for _, of in parameter.parts] for parameter in parameters]
@@ -72,8 +88,8 @@ def write_calls(w: Writer) -> None:
         for index, parameter in enumerate(parameters)
         for (path, _), value in zip(parameter.parts, arguments[index], strict=True)
     ]
-    names = ["own", "common", *(f"p{index}" for index in range(len(parameters)))]
-    types = ["Row", "Row", *(parameter.name for parameter in parameters)]
+    names = ["own", *(f"p{index}" for index in range(len(parameters)))]
+    types = ["Row", *(parameter.name for parameter in parameters)]
     way = w.pick(["direct", "direct", "direct", "pointer", "pointer", "recursive"])
     if way == "recursive":
         names, types = [*names, "fuel"], [*types, "u2"]
@@ -91,7 +107,7 @@ def write_calls(w: Writer) -> None:
                 w.add("_ = &inner;")
             w.add(f"return {result.of([derive(w, of, leaves, unused) for _, of in result.parts])};")
 
-    passed = ["own", "common", *map(Aggregate.of, parameters, arguments)]
+    passed = ["own", *map(Aggregate.of, parameters, arguments)]
     if way == "recursive":
         passed.append(w.leaf(Number("u", 2)).text)
     callee = f"(if ({w.value(BOOL, 1)}) &{functions[0]} else &{functions[1]})" if way == "pointer" else functions[0]

@@ -92,7 +92,7 @@ def extreme(w: Writer, of: Number, depth: int) -> Value:
 
 def choice(w: Writer, of: Number, depth: int) -> Value:
     """Often between the very numbers that are compared."""
-    sides = [w.value(of, depth), operand_or_constant(w, of, 0)]
+    sides = [w.value(of, depth), constant(w, of) if w.chance(0.6) else w.leaf(of)]
     is_own = w.chance(0.7)
     condition = compare(w, *sides) if is_own else w.value(of.truth, depth)
     if is_own and w.chance(0.5):
@@ -103,6 +103,14 @@ def choice(w: Writer, of: Number, depth: int) -> Value:
 
 def resize(w: Writer, of: Number, depth: int) -> Value:
     value = w.value(other_float(w, of), depth)
+    return rounded(w, of, f"@floatCast({value})", *value.exponents)
+
+
+def mixed(w: Writer, of: Number, depth: int) -> Value | None:
+    """Arithmetic in a wider type whose result is narrowed at once."""
+    if of.bits == 64:
+        return None
+    value = w.pick([arithmetic, arithmetic, fused])(w, of.with_bits(2 * of.bits), depth)
     return rounded(w, of, f"@floatCast({value})", *value.exponents)
 
 
@@ -135,7 +143,7 @@ def to_integer(w: Writer, of: Number, depth: int) -> Value:
 def compare(w: Writer, left: Value, right: Value) -> Value:
     """Each of the sixteen relations that a NaN allows, or nearly."""
     relations = [f"{left} {op} {right}" for op in COMPARISONS]
-    relations += [f"({left} < {right}) | ({left} > {right})"] * 2
+    relations += [f"({left} < {right}) | ({left} > {right})"] * 5
     relations += [f"({left} != {left}) | ({right} != {right})", f"@abs({left}) < @abs({right})"]
     relations.append(f"(@abs({left}) == {left.type.splat(f'infinity({left.type.lane})')}) | ({left} < {right})")
     return w.let(left.type.truth, f"{w.pick(['', '', '!'])}({w.pick(relations)})")
@@ -146,4 +154,4 @@ def comparison(w: Writer, of: Number, depth: int) -> Value:
     return compare(w, w.operand(real, depth), operand_or_constant(w, real, 0))
 
 
-OPERATIONS: tuple[Form, ...] = (arithmetic, arithmetic, arithmetic, fused, sign, unary, extreme, choice, resize, resize)
+OPERATIONS: tuple[Form, ...] = (*[arithmetic] * 3, fused, sign, unary, extreme, choice, choice, resize, mixed)

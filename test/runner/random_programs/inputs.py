@@ -17,7 +17,7 @@ COUNTS = {"u8": 64, "u16": 32, "u32": 32, "u64": 16, "f16": 8, "f32": 8, "f64": 
 FLOAT_EXPONENTS = {16: (-24, 16), 32: (-8, 66), 64: (-8, 66)}
 """The bounds of the finite floats other than zero. Only `f16` has subnormal ones."""
 
-FLOAT_CONSTANTS = (0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.0, 3.5, -4.0, 255.0)
+FLOAT_CONSTANTS = (0.0, -0.0, 1.0, -1.0, 0.5, -0.5, 1.5, 2.0, -2.5, 3.0, 3.5, -4.0, 10.0, -100.0, 255.0)
 """Programs use these too, so that comparisons with them go each way."""
 
 

@@ -167,7 +167,7 @@ def look_up(w: Writer, of: Number, depth: int) -> Value | None:
     term = w.operand(U32, depth)
     total = w.let(U32, f"({term} & {(1 << w.between(4, 9)) - 1}) +% {w.between(1, 255)}")
     index = w.convert(total, Number(w.pick(["u", "i"]), 8))
-    start = f"inputsOf([256]u8, {w.row()})[{-index.type.least}..].ptr"
+    start = f"view([256]u8, {w.row()})[{-index.type.least}..].ptr"
     found = w.let(U8, f"({start} + {w.convert(index, Number('u', 64))})[0]")
     product = w.let(index.type, f"{index} *% {w.leaf(index.type)}")
     return w.let(of, " ^ ".join(w.convert(part, of).text for part in (found, total, product)))
@@ -198,6 +198,19 @@ def merge(w: Writer, of: Number, depth: int) -> Value:
     return value
 
 
+def whole_bytes(w: Writer, of: Number, depth: int) -> Value | None:
+    """The top bytes of one number, with their sign if it has one, beside or over those of another."""
+    if of.bits not in (16, 32, 64):
+        return None
+    source = Number(w.pick(["i", "i", "u"]), w.pick([of.bits, of.bits, max(of.bits // 2, 16)]), of.lanes)
+    down = w.pick(range(8, source.bits, 8))
+    top = w.convert(w.convert(shifted(w, w.operand(source, depth), ">>", down), source.unsigned), of)
+    other = w.leaf(of)
+    if source.bits == of.bits:
+        other = shifted(w, other, "<<", w.pick([of.bits - down, w.pick(range(8, of.bits, 8))]))
+    return w.let(of, f"{top} {w.pick(['|', '|', '+%'])} {other}")
+
+
 def funnel(w: Writer, of: Number, depth: int) -> Value | None:
     """A rotation, if both halves are the same."""
     if of.bits < 2:
@@ -211,7 +224,7 @@ def products(w: Writer, of: Number, depth: int) -> Value | None:
     """A sum of products of narrow numbers, as in a dot product or a wide multiplication."""
     if of.bits < 8:
         return None
-    narrow = narrower(w, of, of.bits // 2)
+    narrow = of.with_bits(24) if of.bits > 32 and w.chance(0.4) else narrower(w, of, of.bits // 2)
 
     def factor() -> Value:
         return field(w, of, 0) if w.chance(0.15) else widened(w, narrow, of, depth - 1)
@@ -267,6 +280,13 @@ def bit_test(w: Writer, of: Number, depth: int) -> Value:
     return w.let(of, f"{value} & {value.type.splat(bit)} {w.pick(['==', '!='])} {value.type.splat(0)}")
 
 
+def id_test(w: Writer, of: Number, depth: int) -> Value | None:
+    """Only the high bits of the item's id are the same throughout a wave."""
+    if of.lanes:
+        return None
+    return w.let(of, f"item() & {shifted(w, w.leaf(U32), '<<', w.between(4, 5))} {w.pick(['==', '!='])} 0")
+
+
 def logic(w: Writer, of: Number, depth: int) -> Value | None:
     if depth < 0:
         return None
@@ -281,5 +301,5 @@ def known_condition(w: Writer, of: Number, depth: int) -> Value | None:
 
 SIMPLE: tuple[Form, ...] = (wrapping, wrapping, wrapping, shift, resize, choice)
 OPERATIONS: tuple[Form, ...] = (saturating, extreme, unary, count, overflow, exact, division, look_up)
-IDIOMS: tuple[Form, ...] = (field, merge, funnel, products, carries, polynomial, distance, exact)
-CONDITIONS: tuple[Form, ...] = (comparison, comparison, bit_test, logic, known_condition)
+IDIOMS: tuple[Form, ...] = (field, merge, whole_bytes, funnel, products, products, carries, polynomial, distance, exact)
+CONDITIONS: tuple[Form, ...] = (*[comparison] * 4, bit_test, bit_test, id_test, logic, logic, known_condition)

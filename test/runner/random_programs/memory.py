@@ -21,7 +21,7 @@ class Copies:
         self.region = f"[{self.length}]{self.element}"
         self.writable: list[str] = []
         """Pointers to regions. Two that are chosen at run time may be equal to others."""
-        self.read_only = [f"inputsOf({self.region}, {w.row()})", f"tableOf({self.region})"]
+        self.read_only = [f"view({self.region}, {w.row()})", f"tableOf({self.region})"]
 
     def write(self) -> None:
         w = self.w

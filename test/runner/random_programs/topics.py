@@ -7,7 +7,7 @@ from collections.abc import Callable
 
 from random_programs import floats, integers, vectors
 from random_programs.atomics import write_atomics
-from random_programs.calls import write_calls
+from random_programs.calls import write_call_with_frame, write_calls
 from random_programs.control import Flow
 from random_programs.memory import Copies, write_variable
 from random_programs.numbers import Number
@@ -104,13 +104,14 @@ def conversions(w: Writer) -> None:
 def control_flow(w: Writer) -> None:
     choose_types(w, MACHINE_WIDTHS + (1, 64))
     choose_forms(w, *integers.SIMPLE, integers.choice, integers.choice)
+    w.uniform_share = w.pick([0, 0.5, 1])
     Flow(w).write()
 
 
 def calls(w: Writer) -> None:
     choose_types(w, ODD_WIDTHS + MACHINE_WIDTHS * 3 + (72, 128), float_share=0.3)
     choose_forms(w, *integers.SIMPLE)
-    write_calls(w)
+    (write_call_with_frame if w.chance(0.2) else write_calls)(w)
 
 
 def atomics(w: Writer) -> None:
@@ -163,8 +164,8 @@ def random_program(seed: int, topic_names: list[str]) -> Program:
     (topic,) = w.random.choices(allowed, [SHARES[each] for each in allowed])
     # Code in a kernel differs from code in a function: its arguments are uniform, and its stack addresses constant.
     inlining = "noinline " if w.chance(0.25) else ""
-    with w.function(f"pub {inlining}fn run(own: Row, common: Row, out: Results) void"):
-        w.add("_ = .{ own, common };")
+    with w.function(f"pub {inlining}fn run(own: Row, out: Results) void"):
+        w.add("_ = .{own};")
         topic(w)
     text = "\n".join(["struct {", f"pub const groups = {w.groups};", *w.declarations, "}"])
     return Program(seed, topic.__name__, text, w.groups, tuple(w.floats))

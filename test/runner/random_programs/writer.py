@@ -42,10 +42,10 @@ class Writer:
         """Few, so that values of one type meet."""
         self.groups = GROUPS
         self.floats: list[tuple[int, Number]] = []
+        self.uniform_share = self.pick([0, 0, 0.3, 0.6, 1])
+        """Of the inputs. AMD's chips have other instructions for what is the same in all lanes."""
         self._names = 0
         self._result_bytes = 0
-        # AMD's chips have other instructions for what is the same in all lanes.
-        self._uniform_share = self.pick([0, 0, 0.3, 0.6, 1])
 
     # ---- Chance
 
@@ -115,11 +115,11 @@ class Writer:
         if self.chance(min(0.4, 0.12 * len(known))):
             return self.pick(known)
         if of.is_integer and not of.lanes and self.chance(0.08):
-            return self.convert(Value("group()" if self.chance(self._uniform_share) else "item()", U32), of)
+            return self.convert(Value("group()" if self.chance(self.uniform_share) else "item()", U32), of)
         return self.load(of)
 
     def row(self) -> str:
-        return "common" if self.chance(self._uniform_share) else "own"
+        return "common()" if self.chance(self.uniform_share) else "own"
 
     def load(self, of: Number) -> Value:
         """An input."""

@@ -9,6 +9,7 @@ namespace kzig::sim::gcn {
 Operand Instruction::use(const Operand& operand) {
   for (uint32_t offset = 0; offset < operand.count; ++offset)
     uses_.push_back(RegisterUse::of(operand, offset));
+  if (operand.isScalar() && operand.index / 2 == exec / 2) reach = std::max(reach, Reach::wave);
   return fill(operand);
 }
 

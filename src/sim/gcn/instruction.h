@@ -19,8 +19,9 @@ class Instruction {
     lane,
     /// The other lanes, or a mask of them.
     wave,
-    /// It is `s_barrier`.
-    group,
+    /// The other waves of the group: it waits for them, or lets them run.
+    barrier,
+    sleep,
     /// Memory, the program counter, or the state of the chip.
     machine,
   };
@@ -38,6 +39,8 @@ class Instruction {
     wave.scoreboard.check(uses_);
     execute(wave);
   }
+
+  std::span<const RegisterUse> uses() const { return uses_; }
 
   Reach reach;
   /// In bytes.

@@ -102,6 +102,38 @@ std::pair<uint32_t, uint32_t> linesOf(const MatrixProduct& product, Slot slot) {
 
 }  // namespace
 
+std::optional<MatrixElement> elementNamed(std::string_view name, bool isGfx942) {
+  const auto elements = std::to_array<std::pair<std::string_view, MatrixElement>>({
+      {"f64", {64, kDouble}},
+      {"f32", {32, kSingle}},
+      {"xf32", {32, kTensorFloat}},
+      {"f16", {16, kHalf}},
+      {"bf16", {16, kBrainFloat}},
+      {"fp8", {8, isGfx942 ? kE4M3Fnuz : kE4M3}},
+      {"bf8", {8, isGfx942 ? kE5M2Fnuz : kE5M2}},
+      {"i32", {32}},
+      {"i8", {8}},
+      {"iu8", {8}},
+      {"iu4", {4}},
+  });
+  for (const auto& [known, element] : elements) {
+    if (known == name) return element;
+  }
+  return std::nullopt;
+}
+
+void MatrixProduct::negate(uint32_t even, uint32_t odd) {
+  uint32_t source = 0;
+  for (MatrixElement* element : {&left, &right, &sum}) {
+    element->negation = bitsAt(even, source, 1) | bitsAt(odd, source, 1) << 1U;
+    ++source;
+  }
+}
+
+uint32_t MatrixProduct::factorRegisters() const {
+  return depth * lineCount(*this) / waveSize * left.bits / 32;
+}
+
 uint32_t MatrixProduct::sumRegisters() const {
   return sumsPerLane(*this) * (unit == Unit::gfx11_wmma ? 32 : sum.bits) / 32;
 }

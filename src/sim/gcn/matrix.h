@@ -5,6 +5,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "sim/float_formats.h"
 #include "sim/gcn/registers.h"
@@ -20,6 +21,9 @@ struct MatrixElement {
   /// The signs to flip as it is read: bit 0 for the elements in even places, and bit 1 for the others.
   uint8_t negation = 0;
 };
+
+/// By the name that mnemonics and intrinsics give it, such as `bf16`. gfx942 has its own formats of 8 bits.
+std::optional<MatrixElement> elementNamed(std::string_view name, bool isGfx942);
 
 /// `sum + left * right`, for each of several blocks. The sum is square.
 struct MatrixProduct {
@@ -51,6 +55,10 @@ struct MatrixProduct {
 
   static constexpr uint32_t kMaxSumRegisters = 32;
   uint32_t sumRegisters() const;
+  uint32_t factorRegisters() const;
+
+  /// Sets the `negation` of the operands. Each argument has a bit for each of them.
+  void negate(uint32_t even, uint32_t odd);
 };
 
 /// Each pointer is to the first register of an operand. `result` may overlap the others.

@@ -85,21 +85,6 @@ std::optional<Operand> parseNumbered(std::string_view text) {
   return operand.part(*first, *last - *first + 1);
 }
 
-std::optional<Operand> parseOperand(std::string_view text) {
-  const bool isNumber = text.size() > 1 && isDigit(text[1]);
-  const bool isNegated = (!isNumber && removePrefix(text, "-")) || unwrap(text, "neg(", ")");
-  const bool isAbsolute = unwrap(text, "|", "|");
-  const bool isSignExtended = unwrap(text, "sext(", ")");
-  std::optional<Operand> operand = parseNumbered(text);
-  if (!operand) operand = parseNamed(text);
-  if (!operand) operand = parseConstant(text);
-  if (!operand) return std::nullopt;
-  operand->isNegated = isNegated;
-  operand->isAbsolute = isAbsolute;
-  operand->isSignExtended = isSignExtended;
-  return operand;
-}
-
 /// Words end at a space or comma that is not within brackets. Empty if there is none left.
 std::string_view takeWord(std::string_view& text) {
   constexpr std::string_view kSeparators = " \t,";
@@ -117,6 +102,21 @@ std::string_view takeWord(std::string_view& text) {
 }
 
 }  // namespace
+
+std::optional<Operand> parseOperand(std::string_view text) {
+  const bool isNumber = text.size() > 1 && isDigit(text[1]);
+  const bool isNegated = (!isNumber && removePrefix(text, "-")) || unwrap(text, "neg(", ")");
+  const bool isAbsolute = unwrap(text, "|", "|");
+  const bool isSignExtended = unwrap(text, "sext(", ")");
+  std::optional<Operand> operand = parseNumbered(text);
+  if (!operand) operand = parseNamed(text);
+  if (!operand) operand = parseConstant(text);
+  if (!operand) return std::nullopt;
+  operand->isNegated = isNegated;
+  operand->isAbsolute = isAbsolute;
+  operand->isSignExtended = isSignExtended;
+  return operand;
+}
 
 Statement::Statement(std::string_view text, uint32_t firstWord, Isa target)
     : isa(target), immediate(firstWord) {

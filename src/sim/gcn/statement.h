@@ -25,6 +25,9 @@ struct Isa {
 /// Thrown while decoding, for an instruction or a form of one that has no row.
 struct NotCovered {};
 
+/// A register or a constant, with any `neg`, `abs` and `sext`. None for other text.
+std::optional<Operand> parseOperand(std::string_view text);
+
 class Statement {
  public:
   /// It points into `text`. `firstWord` is of the encoded instruction.

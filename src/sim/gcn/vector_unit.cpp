@@ -232,7 +232,7 @@ class VectorInstruction final : public Instruction {
     for (const Source& source : step.sources) use(source.operand);
     if (step.formula->hasFlag || step.dpp || std::ranges::any_of(step.formula->sources, &ValueType::isFlag))
       reach = Reach::wave;
-    if (step.indexed != 0 || step.writesExec) reach = Reach::machine;
+    if (step.indexed != 0) reach = Reach::machine;
   }
 
  private:

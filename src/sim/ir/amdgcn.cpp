@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <numbers>
 
+#include "sim/gcn/lane_patterns.h"
 #include "sim/ir/intrinsics.h"
 #include "sim/services.h"
 
@@ -12,11 +13,7 @@ namespace kzig::sim {
 namespace {
 
 using codegen::Builder;
-
-/// Data-parallel moves see a wave as rows of lanes, and a row as banks.
-constexpr uint32_t kRowSize = 16;
-constexpr uint32_t kBankSize = 4;
-constexpr uint32_t kHalfSize = 32;
+using gcn::kHalfSize;
 
 // ---- Barriers and waves
 
@@ -62,80 +59,36 @@ Word shuffleWave(Group& group, Site site, Word value, Word lane) {
   return fetch(group, site, value, lane % group.waveSize(), kUndefinedWord);
 }
 
-/// Each two bits of `pattern` are the source of one lane of a quad.
-uint32_t quadSource(uint32_t lane, Word pattern) { return (lane & ~3U) | ((pattern >> (lane % 4 * 2)) & 3); }
-
-constexpr Word kQuadSwizzle = 0x8000;
-constexpr Word kRotatingSwizzle = 0xc000;
-
 Word swizzle(Group& group, Site site, Word value, Word pattern) {
-  const uint32_t lane = group.lane();
-  if (pattern >= kQuadSwizzle) return fetch(group, site, value, quadSource(lane, pattern), 0);
-  const Word withinHalf = (((lane & pattern) | (pattern >> 5)) ^ (pattern >> 10)) % kHalfSize;
-  return fetch(group, site, value, lane / kHalfSize * kHalfSize + withinHalf, 0);
+  return fetch(group, site, value, gcn::swizzleSource(group.lane(), pattern), 0);
 }
 
 IrValue checkedSwizzle(const Call& call) {
-  if (LLVMConstIntGetZExtValue(call.arguments[1]) >= kRotatingSwizzle) {
+  if (LLVMConstIntGetZExtValue(call.arguments[1]) >= gcn::kRotatingSwizzle) {
     call.rewriter.refuse("the rotate and FFT modes of 'llvm.amdgcn.ds.swizzle'");
   }
   return serve<swizzle>(call);
 }
 
-/// The lane from which a data-parallel move reads; `kMaxWaveSize` or more if there is none.
-uint32_t dppSource(uint32_t lane, uint32_t control) {
-  constexpr uint32_t kNone = kMaxWaveSize;
-  if (control <= 0xff) return quadSource(lane, control);
-  const uint32_t column = lane % kRowSize;
-  const uint32_t row = lane - column;
-  const uint32_t amount = control % kRowSize;
-  switch (control - amount) {
-    case 0x100: return column + amount < kRowSize ? lane + amount : kNone;  // row_shl
-    case 0x110: return column >= amount ? lane - amount : kNone;            // row_shr
-    case 0x120: return row + (column - amount) % kRowSize;                  // row_ror
-    case 0x150: return row + amount;                                        // row_share
-    case 0x160: return lane ^ amount;                                       // row_xmask
-    default: break;
-  }
-  switch (control) {
-    case 0x130: return lane + 1;                                   // wave_shl
-    case 0x134: return (lane + 1) % kMaxWaveSize;                  // wave_rol
-    case 0x138: return lane - 1;                                   // wave_shr
-    case 0x13c: return (lane - 1) % kMaxWaveSize;                  // wave_ror
-    case 0x140: return lane ^ (kRowSize - 1);                      // row_mirror
-    case 0x141: return lane ^ (kRowSize / 2 - 1);                  // row_half_mirror
-    case 0x142: return row - 1;                                    // row_bcast15
-    case 0x143: return lane >= kHalfSize ? kHalfSize - 1 : kNone;  // row_bcast31
-    default: return kNone;
-  }
-}
-
 Word updateDpp(Group& group, Site site, Word old, Word value, Word control, Word rows, Word banks,
                Word zeroFills) {
   const uint32_t lane = group.lane();
-  const Word moved = fetch(group, site, value, dppSource(lane, control), zeroFills != 0 ? 0 : old);
-  const bool isWritten = ((rows >> (lane / kRowSize)) & (banks >> (lane % kRowSize / kBankSize)) & 1) != 0;
-  return isWritten ? moved : old;
+  const Word moved = fetch(group, site, value, gcn::dppSource(lane, control), zeroFills != 0 ? 0 : old);
+  return gcn::isDppWritten(lane, rows, banks) ? moved : old;
 }
 
 Word moveDpp(Group& group, Site site, Word value, Word control, Word rows, Word banks, Word zeroFills) {
   return updateDpp(group, site, kUndefinedWord, value, control, rows, banks, zeroFills);
 }
 
-/// Each three bits of `pattern` are the source of one lane among eight.
 Word moveDpp8(Group& group, Site site, Word value, Word pattern) {
-  const uint32_t lane = group.lane();
-  return fetch(group, site, value, (lane & ~7U) | ((pattern >> (lane % 8 * 3)) & 7), 0);
+  return fetch(group, site, value, gcn::dpp8Source(group.lane(), pattern), 0);
 }
 
-/// Each four bits of `low` and then `high` are the source of one lane, in its own row or in the neighbouring
-/// one.
 template <bool kCrossesRows>
 Word permuteRow(Group& group, Site site, Word old, Word value, Word low, Word high, Word readsInactive,
                 Word zeroFills) {
-  const uint32_t column = group.lane() % kRowSize;
-  const uint32_t row = (group.lane() - column) ^ (kCrossesRows ? kRowSize : 0);
-  const uint32_t source = row + ((low | high << 32) >> (column * 4)) % kRowSize;
+  const uint32_t source = gcn::rowSource(group.lane(), low | high << 32, kCrossesRows);
   if (readsInactive != 0) return fetch(group, site, value, source, kUndefinedWord);
   return fetch(group, site, value, source, zeroFills != 0 ? 0 : old);
 }

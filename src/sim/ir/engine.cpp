@@ -17,6 +17,7 @@ namespace {
 struct ModuleFacts {
   std::vector<SourcePlace> sites;
   SharedLayout shared;
+  std::vector<std::shared_ptr<const void>> retained;
   /// The symbols of the global variables that are checked.
   std::vector<std::string> watched;
   /// By symbol: the size of each exported global, and how many parameters each kernel has in LLVM.
@@ -38,9 +39,9 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const abi::Image& image, Optimi
   addEntries(rewriter, kernels);
   countFrames(rewriter, mode);
   for (void (*pass)(Rewriter&) :
-       {connectChecker, expandPtx, refuseForeignCode, resetAttributes, guardUnreachable, checkAlignments,
-        expandConstants, flattenLayouts, placeSharedVariables, replaceIntrinsics, pinFloatResults,
-        adaptAtomics, lowerWindowPointers}) {
+       {connectChecker, expandPtx, expandAmdAssembly, expandAmdMatrices, refuseForeignCode, resetAttributes,
+        guardUnreachable, checkAlignments, expandConstants, flattenLayouts, placeSharedVariables,
+        replaceIntrinsics, pinFloatResults, adaptAtomics, lowerWindowPointers}) {
     pass(rewriter);
   }
   if (rewriter.isChecked) facts.watched = exposeVariables(rewriter);
@@ -54,6 +55,7 @@ ModuleFacts rewriteForHost(LLVMModuleRef module, const abi::Image& image, Optimi
   }
   facts.sites = std::move(rewriter.sites);
   facts.shared = std::move(rewriter.shared);
+  facts.retained = std::move(rewriter.retained);
   return facts;
 }
 

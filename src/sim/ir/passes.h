@@ -41,6 +41,13 @@ void resetAttributes(Rewriter& rewriter);
 /// On nvptx, replaces inline assembly, NVIDIA's intrinsics and `vprintf`. It runs before `refuseForeignCode`.
 void expandPtx(Rewriter& rewriter);
 
+// ---- amdgcn_assembly.cpp and amdgcn_matrix.cpp. They do nothing on another target.
+
+/// Replaces inline assembly. It runs before `refuseForeignCode`.
+void expandAmdAssembly(Rewriter& rewriter);
+/// Replaces the intrinsics of the matrix units, and those that copy to shared memory.
+void expandAmdMatrices(Rewriter& rewriter);
+
 // ---- limits.cpp: what the host would allow, and a chip would not.
 
 /// In a module with recursion, has each function count its frame against the launch's stack. It runs after

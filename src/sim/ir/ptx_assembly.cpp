@@ -2,22 +2,15 @@
 // print.
 
 #include <algorithm>
-#include <charconv>
 
+#include "sim/ir/assembly_text.h"
 #include "sim/ir/ptx_expansion.h"
 #include "support/format.h"
-#include "support/split_join.h"
 
 namespace kzig::sim {
 namespace {
 
 using Text = std::string_view;
-
-Text stringOf(IrValue assembly, const char* (*get)(IrValue, size_t*)) {
-  size_t length = 0;
-  const char* start = get(assembly, &length);
-  return {start, length};
-}
 
 /// Of the register that a constraint asks for; 0 if it asks for none.
 uint32_t registerBitsOf(Text constraint) {
@@ -29,30 +22,6 @@ uint32_t registerBitsOf(Text constraint) {
   return 0;
 }
 
-std::optional<size_t> numberIn(Text text) {
-  size_t number = 0;
-  const bool isNumber = std::from_chars(text.data(), text.data() + text.size(), number).ec == std::errc();
-  return isNumber ? std::optional(number) : std::nullopt;
-}
-
-/// kzig writes every operand as `${N}` or `${N:modifier}`.
-std::string fillTemplate(Text rest, std::span<const Text> operands, size_t uniqueNumber) {
-  std::string text;
-  for (size_t start = rest.find('$'); start != Text::npos; start = rest.find('$')) {
-    text += rest.substr(0, start);
-    rest.remove_prefix(start + 1);
-    if (rest.starts_with('$')) {
-      text += '$';
-      rest.remove_prefix(1);
-      continue;
-    }
-    const std::optional<size_t> number = numberIn(rest.substr(1));
-    text += number ? std::string(operands[*number]) : std::to_string(uniqueNumber);
-    rest.remove_prefix(rest.find('}') + 1);
-  }
-  return text.append(rest);
-}
-
 }  // namespace
 
 void PtxExpansion::expandAssembly() {
@@ -61,14 +30,12 @@ void PtxExpansion::expandAssembly() {
 }
 
 IrValue PtxExpansion::emitAssembly(ptx::Body& body, IrValue call) {
-  IrValue assembly = LLVMGetCalledValue(call);
-  const Text code = stringOf(assembly, LLVMGetInlineAsmAsmString);
+  const Text code = assemblyTemplateOf(call);
   const std::vector<IrValue> inputs = argumentsOf(call);
   size_t inputCount = 0;
   std::vector<ptx::Register> outputs;
   std::vector<Text> operands;
-  for (const Text constraint : split(stringOf(assembly, LLVMGetInlineAsmConstraintString), ',')) {
-    if (constraint.empty() || constraint.starts_with('~')) continue;
+  for (const Text constraint : operandConstraintsOf(call)) {
     const bool isOutput = constraint.starts_with('=') && constraint.find('*') == Text::npos;
     IrValue input = isOutput ? nullptr : inputs.at(inputCount++);
     if (const std::optional<size_t> tied = numberIn(constraint)) {

@@ -5,6 +5,7 @@
 #include <llvm-c/Target.h>
 
 #include <cstdint>
+#include <memory>
 #include <optional>
 #include <string>
 #include <vector>
@@ -35,6 +36,8 @@ class Rewriter final : public Emitter {
   std::vector<SourcePlace> sites;
   bool isChecked = false;
   SharedLayout shared;
+  /// What the rewritten code has the addresses of, and so must outlive it.
+  std::vector<std::shared_ptr<const void>> retained;
 
   // ---- Reading. These lists stay as they are while the module changes.
 

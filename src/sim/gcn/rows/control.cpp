@@ -195,8 +195,8 @@ void addControlRows(Table& table) {
   row("s_cbranch_cdbgsys s_cbranch_cdbguser s_cbranch_cdbgsys_or_user s_cbranch_cdbgsys_and_user", ignore);
 
   row("s_endpgm", enter<Wave::State::ended>);
-  row("s_barrier", enter<Wave::State::at_barrier>, Reach::group);
-  row("s_sleep", enter<Wave::State::sleeping>, Reach::lane);
+  row("s_barrier s_barrier_wait", enter<Wave::State::at_barrier>, Reach::barrier);
+  row("s_sleep", enter<Wave::State::sleeping>, Reach::sleep);
   row("s_trap s_sethalt", [](const Control& /*self*/, Wave& /*wave*/) { throw WaveFault{"trapped"}; });
   row("s_code_end",
       [](const Control& /*self*/, Wave& /*wave*/) { throw WaveFault{"reached unreachable code"}; });
@@ -212,6 +212,11 @@ void addControlRows(Table& table) {
       "s_set_inst_prefetch_distance s_icache_inv s_dcache_inv s_dcache_inv_vol s_dcache_wb s_dcache_wb_vol "
       "s_gl1_inv "
       "s_incperflevel s_decperflevel s_ttracedata s_ttracedata_imm v_pipeflush v_clrexcp",
+      ignore, Reach::lane);
+
+  // These are of gfx12 and gfx90a, so only the simulator meets them, and it loads nothing.
+  row("s_barrier_signal s_wait_loadcnt s_wait_storecnt s_wait_dscnt s_wait_kmcnt s_wait_loadcnt_dscnt "
+      "s_wait_storecnt_dscnt s_wait_alu global_inv global_wb buffer_wbinvl1 buffer_wbinvl1_vol buffer_invl2",
       ignore, Reach::lane);
 
   table.add("s_sendmsg", message("MSG_DEALLOC_VGPRS", ignore));

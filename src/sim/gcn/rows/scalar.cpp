@@ -40,7 +40,7 @@ class ChangeExec final : public Instruction {
   using Combine = u64 (*)(u64 source, u64 lanes);
 
   ChangeExec(const Statement& statement, Combine combine)
-      : Instruction(Reach::machine),
+      : Instruction(Reach::wave),
         combine_(combine),
         savesOld_(statement.name().find("saveexec") != std::string_view::npos),
         exec_(Operand::scalars(exec, statement.name().ends_with("64") ? 2 : 1)),

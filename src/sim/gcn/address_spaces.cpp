@@ -10,8 +10,6 @@
 namespace kzig::sim::gcn {
 namespace {
 
-/// An address this far from every region is described by its number.
-constexpr uint64_t kFar = uint64_t{1} << 36;
 constexpr uint64_t kStackFillStep = 256;
 
 uint64_t startOf(const GlobalMemory::Region& region) { return region.extent.address; }
@@ -50,7 +48,8 @@ std::string GlobalMemory::describe(uint64_t address) const {
                : std::min(extent.address - address, address + 1 - extent.address - extent.size);
   };
   const auto nearest = std::ranges::min_element(regions_, {}, distance);
-  if (nearest != regions_.end() && distance(*nearest) < kFar) return nearest->extent.describe(address);
+  if (nearest != regions_.end() && distance(*nearest) < nearest->surroundings)
+    return nearest->extent.describe(address);
   return fmt::format("the invalid address {:#x}", address);
 }
 

@@ -30,6 +30,8 @@ class GlobalMemory {
     /// How many bytes from its start can be read.
     uint64_t readable;
     bool isWritable;
+    /// An address within this distance is taken to be meant for it.
+    uint64_t surroundings = 4096;
   };
 
   /// The regions do not overlap.

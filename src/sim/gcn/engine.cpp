@@ -20,11 +20,10 @@ using Segment = abi::CodeObject::Segment;
 constexpr uint64_t kModuleAlignment = uint64_t{1} << 21;
 constexpr uint64_t kMaxCodeBytes = uint64_t{1} << 28;
 
-void checkChip(const Target& target, std::string_view chip) {
-  if (chip != "gfx942" && !chip.starts_with("gfx11"))
-    throw Failure(fmt::format("'emu' runs AMD code for gfx942 and the gfx11 chips, not for {}", chip));
-  if (chip != target.llvmCpu())
-    throw Failure(fmt::format("the code object is for {}, but its kernel info is for {}", chip, target.chip));
+uint32_t generationOf(std::string_view chip) {
+  if (chip == "gfx942") return 9;
+  if (chip.starts_with("gfx11")) return 11;
+  throw Failure(fmt::format("'emu' runs AMD code for gfx942 and the gfx11 chips, not for {}", chip));
 }
 
 std::string nameOfBuffer(uint64_t address, const Launch& launch) {
@@ -41,8 +40,8 @@ class EmulatedModule final : public runtime::LoadedModule {
         threads_(threads),
         object_(image.code),
         metadata_(abi::metadataOf(object_)),
+        generation_(generationOf(metadata_.chip)),
         reservation_(object_.loadedSize() + kPageSize, kModuleAlignment) {
-    checkChip(image.info.target, metadata_.chip);
     object_.load({reservation_.commit(0, object_.loadedSize() + kWidestRead), object_.loadedSize()});
   }
 
@@ -53,8 +52,7 @@ class EmulatedModule final : public runtime::LoadedModule {
     const StackSize stack = {std::max(descriptor.fixedStackBytes, dynamicStack),
                              descriptor.hasDynamicStack()};
     checkLimits(launch, kernel, descriptor, stack);
-    const uint32_t generation = target().generation();
-    const Isa isa = {generation, generation >= 10 ? descriptor.waveSize() : kMaxLanes};
+    const Isa isa = {generation_, generation_ >= 10 ? descriptor.waveSize() : kMaxLanes};
     const LaunchBlock block(launch, kernel, descriptor, stack);
     const GlobalMemory memory(regionsFor(launch, block));
     std::atomic<uint64_t> startedGroups = 0;
@@ -143,7 +141,10 @@ class EmulatedModule final : public runtime::LoadedModule {
       const uint64_t size = buffer.size;
       if (size == 0) continue;
       const uint64_t start = buffer.start;
-      regions.push_back({{nameOfBuffer(start, launch), start, size}, roundUp(size, kWidestRead), true});
+      regions.push_back({{nameOfBuffer(start, launch), start, size},
+                         roundUp(size, kWidestRead),
+                         true,
+                         uint64_t{1} << kZoneBits});
     }
     return regions;
   }
@@ -170,6 +171,7 @@ class EmulatedModule final : public runtime::LoadedModule {
   ThreadPool& threads_;
   abi::CodeObject object_;
   abi::CodeObjectMetadata metadata_;
+  uint32_t generation_;
   Reservation reservation_;
   /// By the size of a wave, which each kernel has its own of.
   std::map<uint32_t, Program> programs_;

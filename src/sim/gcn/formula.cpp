@@ -27,25 +27,15 @@ class ScalarInstruction final : public Instruction {
 
  private:
   void execute(Wave& wave) const override {
-    std::array<std::array<VectorRegister, 2>, Formula::kMaxSources> values;
-    Formula::Sources sources = {};
-    for (size_t index = 0; index < formula_.sourceCount; ++index) {
-      const uint64_t value = wave.read(sources_[index]);
-      values[index][0][0] = value;
-      values[index][1][0] = value >> 32U;
-      sources[index] = values[index].data();
-    }
-    Formula::Results results;
-    formula_.compute(sources, results, 1);
-    if (formula_.hasFlag) wave.scalars[scc] = results.flag[0] & 1;
-    if (formula_.result.bits == 0) return;
-    const uint64_t high = formula_.result.bits == 64 ? results.value[1][0] : 0;
-    wave.write(destination_, results.value[0][0] | high << 32U);
+    const auto [value, flag] =
+        formula_.computeLane(wave.read(sources_[0]), wave.read(sources_[1]), wave.read(sources_[2]), 0);
+    if (formula_.hasFlag) wave.scalars[scc] = flag ? 1 : 0;
+    wave.write(destination_, value);
   }
 
   const Formula& formula_;
   Operand destination_;
-  std::array<Operand, Formula::kMaxSources> sources_;
+  std::array<Operand, 3> sources_;
 };
 
 }  // namespace

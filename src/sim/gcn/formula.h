@@ -16,6 +16,7 @@
 #include <type_traits>
 #include <utility>
 
+#include "sim/gcn/host_vectors.h"
 #include "sim/gcn/registers.h"
 
 namespace kzig::sim::gcn {
@@ -86,18 +87,26 @@ T saturate(i64 value) {
 struct Formula {
   static constexpr size_t kMaxSources = 4;
 
+  /// Loops over lanes go by whole runs of this many, which the compiler unrolls.
+  static constexpr uint32_t kRun = 32;
+
+  /// For one lane. Each value is given as its bits.
+  using ComputeLane = Flagged<u64> (*)(u64, u64, u64, u64);
+
   /// The first register of each. A flag is 0, or has all bits set.
   using Sources = std::array<const VectorRegister*, kMaxSources>;
   struct Results {
     std::array<VectorRegister, 2> value;
     VectorRegister flag;
   };
-  /// Computes the first `lanes` lanes, active or not. So no operands may make a formula trap.
-  using Compute = void (*)(const Sources& sources, Results& results, uint32_t lanes);
+  /// For the first lanes, active or not. So no operands may make a formula trap.
+  using ComputeRuns = void (*)(const Sources& sources, Results& results, size_t runs);
 
-  Compute compute = nullptr;
+  ComputeLane computeLane = nullptr;
   /// Null unless the result is `Exact`.
-  Compute computeSaturated = nullptr;
+  ComputeLane computeSaturated = nullptr;
+  /// Null if the host would gain nothing by it.
+  ComputeRuns computeRuns = nullptr;
   /// It has no bits if there is only a flag.
   ValueType result = {};
   bool hasFlag = false;
@@ -138,87 +147,90 @@ template <typename T, template <typename> typename Wrapper>
 inline constexpr bool kIs<Wrapper<T>, Wrapper> = true;
 
 template <typename T>
-T readLane(const VectorRegister* source, uint32_t lane) {
+T argumentOf(u64 bits) {
   if constexpr (std::is_same_v<T, bool>) {
-    return source[0][lane] != 0;
-  } else if constexpr (sizeof(T) == 8) {
-    return fromBits<T>(source[0][lane] | u64{source[1][lane]} << 32U);
+    return bits != 0;
   } else {
-    return fromBits<T>(source[0][lane]);
+    return fromBits<T>(bits);
   }
 }
 
-template <bool kSaturates, typename T>
-void writeLane(Formula::Results& results, uint32_t lane, T value) {
-  if constexpr (std::is_same_v<T, bool>) {
-    results.flag[lane] = value ? UINT32_MAX : 0;
-  } else if constexpr (kIs<T, Flagged>) {
-    writeLane<false>(results, lane, value.value);
-    writeLane<false>(results, lane, value.flag);
-  } else {
-    results.value[0][lane] = toBits(value);
-    if constexpr (sizeof(T) == 8) results.value[1][lane] = toBits(value) >> 32U;
-  }
+template <typename T>
+Flagged<u64> outcomeOf(T value) {
+  return {toBits(value), false};
 }
 
-template <bool kSaturates, typename T>
-void writeLane(Formula::Results& results, uint32_t lane, Exact<T> exact) {
-  writeLane<false>(results, lane, kSaturates ? saturate<T>(exact.value) : static_cast<T>(exact.value));
+inline Flagged<u64> outcomeOf(bool flag) { return {0, flag}; }
+
+template <typename T>
+Flagged<u64> outcomeOf(Flagged<T> result) {
+  return {toBits(result.value), result.flag};
 }
 
-// Most x86 hosts have wider vectors than the build may assume, and fused multiply-add. So each loop is
-// compiled for those, and once more, small, for the others.
-#ifdef __x86_64__
-#define KZIG_FOR_WIDE_HOSTS gnu::target("avx2,fma,f16c")
-inline bool isWideHost() { return __builtin_cpu_supports("avx2") && __builtin_cpu_supports("fma"); }
-#else
-#define KZIG_FOR_WIDE_HOSTS
-inline bool isWideHost() { return true; }
-#endif
+template <typename T>
+Flagged<u64> outcomeOf(Exact<T> exact) {
+  return outcomeOf(static_cast<T>(exact.value));
+}
+
+template <typename T>
+T saturated(Exact<T> exact) {
+  return saturate<T>(exact.value);
+}
 
 template <typename Lambda, typename Call = decltype(&Lambda::operator())>
 struct Adaptor;
 
 template <typename Lambda, typename Result, typename... Arguments>
 struct Adaptor<Lambda, Result (Lambda::*)(Arguments...) const> {
-  template <bool kSaturates, size_t... kIndex>
-  [[gnu::always_inline]] static void loop(Formula::Sources sources, Formula::Results& results, uint32_t lanes,
-                                          std::index_sequence<kIndex...> /*indices*/) {
-    for (uint32_t lane = 0; lane < lanes; ++lane)
-      writeLane<kSaturates>(results, lane, Lambda()(readLane<Arguments>(sources[kIndex], lane)...));
+  static constexpr bool kIsOnlyFlag = std::is_same_v<Result, bool>;
+  static constexpr ValueType kResult = kIsOnlyFlag ? ValueType() : kTypeOf<Result>;
+  static constexpr bool kHasFlag = kIsOnlyFlag || kIs<Result, Flagged>;
+  static constexpr auto kIndices = std::index_sequence_for<Arguments...>();
+
+  template <size_t... kIndex>
+  static Result call(std::array<u64, Formula::kMaxSources> bits, std::index_sequence<kIndex...> /*indices*/) {
+    return Lambda()(argumentOf<Arguments>(bits[kIndex])...);
   }
 
-  template <bool kSaturates>
-  [[gnu::cold]] static void narrow(const Formula::Sources& sources, Formula::Results& results,
-                                   uint32_t lanes) {
-    loop<kSaturates>(sources, results, lanes, std::index_sequence_for<Arguments...>());
+  template <size_t... kIndex>
+  static Result call(const Formula::Sources& sources, size_t lane,
+                     std::index_sequence<kIndex...> /*indices*/) {
+    return Lambda()(argumentOf<Arguments>(bitsOfLane(sources[kIndex], kTypeOf<Arguments>, lane))...);
   }
 
-  [[KZIG_FOR_WIDE_HOSTS]] static void wide(const Formula::Sources& sources,
-                                           Formula::Results& __restrict results, uint32_t lanes) {
-    loop<false>(sources, results, lanes, std::index_sequence_for<Arguments...>());
+  static Flagged<u64> lane(u64 a, u64 b, u64 c, u64 d) { return outcomeOf(call({a, b, c, d}, kIndices)); }
+
+  static Flagged<u64> saturatedLane(u64 a, u64 b, u64 c, u64 d) {
+    return outcomeOf(saturated(call({a, b, c, d}, kIndices)));
+  }
+
+  [[KZIG_WIDE_VECTORS]] static void runs(const Formula::Sources& sources,
+                                         Formula::Results& __restrict results, size_t count) {
+    for (size_t lane = 0; lane < count * Formula::kRun; ++lane) {
+      const Flagged<u64> outcome = outcomeOf(call(sources, lane, kIndices));
+      if constexpr (kResult.bits != 0) results.value[0][lane] = outcome.value;
+      if constexpr (kResult.bits == 64) results.value[1][lane] = outcome.value >> 32U;
+      if constexpr (kHasFlag) results.flag[lane] = outcome.flag ? UINT32_MAX : 0;
+    }
   }
 
   static constexpr Formula formula() {
-    constexpr bool kIsOnlyFlag = std::is_same_v<Result, bool>;
-    Formula made = {.compute = narrow<false>,
-                    .result = kIsOnlyFlag ? ValueType() : kTypeOf<Result>,
-                    .hasFlag = kIsOnlyFlag || kIs<Result, Flagged>,
+    Formula made = {.computeLane = lane,
+                    .result = kResult,
+                    .hasFlag = kHasFlag,
                     .sourceCount = sizeof...(Arguments),
                     .sources = {kTypeOf<Arguments>...}};
-    if constexpr (kIs<Result, Exact>) made.computeSaturated = narrow<true>;
+    if constexpr (kIs<Result, Exact>) made.computeSaturated = saturatedLane;
     return made;
   }
 };
-
-#undef KZIG_FOR_WIDE_HOSTS
 
 }  // namespace detail
 
 template <typename Lambda>
 Formula formulaOf(Lambda /*lambda*/) {
   Formula formula = detail::Adaptor<Lambda>::formula();
-  if (detail::isWideHost()) formula.compute = detail::Adaptor<Lambda>::wide;
+  if (hasWideVectors()) formula.computeRuns = detail::Adaptor<Lambda>::runs;
   return formula;
 }
 

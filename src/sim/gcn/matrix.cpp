@@ -18,7 +18,7 @@ struct Slot {
 };
 
 double decode(const MatrixElement& element, uint64_t bits) {
-  if (!element.format) return element.isSigned ? signExtend(bits, element.bits) : bits;
+  if (!element.format) return element.isSigned ? signExtend(bits, element.bits) : static_cast<i64>(bits);
   if (element.format == kHalf) return fromBits<f16>(bits);
   if (element.format == kBrainFloat) return static_cast<f32>(fromBits<BFloat16>(bits));
   return decodeFloat(bits >> (element.bits - element.format->bits()), *element.format);
@@ -33,7 +33,7 @@ uint64_t encode(const MatrixElement& element, double value, bool clamps) {
 double read(const VectorRegister* registers, const MatrixElement& element, Slot slot) {
   const uint32_t position = slot.item * element.bits;
   const VectorRegister* first = &registers[position / 32];
-  const uint64_t bits = element.bits == 64 ? detail::readLane<u64>(first, slot.lane)
+  const uint64_t bits = element.bits == 64 ? bitsOfLane(first, {64}, slot.lane)
                                            : bitsAt((*first)[slot.lane], position % 32, element.bits);
   const double value = decode(element, bits);
   return bitsAt(element.negation, slot.item % 2, 1) != 0 ? -value : value;

@@ -76,6 +76,11 @@ struct ValueType {
   uint32_t registers() const { return bits > 32 ? 2 : 1; }
 };
 
+/// Of the value that starts in `registers`.
+inline uint64_t bitsOfLane(const VectorRegister* registers, ValueType type, size_t lane) {
+  return registers[0][lane] | (type.bits == 64 ? uint64_t{registers[1][lane]} << 32U : 0);
+}
+
 /// A bit for each 16-bit half of a register.
 enum class Halves : uint8_t { low = 1, high = 2, both = 3 };
 

@@ -80,8 +80,8 @@ void selectHalves(const Statement& statement, Step& step, uint32_t selection) {
   const Formula& formula = *step.formula;
   for (size_t index = 0; index < formula.sourceCount; ++index) {
     Source& source = step.sources[index];
-    if (formula.sources[index].bits != 16) continue;
     const bool isNamed = source.operand.halves != Halves::both;
+    if (formula.sources[index].bits != 16 && !isNamed) continue;
     selectHalf(source.operand, source.field,
                isNamed ? source.operand.halves == Halves::high : hasBit(selection, index));
   }

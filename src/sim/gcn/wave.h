@@ -32,6 +32,7 @@ struct FloatMode {
   uint32_t bits = kPlain | kDx10Clamp | kIeee;
 
   bool isPlain() const { return bitsAt(bits, 0, 8) == kPlain; }
+  bool roundsToNearest() const { return bitsAt(bits, 0, 4) == 0; }
   /// To nearest, up, down or toward zero.
   uint32_t roundingOf(ValueType type) const { return bitsAt(bits, type.bits == 32 ? 0 : 2, 2); }
   bool flushesSources(ValueType type) const {

@@ -84,8 +84,8 @@ void addType(Table& table) {
          [](T a) -> Exponent { return mantissaAndExponent(a).second; });
 
   row("v_rcp_{0} v_rcp_iflag_{0}", [](T a) { return transcendental(a, [](f64 x) { return 1 / x; }); });
-  serial("v_sqrt_{0}", [](T a) { return transcendental(a, [](f64 x) { return std::sqrt(x); }); });
-  serial("v_rsq_{0}", [](T a) { return transcendental(a, [](f64 x) { return 1 / std::sqrt(x); }); });
+  row("v_sqrt_{0}", [](T a) { return transcendental(a, [](f64 x) { return std::sqrt(x); }); });
+  row("v_rsq_{0}", [](T a) { return transcendental(a, [](f64 x) { return 1 / std::sqrt(x); }); });
   if constexpr (sizeof(T) < 8) {
     serial("v_exp_{0}", [](T a) { return transcendental(a, [](f64 x) { return std::exp2(x); }); });
     serial("v_log_{0}", [](T a) { return transcendental(a, [](f64 x) { return std::log2(x); }); });

@@ -146,8 +146,8 @@ void addBitwise(Table& table) {
   add(table, "v_lshlrev_b64", [](u32 count, u64 a) { return a << count % 64; });
   add(table, "v_lshrrev_b64", [](u32 count, u64 a) { return a >> count % 64; });
   add(table, "v_ashrrev_i64", [](u32 count, i64 a) { return a >> count % 64; });
-  add(table, "v_alignbit_b32", [](u32 a, u32 b, u32 count) -> u32 { return joined(a, b) >> count % 32; });
-  add(table, "v_alignbyte_b32", [](u32 a, u32 b, u32 count) -> u32 { return joined(a, b) >> count % 4 * 8; });
+  add(table, "v_alignbit_b32", [](u32 a, u32 b, u16 count) -> u32 { return joined(a, b) >> count % 32; });
+  add(table, "v_alignbyte_b32", [](u32 a, u32 b, u16 count) -> u32 { return joined(a, b) >> count % 4 * 8; });
 
   add(table, "v_bfe_u32", [](u32 a, u32 offset, u32 width) { return bitField(a, offset % 32, width % 32); });
   add(table, "v_bfe_i32", [](i32 a, u32 offset, u32 width) { return bitField(a, offset % 32, width % 32); });

@@ -210,5 +210,7 @@ def test_broken_modules(shell: Shell) -> None:
         (b"amdhsa.target", b"amdhsa.tarxet", "the target"),
         (b"\xa7.symbol", b"\xa7.sxmbol", "a kernel's name"),
         (b".size\x08", b".size\x09", "the place of an argument"),
+        (b".kernarg_segment_size\x08", b".kernarg_segment_size\xff", "the size of the arguments"),
+        (b"\xb8.max_flat_workgroup_size\xcd\1\0", b"\xb4.reqd_workgroup_size\x96\1\1\1\1\1\1", "a group size"),
     ):
         refused(good.replace(old, new), f"cannot read {part} in the code object's metadata")

@@ -13,9 +13,9 @@ from pathlib import Path
 
 FUZZ = Path(__file__).resolve().parent
 TESTS = FUZZ.parent
-TARGETS = ("tokenizer", "parser", "astgen", "sema", "npy", "ptx")
+TARGETS = ("tokenizer", "parser", "astgen", "sema", "npy", "ptx", "code_object")
 
-LONGEST_INPUT = 3000
+LONGEST_INPUTS = dict.fromkeys(TARGETS, 3000) | {"code_object": 8000}
 # A replay only shows that a target still works: the seeds are tests that run anyway.
 REPLAYED_SEEDS = 50
 
@@ -68,11 +68,22 @@ def ptx_seeds() -> Iterator[bytes]:
     yield (FUZZ / "ptx_seed.ptx").read_bytes()
 
 
+def code_object_seeds() -> Iterator[bytes]:
+    source = b"""global int counts[4]; global int* global last = &counts[3];
+    __attribute__((reqd_work_group_size(4, 2, 1))) kernel void k(const global int* in, char at) { *last = in[at]; }"""
+    with tempfile.TemporaryDirectory() as folder:
+        module = Path(folder) / "k.hsaco"
+        for chip in "gfx1100", "gfx942":
+            flags = f"-target amdgcn-amd-amdhsa -mcpu={chip} -nogpulib -O1 -cl-std=CL2.0 -x cl -"
+            subprocess.run(["clang-22", *flags.split(), "-o", module], input=source, check=True)
+            yield module.read_bytes()
+
+
 def write_seeds(target: str, folder: Path) -> list[Path]:
     folder.mkdir(parents=True, exist_ok=True)
-    seeds = {"npy": npy_seeds, "ptx": ptx_seeds}.get(target, source_seeds)()
+    seeds = {"npy": npy_seeds, "ptx": ptx_seeds, "code_object": code_object_seeds}.get(target, source_seeds)()
     paths = []
-    for number, seed in enumerate(seed for seed in seeds if len(seed) <= LONGEST_INPUT):
+    for number, seed in enumerate(seed for seed in seeds if len(seed) <= LONGEST_INPUTS[target]):
         paths.append(folder / str(number))
         paths[-1].write_bytes(seed)
     return paths
@@ -94,7 +105,7 @@ def fuzz(target: str, build: Path, seconds: int, flags: list[str]) -> int:
         build / f"fuzz_{target}",
         corpus,
         f"-max_total_time={seconds}",
-        f"-max_len={LONGEST_INPUT}",
+        f"-max_len={LONGEST_INPUTS[target]}",
         "-mutate_depth=2",
         "-timeout=20",
         f"-artifact_prefix={build}/{target}-",

@@ -266,6 +266,11 @@ void runRandomWords(Chip chip) {
 TEST_CASE("any bytes are refused, run, or fault") {
   runRandomWords(rdna());
   runRandomWords(cdna());
+  // `v_mov_b32_sdwa`, with a `src0_sel` of 7.
+  CHECK(cdna().decodeFirst({"\xf9\x02\x00\x7e\x01\x06\x07\x00", 8}) == nullptr);
+  // A literal in VOP3, which gfx942 lacks; and one that is cut off.
+  CHECK(cdna().decodeFirst({"\x00\x00\x01\xd1\xff\x02\x02\x00\x00\x00\x00\x00", 12}) == nullptr);
+  CHECK(rdna().decodeFirst({"\xff\x02\x00\x7e", 4}) == nullptr);
 }
 
 }  // namespace

@@ -1,7 +1,7 @@
 #include "sim/gcn/machine_code.h"
 
 #include <llvm-c/Target.h>
-#include <llvm/ADT/StringExtras.h>
+#include <llvm/ADT/SmallString.h>
 #include <llvm/MC/MCAsmInfo.h>
 #include <llvm/MC/MCCodeEmitter.h>
 #include <llvm/MC/MCContext.h>
@@ -18,9 +18,12 @@
 #include <llvm/MC/TargetRegistry.h>
 #include <llvm/Support/SourceMgr.h>
 
+#include <algorithm>
+#include <cstring>
 #include <mutex>
 
 #include "codegen/llvm/module.h"
+#include "sim/gcn/registers.h"
 
 namespace kzig::sim::gcn {
 namespace {
@@ -31,6 +34,26 @@ const llvm::Target& amdTarget(const llvm::Triple& triple) {
   std::call_once(registered, LLVMInitializeAMDGPUDisassembler);
   std::string error;
   return *llvm::TargetRegistry::lookupTarget(triple, error);
+}
+
+/// LLVM's disassembler crashes if a literal lies beyond the bytes that it is given, or beyond the longest
+/// instruction of the chip. So it is always given this many, and told that any instruction may take them.
+constexpr size_t kWindowBytes = 32;
+
+struct UnlimitedSyntax final : llvm::MCAsmInfo {
+  UnlimitedSyntax() { MaxInstLength = kWindowBytes; }
+};
+
+/// LLVM decodes the reserved values of SDWA's fields, and then crashes as it prints them.
+bool hasReservedSelection(std::string_view sdwa) {
+  constexpr uint64_t kComparison = 0x3e;
+  uint64_t bits = 0;
+  std::memcpy(&bits, sdwa.data(), std::min(sdwa.size(), sizeof bits));
+  const auto isAllOnes = [&](uint32_t first, uint32_t count) { return bitsAt(~bits, first, count) == 0; };
+  const bool selectsDestination = bitsAt(bits, 25, 7) != kComparison;
+  // `src0_sel` and `src1_sel`; `dst_sel` and `dst_unused`.
+  return isAllOnes(48, 3) || isAllOnes(56, 3) ||
+         (selectsDestination && (isAllOnes(40, 3) || isAllOnes(43, 2)));
 }
 
 /// Keeps the bytes of the instructions that a parser gives it.
@@ -76,7 +99,8 @@ struct MachineCode::Parts {
   Owned<llvm::MCRegisterInfo> registers{target.createMCRegInfo(triple)};
   Owned<llvm::MCInstrInfo> instructions{target.createMCInstrInfo()};
   Owned<llvm::MCAsmInfo> syntax{target.createMCAsmInfo(*registers, triple, options)};
-  llvm::MCContext context{triple, syntax.get(), registers.get(), chip.get()};
+  UnlimitedSyntax unlimited;
+  llvm::MCContext context{triple, &unlimited, registers.get(), chip.get()};
   Owned<llvm::MCDisassembler> disassembler{target.createMCDisassembler(*chip, context)};
   Owned<llvm::MCInstPrinter> printer{
       target.createMCInstPrinter(triple, 0, *syntax, *instructions, *registers)};
@@ -88,13 +112,17 @@ MachineCode::MachineCode(std::string_view chip, uint32_t waveSize)
 MachineCode::~MachineCode() = default;
 
 std::optional<MachineCode::Line> MachineCode::disassemble(std::string_view code) const {
+  std::array<uint8_t, kWindowBytes> window = {};
+  std::ranges::copy(code.substr(0, window.size()), window.begin());
   llvm::MCInst instruction;
   uint64_t size = 0;
   std::string complaints;
   llvm::raw_string_ostream comments(complaints);
-  const auto status =
-      parts_->disassembler->getInstruction(instruction, size, llvm::arrayRefFromStringRef(code), 0, comments);
-  if (status != llvm::MCDisassembler::Success) return std::nullopt;
+  const auto status = parts_->disassembler->getInstruction(instruction, size, window, 0, comments);
+  const size_t longest = std::min<size_t>(code.size(), parts_->syntax->getMaxInstLength(parts_->chip.get()));
+  if (status != llvm::MCDisassembler::Success || size > longest) return std::nullopt;
+  const bool isSdwa = parts_->instructions->getName(instruction.getOpcode()).contains("_sdwa");
+  if (isSdwa && hasReservedSelection(code)) return std::nullopt;
   std::string text;
   llvm::raw_string_ostream stream(text);
   parts_->printer->printInst(&instruction, 0, "", *parts_->chip, stream);

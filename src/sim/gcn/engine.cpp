@@ -141,10 +141,10 @@ class EmulatedModule final : public runtime::LoadedModule {
       const uint64_t size = buffer.size;
       if (size == 0) continue;
       const uint64_t start = buffer.start;
-      regions.push_back({{nameOfBuffer(start, launch), start, size},
-                         roundUp(size, kWidestRead),
-                         true,
-                         uint64_t{1} << kZoneBits});
+      regions.push_back({.extent = {nameOfBuffer(start, launch), start, size},
+                         .readable = roundUp(size, kWidestRead),
+                         .isWritable = true,
+                         .surroundings = uint64_t{1} << kZoneBits});
     }
     return regions;
   }

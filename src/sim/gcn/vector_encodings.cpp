@@ -9,6 +9,7 @@ namespace kzig::sim::gcn {
 namespace {
 
 constexpr uint32_t kAllSources = 0b111;
+constexpr ValueType kWidened = {16, ValueType::Kind::ieee_float};
 
 bool hasBit(uint32_t list, size_t index) { return (list >> index & 1) != 0; }
 
@@ -61,7 +62,7 @@ void applyTypes(Step& step) {
   for (size_t index = 0; index < step.formula->sourceCount; ++index) {
     Source& source = step.sources[index];
     const ValueType type = step.formula->sources[index];
-    source.operand = source.operand.as(source.isWidened ? detail::kTypeOf<f16> : type);
+    source.operand = source.operand.as(source.isWidened ? kWidened : type);
     const uint32_t sign = signBit(type.bits) | (type.isPair ? signBit(16) : 0);
     if (source.operand.isAbsolute) source.clearedBits |= sign;
     if (source.operand.isNegated) source.flippedBits ^= sign;

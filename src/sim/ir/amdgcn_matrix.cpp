@@ -1,17 +1,20 @@
 // The intrinsics of AMD's matrix units, and the copies that feed them.
 
-#include <regex>
+#include <cstdio>
 
 #include "sim/gcn/matrix.h"
 #include "sim/ir/amdgcn_snippet.h"
 #include "sim/ir/passes.h"
 #include "sim/services.h"
+#include "support/split_join.h"
 
 namespace kzig::sim {
 namespace {
 
 using gcn::MatrixProduct;
 using Unit = MatrixProduct::Unit;
+
+constexpr std::string_view kPrefix = "llvm.amdgcn.";
 
 uint64_t constantAt(std::span<const IrValue> arguments, size_t index) {
   return LLVMConstIntGetZExtValue(arguments[index]);
@@ -28,21 +31,24 @@ std::optional<Unit> unitOf(bool isWmma, const Target& target) {
 
 /// As far as a name such as `mfma.f32.16x16x32.fp8.bf8` tells it. None if that is not of a product that is
 /// covered.
-std::optional<MatrixProduct> productNamed(const std::string& name, const Target& target) {
-  static const std::regex kName(
-      R"(llvm\.amdgcn\.(wmma|mfma)\.(\w+)\.(\d+)x\3x(\d+)\.?([a-z]+\d+)(?:\.([bf][fp]8))?(?:\..*)?)");
-  std::smatch parts;
-  if (!std::regex_match(name, parts, kName)) return std::nullopt;
-  const auto element = [&](size_t part) {
-    return gcn::elementNamed(parts.str(part), target.chip == "gfx942");
+std::optional<MatrixProduct> productNamed(std::string_view name, const Target& target) {
+  std::vector<std::string_view> parts = split(name, '.');
+  parts.resize(5);
+  const std::string shape(parts[2]);
+  uint32_t size = 0;
+  uint32_t depth = 0;
+  int length = 0;
+  if (std::sscanf(shape.c_str(), "%ux%*ux%u%n", &size, &depth, &length) != 2) return std::nullopt;
+  // The older names have no dot before the type of the factors.
+  const std::string_view factor = length < std::ssize(shape) ? parts[2].substr(length) : parts[3];
+  const auto element = [&](std::string_view type) {
+    return gcn::elementNamed(type, target.chip == "gfx942");
   };
-  const std::optional<Unit> unit = unitOf(parts[1] == "wmma", target);
-  const std::optional sum = element(2);
-  const std::optional left = element(5);
-  const std::optional right = element(parts[6].matched ? 6 : 5);
+  const std::optional<Unit> unit = unitOf(parts[0] == "wmma", target);
+  const std::optional sum = element(parts[1]);
+  const std::optional left = element(factor);
+  const std::optional right = element(factor == "fp8" || factor == "bf8" ? parts[4] : factor);
   if (!unit || !sum || !left || !right) return std::nullopt;
-  const uint32_t size = std::stoi(parts[3]);
-  const uint32_t depth = std::stoi(parts[4]);
   // These have other layouts, or other arguments.
   if (*unit == Unit::mfma ? size == 4 && sum->bits == 64 : depth != 16 && left->bits != 4)
     return std::nullopt;
@@ -129,13 +135,13 @@ void expandCopy(Rewriter& rewriter) {
 void expandAmdMatrices(Rewriter& rewriter) {
   if (rewriter.target.arch != Arch::amdgcn) return;
   for (IrValue call : rewriter.instructions()) {
-    const std::string_view name = intrinsicNameOf(call);
-    if (name.empty()) continue;
+    if (!intrinsicNameOf(call).starts_with(kPrefix)) continue;
+    const std::string_view name = intrinsicNameOf(call).substr(kPrefix.size());
     rewriter.moveTo(call);
-    if (name.starts_with("llvm.amdgcn.load.to.lds") || name == "llvm.amdgcn.global.load.lds") {
+    if (name.starts_with("load.to.lds") || name == "global.load.lds") {
       expandCopy(rewriter);
-    } else if (name.starts_with("llvm.amdgcn.wmma.") || name.starts_with("llvm.amdgcn.mfma.")) {
-      if (const std::optional<MatrixProduct> product = productNamed(std::string(name), rewriter.target))
+    } else if (name.starts_with("wmma.") || name.starts_with("mfma.")) {
+      if (const std::optional<MatrixProduct> product = productNamed(name, rewriter.target))
         expandProduct(rewriter, *product);
     }
   }

@@ -5,7 +5,7 @@ import struct
 
 import numpy as np
 
-from amd_module import UNWRITTEN, WAVE_SIZES, assemble, launch_words, run, with_registers
+from amd_module import SHARED_BYTES, STACK_BYTES, UNWRITTEN, WAVE_SIZES, assemble, launch_words, run, with_registers
 from shell import Shell
 
 LOAD = "global_load_dword v{}, v1, s[4:5]"
@@ -190,7 +190,8 @@ def test_broken_modules(shell: Shell) -> None:
     loads = [start for start in range(64, 64 + 56 * good[56], 56) if good[start : start + 4] == b"\1\0\0\0"]
     refused(patched(good, loads[1] + 16, 0), "the code object is broken: its segments overlap")
     refused(patched(good, loads[-1] + 40, 1 << 40), "the code object needs more than 4 GiB of memory")
-    refused(patched(good, loads[1], 1 | 4 << 32), "the code object is broken: kernel 'k' starts outside its code")
+    descriptor = good.index(struct.pack("<II", SHARED_BYTES, STACK_BYTES))
+    refused(patched(good, descriptor + 16, 0), "the code object is broken: kernel 'k' starts outside its code")
     one_segment = "'emu' needs a code object with one read-only segment of code, of up to 256 MiB"
     refused(patched(good, loads[1], 1 | 7 << 32), one_segment)
 

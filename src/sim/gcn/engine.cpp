@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <chrono>
 #include <map>
+#include <utility>
 
 #include "sim/dispatch.h"
 #include "sim/gcn/source_lines.h"

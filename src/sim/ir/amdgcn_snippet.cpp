@@ -2,6 +2,8 @@
 
 #include "sim/ir/amdgcn_snippet.h"
 
+#include <utility>
+
 #include "codegen/ir/edit.h"
 #include "sim/services.h"
 

@@ -247,7 +247,8 @@ void runRandomWords(Chip chip) {
   uint32_t finished = 0;
   for (uint32_t round = 0; round < 100000; ++round) {
     // Few bits in the second word make a valid instruction likelier.
-    const std::array<u32, 3> words = {u32(random()), u32(random() & random()), u32(random())};
+    std::array<u32, 3> words = {u32(random()), u32(random()), u32(random())};
+    words[1] &= random();
     const InstructionPointer instruction =
         chip.decodeFirst({reinterpret_cast<const char*>(words.data()), sizeof words});
     if (instruction == nullptr) continue;

@@ -10,8 +10,9 @@ using namespace kzig;
 
 int LLVMFuzzerTestOneInput(const uint8_t* data, size_t size) {
   constexpr uint64_t kMostMemory = 1 << 20;
+  const std::string code = fuzz::toText(data, size);
   try {
-    const abi::CodeObject object(fuzz::toText(data, size));
+    const abi::CodeObject object(code);
     if (object.loadedSize() > kMostMemory) return 0;
     std::vector<char> memory(object.loadedSize());
     object.load(memory);

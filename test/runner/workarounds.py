@@ -1,7 +1,7 @@
 #!/usr/bin/env python3
 """Shows each fault of LLVM's with its workaround off, and pins the instructions that the workaround gives.
 
-A fault that no longer shows means that its workaround can go.
+The emulator must catch the fault of each probe, and find its value right with the workaround. A fault that no longer shows means that its workaround can go.
 """
 
 import re
@@ -14,8 +14,14 @@ from pathlib import Path
 
 from cpus import CPUS
 from harness import ROOT, Failure, execute, is_selected, parser, run_all
+from kernels import probe_case, results_of
 
 TABLE = ROOT / "src/codegen/llvm/workarounds/workarounds.cpp"
+PROBES = ROOT / "test/kernels/probes"
+
+# A wrong value, an item's fault, or a float as the first value of an integer, which ptxas silently makes 0.
+# An instruction that the emulator lacks is none of them.
+CAUGHT = r"^out\[\d+\] is |error: item \(|of the PTX: expected an integer"
 
 EXACT_DIVISION = r"0x4f7ffffe.*v_mul_hi_u32"
 
@@ -38,6 +44,8 @@ PINNED = (
     Pinned("float-to-bit", "float_to_one_bit", "gfx1100", "fast", "v_cmp_eq_f32", "v_cvt_i32_f32.*v_cmp_ne_u32"),
     Pinned("truncated-index", "truncated_index", "gfx1100", "fast", "offset:1032", r"v_bfe_i32 .*, 0, 8;.*offset:544"),
     Pinned("truncated-index", "truncated_index", "sm_90", "fast", r"\+1032\]", r"\.s8 .*\+544\]"),
+    Pinned("negative-index", "wrapped_signed_index", "gfx942", "fast", "offset:672", "offset:176"),
+    Pinned("negative-index", "wrapped_signed_index", "sm_90", "fast", r"\+672\]", r"\+176\]"),
     Pinned("memmove", "ordinary_struct_copy", "sm_90", "fast", r"\{;ret;\}", r"ld\.b32.*st\.shared\.b32"),
     Pinned("memmove", "big_copy_to_shared", "sm_90", "debug", r"^(?!.*setp\.gt\.u64.*selp)", r"st\.shared\.b32"),
     Pinned("large-store", "swap_large_vectors", "sm_90", "fast", r"ld\.global\.b8", r"(ld\.global[^;]*;){64}st\."),
@@ -53,6 +61,8 @@ PINNED = (
     Pinned("halt", "safety_checks", "gfx1100", "safe", "Bad machine code", "s_endpgm;.*s_endpgm"),
     Pinned("dot-product", "blend_of_bytes", "gfx1100", "fast", "v_dot4", r"v_lshrrev_b32_e32 v\d+, 8,.*v_mad_u32_u24"),
     Pinned("dot-product", "product_of_byte_pairs", "gfx942", "fast", "v_dot4", "0xff00ff"),
+    Pinned("half-registers", "swap_bytes_of_long", "gfx1100", "debug", "v_mov_b16", "v_perm_b32"),
+    Pinned("half-registers", "halves_after_loop", "gfx1100", "small", r"\.h\b", "global_store_b"),
     Pinned("product-of-24-bits", "product_of_24_bits", "gfx1100", "fast", "v_mad_u64_u32", "v_mul_hi_u32_u24"),
     Pinned("sign-bytes", "sign_bytes_packed", "gfx1100", "fast", "v_perm_b32", r"v_ashrrev_i32_e32 v\d+, 24,"),
     Pinned("sign-bytes", "shifted_i16_widened", "gfx942", "fast", r"sext\(", r"v_ashrrev_i16_e32 v\d+, 8,"),
@@ -101,6 +111,9 @@ PINNED = (
     ),
 )
 
+# Without these LLVM gives no code, or code that only its own verifier objects to, so there is nothing to catch.
+SEEN_IN_COMPILING = ("odd-lanes", "halt")
+
 # These faults are in code that can run here: the workaround, the CPU, and a test of the behaviour suite.
 RUN = (
     ("single-lane", "x86_64", "a single narrow lane keeps its width"),
@@ -112,7 +125,7 @@ def compiled(kzig: Path, case: Pinned, flags: list[str]) -> str:
     target = "nvptx64-cuda" if case.chip.startswith("sm_") else "amdgcn-amdhsa"
     flags = [*flags, "-target", target, "-mcpu", case.chip, "-O", case.mode, "-fstrip", "--verify-air"]
     with tempfile.TemporaryDirectory() as name:
-        source = ROOT / f"test/kernels/probes/{case.probe}.zig"
+        source = PROBES / f"{case.probe}.zig"
         outcome = execute([kzig, "build-obj", source, *flags, "-fno-emit-bin", "-femit-asm=code"], Path(name))
         if outcome.status != 0:
             return outcome.stderr.replace("\n", " ")
@@ -128,6 +141,23 @@ def check_pinned(kzig: Path, case: Pinned) -> None:
     code = compiled(kzig, case, ["--skip-workaround", case.workaround])
     if not re.search(case.wrong, code):
         raise Failure(f"LLVM no longer gives /{case.wrong}/, so the workaround may be able to go: {code}")
+
+
+def check_on_emulator(kzig: Path, pinned: Pinned) -> None:
+    source = PROBES / f"{pinned.probe}.zig"
+    case = probe_case(source)
+    flags = ["--device", "emu", "-mcpu", pinned.chip, "-O", pinned.mode, "-fstrip"]
+    with tempfile.TemporaryDirectory() as name:
+        case.check(results_of(kzig, source, case, flags, Path(name)))
+        if pinned.workaround in SEEN_IN_COMPILING:
+            return
+        try:
+            case.check(results_of(kzig, source, case, [*flags, "--skip-workaround", pinned.workaround], Path(name)))
+        except Failure as failure:
+            if re.search(CAUGHT, str(failure)):
+                return
+            raise
+    raise Failure("the emulator gives the right value without the workaround")
 
 
 def check_by_running(kzig: Path, workaround: str, cpu_name: str, test: str) -> None:
@@ -154,9 +184,9 @@ def main() -> int:
     args = parser(__doc__).parse_args()
     tests: dict[str, Callable[[], None]] = {"the list of workarounds": partial(check_all_are_tested, args.kzig)}
     for case in PINNED:
-        tests[f"{case.workaround} by {case.probe} on {case.chip} in {case.mode}"] = partial(
-            check_pinned, args.kzig, case
-        )
+        title = f"{case.workaround} by {case.probe} on {case.chip} in {case.mode}"
+        tests[f"{title}, pinned"] = partial(check_pinned, args.kzig, case)
+        tests[f"{title}, emulated"] = partial(check_on_emulator, args.kzig, case)
     for row in RUN:
         tests[row[0]] = partial(check_by_running, args.kzig, *row)
     return run_all({name: test for name, test in tests.items() if is_selected(name, args.names)}, args.jobs)

@@ -27,6 +27,13 @@ bool Scoreboard::Load::fills(RegisterUse use) const {
          (static_cast<uint8_t>(use.halves) & static_cast<uint8_t>(first.halves)) != 0;
 }
 
+/// Each unit returns data in order. A flat load goes to both, so its part in the other one must be done.
+bool Scoreboard::Load::precedes(Counting later) const {
+  const auto hasLeft = [&](Counter counter) { return tickets[static_cast<size_t>(counter)] == 0; };
+  if (later == Counting{.vmcnt = Counting::in_order}) return hasLeft(Counter::lgkmcnt);
+  return later == Counting{.lgkmcnt = Counting::in_order} && hasLeft(Counter::vmcnt);
+}
+
 uint64_t Scoreboard::takeTicket(Counter counter, Counting::Way way) {
   if (way != Counting::in_order) return way == Counting::out_of_order ? kLast : 0;
   const uint64_t ticket = ++issued_[static_cast<size_t>(counter)];
@@ -38,12 +45,11 @@ void Scoreboard::issue(Counting counting, const Operand& destination, uint64_t a
   const std::array tickets = {takeTicket(Counter::vmcnt, counting.vmcnt),
                               takeTicket(Counter::lgkmcnt, counting.lgkmcnt)};
   if (!destination.isRegister()) return;
-  const bool isInOrder = std::ranges::count(tickets, kLast) == 0;
   for (uint32_t offset = 0; offset < destination.count; ++offset) {
     const RegisterUse use = RegisterUse::of(destination, offset);
-    if (isPending(use)) failForUse(use, isInOrder ? counting : Counting());
+    if (isPending(use)) failForUse(use, counting);
   }
-  mark(loads_.emplace_back(Load{destination, counting, address, tickets}));
+  mark(loads_.emplace_back(Load{destination, address, tickets}));
 }
 
 void Scoreboard::mark(const Load& load) {
@@ -71,9 +77,9 @@ void Scoreboard::clear() {
   wait(Counter::lgkmcnt, 0);
 }
 
-void Scoreboard::failForUse(RegisterUse use, Counting harmless) const {
+void Scoreboard::failForUse(RegisterUse use, Counting user) const {
   for (const Load& load : loads_) {
-    if (!load.fills(use) || load.counting == harmless) continue;
+    if (!load.fills(use) || load.precedes(user)) continue;
     const std::string_view counter =
         load.tickets[static_cast<size_t>(Counter::vmcnt)] != 0 ? "vmcnt" : "lgkmcnt";
     throw WaveFault{.deed = fmt::format("used {} before an 's_waitcnt' on {} made sure that it was loaded",

@@ -58,13 +58,14 @@ class Scoreboard {
  private:
   struct Load {
     Operand destination;
-    Counting counting;
     uint64_t address;
     /// By counter: its number among the operations that are in order there; `kLast` if it is out of order;
     /// and 0 once it is known to have left the counter.
     std::array<uint64_t, 2> tickets;
 
     bool fills(RegisterUse use) const;
+    /// Whether its data is sure to arrive before that of a later load.
+    bool precedes(Counting later) const;
   };
   static constexpr uint64_t kLast = UINT64_MAX;
 
@@ -73,8 +74,8 @@ class Scoreboard {
   }
   uint64_t takeTicket(Counter counter, Counting::Way way);
   void mark(const Load& load);
-  /// Returns if the loads to the register all count as `harmless` does.
-  void failForUse(RegisterUse use, Counting harmless) const;
+  /// Returns if the user is itself a load, which all the loads to the register precede.
+  void failForUse(RegisterUse use, Counting user) const;
 
   std::vector<Load> loads_;
   std::array<uint64_t, 2> issued_ = {};

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Builds each kernel of test/kernels for each chip, runs it on the simulator and the emulator, and checks the results."""
+"""Builds each kernel of test/kernels for each chip, and checks its results on the simulator and the emulator."""
 
 import re
 import runpy

@@ -1,7 +1,8 @@
 #!/usr/bin/env python3
 """Shows each fault of LLVM's with its workaround off, and pins the instructions that the workaround gives.
 
-The emulator must catch the fault of each probe, and find its value right with the workaround. A fault that no longer shows means that its workaround can go.
+The emulator must catch the fault of each probe, and find its value right with the workaround. A fault that no
+longer shows means that its workaround can go.
 """
 
 import re
@@ -74,6 +75,10 @@ PINNED = (
         r"v_add_co_ci_u32_e32 v\d+, vcc_lo, v\d+,",
         r"v_add_co_ci_u32_e32 v\d+, vcc_lo, 0,",
     ),
+    Pinned(
+        "carry-of-sum", "carry_of_product", "gfx942", "fast", r"^(?!.*v_add3_u32|.*v_add_u32_e32 v\d+, v)", "v_addc_co"
+    ),
+    Pinned("shift-add-chain", "shift_add_chain_of_lanes", "gfx1100", "debug", "s_lshl3_add_u32", "v_lshl_add_u32"),
     Pinned("shift-add-chain", "shift_add_chain", "gfx1100", "debug", "v_readfirstlane", "v_lshl_add_u32"),
     Pinned(
         "selected-constant",

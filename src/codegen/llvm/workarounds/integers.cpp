@@ -1,4 +1,5 @@
 #include <algorithm>
+#include <array>
 #include <bit>
 
 #include "codegen/ir/cxx_api.h"
@@ -35,9 +36,11 @@ bool isSum(IrValue value) {
          (opcodeOf(value) == LLVMAdd || opcodeOf(value) == LLVMSub || opcodeOf(value) == LLVMOr);
 }
 
-/// Whether it is a shift by 1 to 4, which one scalar instruction does together with an addition.
+/// Whether it may be a shift by 1 to 4, which one scalar instruction does together with an addition.
 bool isSmallShift(IrValue term) {
   if (opcodeOf(term) != LLVMShl && opcodeOf(term) != LLVMMul) return false;
+  // The lanes of a vector may each be shifted by another amount.
+  if (isVector(LLVMTypeOf(term))) return LLVMIsConstant(LLVMGetOperand(term, 1)) != 0;
   const uint64_t amount = numberOf(LLVMGetOperand(term, 1)).value_or(0);
   return opcodeOf(term) == LLVMShl ? amount >= 1 && amount <= 4 : std::has_single_bit(amount) && amount <= 16;
 }
@@ -49,6 +52,20 @@ IrValue shiftedTermOf(IrValue sum) {
     if (isSmallShift(term)) return LLVMGetOperand(term, 0);
   }
   return nullptr;
+}
+
+/// Whether it uses the carry out of an addition of words that may itself take a carry.
+bool passesCarryOn(IrValue instruction) {
+  if (opcodeOf(instruction) == LLVMAdd || opcodeOf(instruction) == LLVMSub) return bitsOf(instruction) > 64;
+  return std::ranges::any_of(
+      std::array{"llvm.uadd.with.overflow", "llvm.usub.with.overflow", "llvm.uadd.sat", "llvm.usub.sat"},
+      [&](const char* name) { return isCallOf(instruction, name); });
+}
+
+/// Whether one of its words may come from a sum of 32 bits, as the high word of a product does.
+bool mayHoldSumOfWords(IrValue value) {
+  if (bitsOf(value) <= 32) return bitsOf(value) == 32 && isSum(value);
+  return LLVMIsABinaryOperator(value) != nullptr || LLVMIsABitCastInst(value) != nullptr;
 }
 
 }  // namespace
@@ -129,11 +146,9 @@ void hideSignBytes(Builder& ir, IrValue instruction) {
 }
 
 void hideSumBeforeCarry(Builder& ir, IrValue instruction) {
-  if (!isCallOf(instruction, "llvm.uadd.with.overflow") && !isCallOf(instruction, "llvm.usub.with.overflow"))
-    return;
+  if (!passesCarryOn(instruction)) return;
   for (const unsigned index : {0, 1}) {
-    IrValue term = LLVMGetOperand(instruction, index);
-    if (isSum(term) && bitsOf(term) == 32) hideOperand(ir, instruction, index);
+    if (mayHoldSumOfWords(LLVMGetOperand(instruction, index))) hideOperand(ir, instruction, index);
   }
 }
 

@@ -1,5 +1,4 @@
 #include "codegen/llvm/workarounds/rewrites.h"
-#include "support/bug.h"
 
 namespace kzig::codegen::workarounds {
 
@@ -7,7 +6,12 @@ IrValue opaque(Builder& ir, IrValue value) {
   return ir.mapLanes(value, [&](IrValue lane) {
     IrType type = LLVMTypeOf(lane);
     if (!isInteger(type)) return ir.overloaded("llvm.arithmetic.fence", {lane});
-    invariant(laneBits(type) <= 64, "a number is too wide to be hidden");
+    if (laneBits(type) > 64) {
+      IrValue low = opaque(ir, ir.resize(lane, ir.intType(64)));
+      IrValue high = opaque(ir, ir.resize(ir.binary(LLVMLShr, lane, 64), ir.intType(laneBits(type) - 64)));
+      IrValue raised = ir.binary(LLVMShl, ir.resize(high, type), 64);
+      return ir.binary(LLVMOr, raised, ir.resize(low, type));
+    }
     const bool isLong = laneBits(type) > 32;
     IrType real = isLong ? LLVMDoubleTypeInContext(ir.context()) : LLVMFloatTypeInContext(ir.context());
     IrType word = ir.intType(isLong ? 64 : 32);

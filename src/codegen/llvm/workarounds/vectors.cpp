@@ -27,6 +27,8 @@ IrType integerAsWideAs(Builder& ir, IrType vector) {
 /// A `bitcast` in which shifts take odd lanes apart or put them together.
 IrValue reinterpret(Builder& ir, IrValue value, IrType type) {
   IrType source = LLVMTypeOf(value);
+  // A lane that nothing uses may be poison, which must not spread to the others.
+  if (isVector(source)) value = LLVMBuildFreeze(ir.get(), value, "");
   if (hasOddLanes(source)) {
     IrValue bits = LLVMConstNull(integerAsWideAs(ir, source));
     for (unsigned index = 0; index < LLVMGetVectorSize(source); ++index) {

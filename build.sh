@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: ./build.sh [demo|test|sanitize|races|package|gpu-kit|stage1]
 #   (nothing)  build build/kzig, and the libraries in build/lib
-#   demo       build, then compile an example for each GPU target and run it on the simulator
+#   demo       build, then run the README's program, on a GPU or else the simulator
 #   test       build, then run every test
 #   sanitize   build in build/sanitize with ASan and UBSan, then run the tests with that
 #   races      build libkzig in build/races with TSan, then compile and launch from two threads
@@ -113,20 +113,8 @@ gpu_kit() {
 }
 
 demo() {
-  local example=doc/examples/saxpy.zig
-  mkdir -p build/demo
-  show cat "$example"
-  show build/kzig build-obj "$example" -target nvptx64-cuda -mcpu sm_90 -O fast -femit-bin=build/demo/saxpy.ptx
-  show build/kzig build-lib -dynamic "$example" -target amdgcn-amdhsa -mcpu gfx1100 -O fast \
-    -femit-bin=build/demo/saxpy.hsaco
-  show build/kzig build-obj "$example" -target spirv64-vulkan -O fast -femit-bin=build/demo/saxpy.vulkan.spv
-  show build/kzig build-obj "$example" -target spirv64-opencl -O fast -femit-bin=build/demo/saxpy.opencl.spv
-  show wc -c build/demo/saxpy.{ptx,hsaco,vulkan.spv,opencl.spv}
-  local launch=(--items 8 --group-size 4 a=2.5 b=1 y=zeros:8)
-  show build/kzig launch "$example" ramp -target nvptx64-cuda -mcpu sm_90 "${launch[@]}"
-  show build/kzig launch "$example" ramp -target amdgcn-amdhsa -mcpu gfx1100 "${launch[@]}"
-  show build/kzig launch "$example" ramp -target spirv64-vulkan "${launch[@]}"
-  show build/kzig launch "$example" ramp -target spirv64-opencl "${launch[@]}"
+  show cat doc/examples/ramp.zig
+  show build/kzig run doc/examples/ramp.zig
 }
 
 # Runs the unit tests and each suite named, even if one fails.

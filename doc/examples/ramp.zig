@@ -1,7 +1,7 @@
 const std = @import("std");
 const gpu = @import("gpu");
 
-fn ramp(step: f32, y: []f32) callconv(.kernel) void {
+export fn ramp(step: f32, y: []f32) callconv(.kernel) void {
     const i = gpu.globalId(0);
     y[i] += step * @as(f32, @floatFromInt(i));
 }

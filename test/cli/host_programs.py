@@ -2,6 +2,7 @@
 
 import re
 import shutil
+import sys
 
 from harness import ROOT, encode
 from shell import Shell
@@ -54,6 +55,15 @@ def test_a_program_stands_alone(shell: Shell) -> None:
     assert shell.run(*alone, f"PATH={shell.program.parent}", "./ramp").stderr == RAMP_RESULT
     if SpirvDrivers(shell.program).has("vulkan"):
         assert shell.run("env", "KZIG_DEVICE=vulkan", "PATH=/nowhere", "./ramp").stderr == RAMP_RESULT
+
+
+def test_the_programs_of_the_readme(shell: Shell) -> None:
+    readme = (ROOT / "README.md").read_text()
+    for name, language in (("ramp.zig", "zig"), ("ramp.py", "python")):
+        assert f"```{language}\n{(ROOT / 'doc/examples' / name).read_text()}```" in readme
+    package = (f"PYTHONPATH={ROOT}/src/api/python", f"KZIG_LIBRARY={shell.program.parent}/lib/libkzig.so")
+    outcome = shell.run("env", "-C", ROOT, "KZIG_DEVICE=sim", *package, sys.executable, "doc/examples/ramp.py")
+    assert outcome.stdout == "[1.  3.5 6.  8.5]\n"
 
 
 def test_every_program_of_the_corpus_can_be_launched(shell: Shell) -> None:

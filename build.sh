@@ -128,6 +128,10 @@ run_tests() {
 }
 
 sanitize() {
+  # A Zig program cannot hold or load code with the sanitizers, so it gets the plain runtime and libkzig.
+  build kzig libraries
+  install -D build/lib/kzig/runtime.o build/sanitize/lib/kzig/runtime.o
+  PATH+=:$PWD/build
   folder=build/sanitize
   cmake_flags+=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
   # A report aborts, since tests take the exit status 1 for a compile error. The command line leaves its memory to the system, and

@@ -17,7 +17,7 @@ readonly stage1_packages=(
 )
 readonly build_packages=(
   "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
-  libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev
+  libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev python3-dev
 )
 readonly packaging_packages=(dpkg-dev file)
 readonly kit_packages=(libvulkan1 libegl1 libxext6)
@@ -26,7 +26,7 @@ readonly test_packages=(
 )
 readonly suites=(cases cli library drivers behavior c_abi maths kernels workarounds spirv random_kernels reference)
 # Python cannot load a library that was built with the sanitizers, and the rest need the packages.
-readonly release_suites=(packages gpu_kit)
+readonly release_suites=(python_package packages gpu_kit)
 
 folder=build
 cmake_flags=(-DKZIG_WITH_LLVM=ON)

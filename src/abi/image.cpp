@@ -8,11 +8,11 @@
 namespace kzig::abi {
 
 const KernelInfo& ModuleInfo::kernelNamed(std::string_view name) const {
-  std::vector<std::string_view> names;
   for (const KernelInfo& kernel : kernels) {
     if (kernel.name == name) return kernel;
-    names.push_back(kernel.name);
   }
+  std::vector<std::string_view> names;
+  for (const KernelInfo& kernel : kernels) names.push_back(kernel.name);
   failToFindKernel(name, names);
 }
 

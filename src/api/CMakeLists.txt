@@ -40,6 +40,16 @@ target_sources(kzig_combined PRIVATE interpreter.cpp)
 target_link_options(kzig_combined PRIVATE ${start_code} LINKER:--entry=_start LINKER:--strip-all "LINKER:-rpath,$ORIGIN")
 set_target_properties(kzig_combined PROPERTIES EXCLUDE_FROM_ALL ON)
 
+# The Python package's extension, which it finds beside the library. It keeps to the stable ABI, so any headers from
+# 3.11 on will do.
+find_package(Python3 3.11 REQUIRED COMPONENTS Interpreter Development.Module)
+add_library(kzig_launcher MODULE python/launcher.cpp)
+target_include_directories(kzig_launcher PRIVATE ${PROJECT_SOURCE_DIR}/src)
+target_link_libraries(kzig_launcher PRIVATE Python3::Module)
+set_target_properties(kzig_launcher PROPERTIES PREFIX "" SUFFIX .abi3.so LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/lib)
+add_dependencies(libkzig kzig_launcher)
+add_dependencies(kzig_combined kzig_launcher)
+
 add_custom_target(libraries DEPENDS libkzig libkzig_runtime)
 
 include(embedded.cmake)

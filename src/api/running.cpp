@@ -1,6 +1,8 @@
 // The C API for devices, and for their buffers, modules and launches.
 
 #include <algorithm>
+#include <array>
+#include <memory_resource>
 #include <vector>
 
 #include "api/handles.h"
@@ -109,10 +111,10 @@ runtime::Argument argumentOf(const kzig_argument& argument, const Queue& queue) 
     const std::span bytes = itemsAt(static_cast<const char*>(argument.value), argument.size, "value");
     return {.bytes = {bytes.data(), bytes.size()}};
   }
-  const Held<runtime::Buffer> held = hold(argument.buffer);
+  Held<runtime::Buffer> held = hold(argument.buffer);
   if (held.queue.get() != &queue) throw Failure("a buffer is on another device than the module");
   const uint64_t rest = held.object->size() - std::min<uint64_t>(argument.offset, held.object->size());
-  return {.buffer = held.object,
+  return {.buffer = std::move(held.object),
           .offset = argument.offset,
           .size = argument.size == KZIG_WHOLE ? rest : argument.size};
 }
@@ -247,16 +249,19 @@ kzig_result kzig_launch(kzig_module* module, const char* kernel, const kzig_grid
     Held<runtime::Module> held = hold(module);
     const abi::ModuleInfo& info = held.object->image().info;
     const abi::KernelInfo& described = info.kernelNamed(notNull(kernel, "kernel"));
-    std::vector<runtime::Argument> given;
+    std::array<std::byte, 16 * sizeof(runtime::Argument)> onStack;
+    std::pmr::monotonic_buffer_resource memory(onStack.data(), onStack.size());
+    std::pmr::vector<runtime::Argument> given(&memory);
     given.reserve(described.parameters.size());
     for (const kzig_argument& argument : itemsAt(arguments, argumentCount, "arguments"))
       given.push_back(argumentOf(argument, *held.queue));
 
-    runtime::Launch launch =
-        prepareLaunch(described, gridOf(*notNull(grid, "grid"), described, info.target), given);
+    thread_local runtime::Launch spare;
+    runtime::Launch launch = prepareLaunch(described, gridOf(*notNull(grid, "grid"), described, info.target),
+                                           given, std::move(spare));
     launch.dynamicShared = grid->dynamic_shared_bytes;
     if (grid->stack_bytes != 0) launch.stackBytes = grid->stack_bytes;
     given.clear();
-    held.queue->launch(std::move(held.object), std::move(launch));
+    spare = held.queue->launch(std::move(held.object), std::move(launch));
   });
 }

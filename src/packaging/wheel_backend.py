@@ -16,8 +16,8 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = ROOT / "src/api/python/kzig"
-# The package calls its library through ctypes, so one wheel serves every Python.
-TAG = "py3-none-linux_x86_64"
+# The extension keeps to the stable ABI, so one wheel serves this Python and every later one.
+TAG = "cp311-abi3-linux_x86_64"
 # The shared libraries that a machine may lack, and the Debian package that has the licence of each.
 BUNDLED = {"libfmt": "libfmt-dev", "libgmp": "libgmp10", "libmd4c": "libmd4c0", "libmpfr": "libmpfr6"}
 # Those licences only refer to these texts.
@@ -43,6 +43,7 @@ def stage_package(build: Path, package: Path, licences: Path) -> None:
         link.unlink()
     shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
 
+    shutil.copy(build / "lib/kzig_launcher.abi3.so", package / "lib")
     library = shutil.copy(build / "lib/libkzig_combined.so", package / "lib/libkzig.so")
     listing = subprocess.run(["ldd", library], check=True, text=True, capture_output=True).stdout
     for stem, debian_name in BUNDLED.items():

@@ -1,5 +1,6 @@
 #include "runtime/arguments.h"
 
+#include <algorithm>
 #include <array>
 #include <cstring>
 
@@ -13,7 +14,7 @@ namespace {
 using abi::TypeInfo;
 
 /// The address, and for a slice the length.
-std::string pointInto(const Argument& argument, const TypeInfo& type) {
+void pointInto(const Argument& argument, const TypeInfo& type, char* slot) {
   const bool isSlice = type.kind == TypeInfo::Kind::slice;
   const bool isPointer = type.kind == TypeInfo::Kind::pointer && type.size == abi::kAddressBytes;
   if (!isSlice && !isPointer && !type.mayBeAddress()) throw Failure("expected a value, found a buffer");
@@ -32,34 +33,43 @@ std::string pointInto(const Argument& argument, const TypeInfo& type) {
     throw Failure(fmt::format("expected at least {} bytes, found {}", elementSize, argument.size));
   const std::array<uint64_t, 2> words = {argument.buffer->address() + argument.offset,
                                          hasSentinel ? count - 1 : count};
-  return {reinterpret_cast<const char*>(words.data()), type.size};
+  std::memcpy(slot, words.data(), type.size);
 }
 
-std::string bytesFor(const Argument& argument, const abi::Member& parameter) {
+/// The slot holds zeros.
+void store(const Argument& argument, const abi::Member& parameter, char* slot) {
   const TypeInfo& type = parameter.type;
-  if (argument.buffer != nullptr) return pointInto(argument, type);
-  if (argument.bytes.size() == type.size) return std::string(argument.bytes);
+  if (argument.buffer != nullptr) return pointInto(argument, type, slot);
+  if (argument.bytes.size() == type.size) {
+    std::ranges::copy(argument.bytes, slot);
+    return;
+  }
   if (!type.pointsToMemory() || !argument.bytes.empty())
     throw Failure(fmt::format("expected {} bytes, found {}", type.size, argument.bytes.size()));
   const bool isDiscarded = parameter.name.empty() || parameter.name == "_";
   if (!type.isOptional() && !type.isSpelled("[*c]") && !isDiscarded)
     throw Failure("expected a buffer, found null");
-  return std::string(type.size, '\0');
 }
 
 }  // namespace
 
-Launch prepareLaunch(const abi::KernelInfo& kernel, const Grid& grid, std::span<const Argument> arguments) {
+Launch prepareLaunch(const abi::KernelInfo& kernel, const Grid& grid, std::span<const Argument> arguments,
+                     Launch spare) {
   if (arguments.size() != kernel.parameters.size()) {
     throw Failure(fmt::format("kernel '{}' takes {} arguments, found {}", kernel.name,
                               kernel.parameters.size(), arguments.size()));
   }
-  Launch launch = {.kernel = &kernel, .grid = grid, .parameters = std::string(kernel.parameterBytes, '\0')};
+  Launch launch = {.kernel = &kernel,
+                   .grid = grid,
+                   .parameters = std::move(spare.parameters),
+                   .buffers = std::move(spare.buffers)};
+  launch.parameters.assign(kernel.parameterBytes, '\0');
+  launch.buffers.clear();
   for (size_t index = 0; index < arguments.size(); ++index) {
     const abi::Member& parameter = kernel.parameters[index];
     const Argument& argument = arguments[index];
     try {
-      launch.parameters.replace(parameter.offset, parameter.type.size, bytesFor(argument, parameter));
+      store(argument, parameter, &launch.parameters[parameter.offset]);
     } catch (const Failure& failure) {
       throw Failure(fmt::format("parameter '{}' of type '{}': {}", parameter.name, parameter.type.name,
                                 failure.what()));

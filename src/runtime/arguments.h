@@ -20,7 +20,9 @@ struct Argument {
 };
 
 /// A launch of the kernel, which must outlive it. Throws a `Failure` that names the parameter that an
-/// argument does not suit.
-Launch prepareLaunch(const abi::KernelInfo& kernel, const Grid& grid, std::span<const Argument> arguments);
+/// argument does not suit. The result takes over the memory of `spare`, so that a series of launches
+/// allocates nothing.
+Launch prepareLaunch(const abi::KernelInfo& kernel, const Grid& grid, std::span<const Argument> arguments,
+                     Launch spare = {});
 
 }  // namespace kzig::runtime

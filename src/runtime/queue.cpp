@@ -45,32 +45,47 @@ void Queue::close() {
 }
 
 void Queue::serve() {
-  for (auto tasks = takeTasks(); !tasks.empty(); tasks = takeTasks()) {
-    // A task ends at once, since it may hold the last reference to a buffer.
-    for (std::function<void()>& task : tasks) std::exchange(task, nullptr)();
+  for (TaskList tasks; takeTasks(tasks);) {
+    for (Task& task : std::span(tasks.slots).first(tasks.count)) {
+      perform(task);
+      // It may hold the last reference to something, which only this thread may free.
+      task.module.reset();
+      task.launch.buffers.clear();
+      task.work = nullptr;
+    }
   }
   residents_.clear();
   device_.reset();
 }
 
-std::vector<std::function<void()>> Queue::takeTasks() {
+bool Queue::takeTasks(TaskList& done) {
+  done.count = 0;
   std::unique_lock lock(mutex_);
-  if (tasks_.empty()) {
+  if (tasks_.count == 0) {
     lock.unlock();
     settle();
     lock.lock();
   }
-  hasTask_.wait(lock, [&] { return !tasks_.empty() || isClosing_; });
+  hasTask_.wait(lock, [&] { return tasks_.count != 0 || isClosing_; });
+  std::swap(tasks_, done);
+  lock.unlock();
   hasRoom_.notify_all();
-  return std::exchange(tasks_, {});
+  return done.count != 0;
 }
 
-void Queue::post(std::function<void()> task) {
+template <typename Fill>
+void Queue::add(const Fill& fill) {
   std::unique_lock lock(mutex_);
-  hasRoom_.wait(lock, [&] { return tasks_.size() < kMostTasks; });
-  tasks_.push_back(std::move(task));
+  hasRoom_.wait(lock, [&] { return tasks_.count < kMostTasks; });
+  if (tasks_.count == tasks_.slots.size()) tasks_.slots.emplace_back();
+  fill(tasks_.slots[tasks_.count]);
+  const bool isFirst = tasks_.count++ == 0;
   lock.unlock();
-  hasTask_.notify_one();
+  if (isFirst) hasTask_.notify_one();
+}
+
+void Queue::post(std::function<void()> work) {
+  add([&](Task& task) { task.work = std::move(work); });
 }
 
 void Queue::call(const std::function<void()>& work) {
@@ -142,26 +157,35 @@ void Queue::release(const void* resident) {
   });
 }
 
-void Queue::launch(std::shared_ptr<Module> module, Launch launch) {
-  post([this, module = std::move(module), launch = std::move(launch)] {
-    if (enqueued_ == kMostEnqueued) settle();
-    if (stoppage_) return;
-    try {
-      run(module, launch);
-    } catch (...) {
-      // An earlier launch may have failed first, and be the cause.
-      settle();
-      if (!stoppage_) stoppage_ = {Stoppage::Cause::refused, std::current_exception()};
-    }
+Launch Queue::launch(std::shared_ptr<Module> module, Launch launch) {
+  add([&](Task& task) {
+    task.module = std::move(module);
+    std::swap(task.launch, launch);
   });
+  return launch;
+}
+
+void Queue::perform(Task& task) {
+  if (task.work) return task.work();
+  if (enqueued_ == kMostEnqueued) settle();
+  if (stoppage_) return;
+  try {
+    run(task.module, task.launch);
+  } catch (...) {
+    // An earlier launch may have failed first, and be the cause.
+    settle();
+    if (!stoppage_) stoppage_ = {Stoppage::Cause::refused, std::current_exception()};
+  }
 }
 
 void Queue::run(const std::shared_ptr<Module>& module, const Launch& launch) {
   if (module->enqueue(launch)) {
     ++enqueued_;
     // Another thread may have released these while the launch was on its way here.
-    inUse_.push_back(module);
-    for (const NamedBuffer& named : launch.buffers) inUse_.push_back(named.buffer);
+    if (!residents_.contains(module.get())) inUse_.push_back(module);
+    for (const NamedBuffer& named : launch.buffers) {
+      if (!residents_.contains(named.buffer.get())) inUse_.push_back(named.buffer);
+    }
     return;
   }
   settle();

@@ -57,8 +57,8 @@ class Queue {
   void release(const void* resident);
 
   /// Returns at once, unless many launches are waiting. After one that fails, the others are skipped until
-  /// `finish` has told of it.
-  void launch(std::shared_ptr<Module> module, Launch launch);
+  /// `finish` has told of it. Gives a spare for `prepareLaunch`.
+  Launch launch(std::shared_ptr<Module> module, Launch launch);
 
   /// Waits for the launches. Unless one has failed, then calls `work` on the device's thread, and passes on
   /// what that throws. A stoppage is told once, but a lost device stays lost.
@@ -71,14 +71,31 @@ class Queue {
   Tally takeTally();
 
  private:
-  void post(std::function<void()> task);
+  /// A launch, or else other work.
+  struct Task {
+    std::shared_ptr<Module> module = {};
+    Launch launch = {};
+    std::function<void()> work = {};
+  };
+
+  /// The tasks beyond `count` are done, and are kept for their memory.
+  struct TaskList {
+    std::vector<Task> slots;
+    size_t count = 0;
+  };
+
+  /// Waits for room, and has `fill` write the task.
+  template <typename Fill>
+  void add(const Fill& fill);
+  void post(std::function<void()> work);
   /// The same, but waits for it and passes on what it throws.
   void call(const std::function<void()>& work);
   void start();
   void close();
   void serve();
-  /// Waits for some, and gives all that are waiting. None are left only when the queue closes.
-  std::vector<std::function<void()>> takeTasks();
+  /// Waits for some, and exchanges all that are waiting for `done`. False once the queue is closed and empty.
+  bool takeTasks(TaskList& done);
+  void perform(Task& task);
   void run(const std::shared_ptr<Module>& module, const Launch& launch);
   /// Waits for the batch, and frees what only it was using.
   void settle();
@@ -93,7 +110,7 @@ class Queue {
   std::condition_variable hasTask_;
   std::condition_variable hasRoom_;
   std::condition_variable hasFinishedCall_;
-  std::vector<std::function<void()>> tasks_;
+  TaskList tasks_;
   bool isClosing_ = false;
   Tally tally_;
 
@@ -103,7 +120,7 @@ class Queue {
   std::optional<Stoppage> stoppage_;
   /// How many launches the driver has been given since the last `settle`.
   uint32_t enqueued_ = 0;
-  /// The buffers and modules that those may be using, and that nothing else may own by now.
+  /// The buffers and modules that those may be using, though they have been released.
   std::vector<std::shared_ptr<void>> inUse_;
 
   std::thread thread_;

@@ -48,7 +48,8 @@ def main() -> None:
         subprocess.run(install, check=True, stdout=subprocess.DEVNULL)
         # This one is also the library that the Python package loads.
         shutil.copy(build / "lib/libkzig_combined.so", kit / "bin/kzig")
-        shutil.copytree(ROOT / "src/api/python", kit / "python", ignore=shutil.ignore_patterns("__pycache__"))
+        shutil.copy(build / "lib/kzig_launcher.abi3.so", kit / "bin")
+        shutil.copytree(ROOT / "src/api/python/kzig", kit / "python/kzig", ignore=shutil.ignore_patterns("__pycache__"))
         add_libraries(kit)
         for name in TEST_FOLDERS:
             shutil.copytree(ROOT / "test" / name, kit / "test" / name, ignore=shutil.ignore_patterns("__pycache__"))

@@ -26,22 +26,43 @@ struct Context {
         handle(make(api.clCreateContext, api.clReleaseContext, "open the device", nullptr, 1, &device,
                     nullptr, nullptr)),
         queue(make(api.clCreateCommandQueueWithProperties, api.clReleaseCommandQueue, "make a queue",
-                   handle.get(), device, kQueueProperties.data())) {}
+                   handle.get(), device, kQueueProperties.data())),
+        isPocl(isPoclOnCpu(api, device)),
+        gate(nullptr, api.clReleaseEvent) {}
+
+  void start(cl_kernel kernel, const Grid& grid) {
+    std::array<size_t, 3> groupSize = {};
+    std::array<size_t, 3> items = {};
+    for (size_t axis = 0; axis < items.size(); ++axis) {
+      groupSize[axis] = grid.groupSize[axis];
+      items[axis] = groupSize[axis] * grid.groups[axis];
+    }
+    const bool isGated = isPocl && started.empty();
+    if (isGated) gate = make(api.clCreateUserEvent, api.clReleaseEvent, "make an event", handle.get());
+    cl_event awaited = gate.get();
+    cl_event event = nullptr;
+    check(api.clEnqueueNDRangeKernel(queue.get(), kernel, items.size(), nullptr, items.data(),
+                                     groupSize.data(), isGated ? 1 : 0, isGated ? &awaited : nullptr, &event),
+          "start the kernel");
+    started.emplace_back(event, api.clReleaseEvent);
+  }
 
   /// Waits for the kernels that were started.
   Outcome settle() {
     const std::vector<Owned<cl_event>> events = std::exchange(started, {});
     if (events.empty()) return {};
-    // The queue is in order, and a driver need not pass a failure on to the later commands.
+    if (isPocl) check(api.clSetUserEventStatus(gate.get(), CL_COMPLETE), "start the kernels");
     cl_event last = events.back().get();
     cl_int status = api.clWaitForEvents(1, &last);
     cl_ulong nanoseconds = 0;
     for (const Owned<cl_event>& event : events) {
-      if (status == CL_SUCCESS)
-        status = askNumber<cl_int>(api.clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
+      const auto end =
+          askNumber<cl_ulong>(api.clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_END);
       nanoseconds +=
-          askNumber<cl_ulong>(api.clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_END) -
-          askNumber<cl_ulong>(api.clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_START);
+          end - askNumber<cl_ulong>(api.clGetEventProfilingInfo, event.get(), CL_PROFILING_COMMAND_START);
+      // A command that failed has no times. A driver need not pass its failure on to the later ones.
+      if (end == 0 && status == CL_SUCCESS)
+        status = askNumber<cl_int>(api.clGetEventInfo, event.get(), CL_EVENT_COMMAND_EXECUTION_STATUS);
     }
     if (status != CL_SUCCESS)
       return {.fault = Fault{"the kernel failed: " + causeOf(status)}, .isDeviceLost = true};
@@ -55,6 +76,10 @@ struct Context {
   cl_device_id device;
   Owned<cl_context> handle;
   Owned<cl_command_queue> queue;
+  /// On a CPU. The first kernel of a batch then waits for `gate`, which `settle` opens. PoCL's threads would
+  /// otherwise wake for each kernel, and contend with this one for the driver's locks.
+  bool isPocl;
+  Owned<cl_event> gate;
   /// Every live buffer, since a kernel may reach one through an address in memory.
   std::vector<void*> buffers;
   /// Counts the changes to that list.
@@ -149,6 +174,9 @@ class OpenClModule final : public SpirvModule {
     Owned<cl_kernel> handle;
     /// Of the list of buffers that it was last told.
     uint64_t revision = 0;
+    std::vector<abi::Slot> slots = {};
+    /// The arguments that the driver has, which it keeps from launch to launch. Empty if they are not known.
+    std::string parameters = {};
   };
 
   Owned<cl_program> build() const {
@@ -178,7 +206,7 @@ class OpenClModule final : public SpirvModule {
   /// PoCL makes a wave of each row, but runs a wave operation as a barrier of the whole group.
   void checkWaves(const Launch& launch) const {
     const Triple& size = launch.grid.groupSize;
-    if (volume(size) == size[0] || !isPoclOnCpu(api_, context_.device)) return;
+    if (volume(size) == size[0] || !context_.isPocl) return;
     if (!launch.kernel->hasDivergentWaves) return;
     throw Failure(fmt::format(
         "the waves of kernel '{}' may reach different wave operations, so PoCL needs groups of one row",
@@ -193,10 +221,10 @@ class OpenClModule final : public SpirvModule {
       program_ = build();
     }
     Kernel& kernel = findKernel(launch.kernel->name);
-    const std::vector<abi::Slot> slots = abi::slotsOf(*launch.kernel);
-    pass(kernel.handle.get(), slots, launch.parameters);
+    if (kernel.slots.empty()) kernel.slots = abi::slotsOf(*launch.kernel);
+    pass(kernel, launch.parameters);
     if (launch.kernel->usesDynamicShared)
-      passDynamicShared(kernel.handle.get(), slots.size(), launch.dynamicShared);
+      passDynamicShared(kernel.handle.get(), kernel.slots.size(), launch.dynamicShared);
     // When PoCL 7.1 compiles a kernel for groups that are one item wide, it can run a branch twice.
     if (launch.grid.groupSize[0] == 1) setenv("POCL_WORK_GROUP_SPECIALIZATION", "0", 0);
     if (copiesGlobals()) copyGlobals(abi::kWriteGlobalsKernel);
@@ -211,17 +239,23 @@ class OpenClModule final : public SpirvModule {
     return kernels_.emplace(key, std::move(kernel)).first->second;
   }
 
-  void pass(cl_kernel kernel, std::span<const abi::Slot> slots, std::string_view parameters) const {
-    for (cl_uint index = 0; const abi::Slot& slot : slots) {
-      const char* value = &parameters[slot.offset];
-      if (slot.isAddress) {
+  /// Passes those that have changed. After a change to the buffers, an address may be that of a new one.
+  void pass(Kernel& kernel, std::string_view parameters) const {
+    std::string passed = std::exchange(kernel.parameters, {});
+    const bool areKnown = !passed.empty() && kernel.revision == context_.revision;
+    for (cl_uint index = 0; index < kernel.slots.size(); ++index) {
+      const auto& [offset, size, isAddress] = kernel.slots[index];
+      const char* value = &parameters[offset];
+      if (areKnown && std::memcmp(value, &passed[offset], size) == 0) continue;
+      if (isAddress) {
         void* address = nullptr;
         std::memcpy(&address, value, sizeof address);
-        check(api_.clSetKernelArgSVMPointer(kernel, index++, address), "pass a buffer");
+        check(api_.clSetKernelArgSVMPointer(kernel.handle.get(), index, address), "pass a buffer");
       } else {
-        check(api_.clSetKernelArg(kernel, index++, slot.size, value), "pass a value");
+        check(api_.clSetKernelArg(kernel.handle.get(), index, size, value), "pass a value");
       }
     }
+    kernel.parameters = std::move(passed.assign(parameters));
   }
 
   void passDynamicShared(cl_kernel kernel, cl_uint index, uint64_t bytes) const {
@@ -252,17 +286,7 @@ class OpenClModule final : public SpirvModule {
             "pass a buffer");
       kernel.revision = context_.revision;
     }
-    std::array<size_t, 3> groupSize = {};
-    std::array<size_t, 3> items = {};
-    for (size_t axis = 0; axis < items.size(); ++axis) {
-      groupSize[axis] = grid.groupSize[axis];
-      items[axis] = groupSize[axis] * grid.groups[axis];
-    }
-    cl_event event = nullptr;
-    check(api_.clEnqueueNDRangeKernel(context_.queue.get(), kernel.handle.get(), items.size(), nullptr,
-                                      items.data(), groupSize.data(), 0, nullptr, &event),
-          "start the kernel");
-    context_.started.emplace_back(event, api_.clReleaseEvent);
+    context_.start(kernel.handle.get(), grid);
   }
 
   const Api& api_;

@@ -20,6 +20,7 @@ struct Api {
   KZIG_ENTRY(clCreateContext);
   KZIG_ENTRY(clCreateKernel);
   KZIG_ENTRY(clCreateProgramWithIL);
+  KZIG_ENTRY(clCreateUserEvent);
   KZIG_ENTRY(clEnqueueNDRangeKernel);
   KZIG_ENTRY(clEnqueueSVMMemFill);
   KZIG_ENTRY(clEnqueueSVMMemcpy);
@@ -41,6 +42,7 @@ struct Api {
   KZIG_ENTRY(clSetKernelArg);
   KZIG_ENTRY(clSetKernelArgSVMPointer);
   KZIG_ENTRY(clSetKernelExecInfo);
+  KZIG_ENTRY(clSetUserEventStatus);
   KZIG_ENTRY(clWaitForEvents);
 };
 

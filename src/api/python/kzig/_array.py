@@ -92,7 +92,7 @@ class DeviceArray:
 
     def __init__(self, buffer: Buffer, offset: int, shape: Shape, dtype: Dtype) -> None:
         self._buffer, self._offset, self._shape, self._dtype = buffer, offset, shape, dtype
-        # Every launch needs these two.
+        # launcher.cpp reads these two, `_buffer`, and that one's `is_shared`.
         self._header = npy_header(dtype, shape)
         self._argument = bytes(buffer.argument(offset, self.nbytes))
 

@@ -3,16 +3,32 @@
 import contextlib
 import ctypes
 import operator
-from collections.abc import Sequence
-from typing import Any, NoReturn, SupportsIndex
+from collections.abc import Callable, Mapping, Sequence
+from typing import TYPE_CHECKING, Any, NoReturn, SupportsIndex
 
+from kzig._array import DeviceArray
 from kzig._entry import Entry
-from kzig._native import Grid
+from kzig._native import Grid, launcher_base, library
 
 #: One number, or up to three: x, y and z.
 Size = SupportsIndex | Sequence[SupportsIndex]
 
 _MOST_KEPT_LAUNCHERS = 256
+_LAUNCH = ctypes.cast(library.kzig_launch, ctypes.c_void_p).value
+
+if TYPE_CHECKING or launcher_base is None:
+
+    class _Base:
+        """Does the same more slowly."""
+
+        _launch: Callable[[Sequence[object], Mapping[str, object]], None]
+
+        def __init__(self, *_: object) -> None: ...
+
+        def __call__(self, /, *arguments: object, **named: object) -> None:
+            self._launch(arguments, named)
+else:
+    _Base = launcher_base
 
 
 def _count(value: SupportsIndex, name: str, least: int) -> int:
@@ -31,20 +47,25 @@ def _triple(size: Size | None, name: str) -> tuple[int, ...]:
     return tuple(_count(axis, name, 1) for axis in axes)
 
 
-class Launcher:
+class Launcher(_Base):
     """A kernel with its grid. Calling it launches the kernel, with arguments by position or by name.
 
     The call returns at once, unless an argument is a numpy array or is shared with another library. Then it waits,
     and raises as `Device.wait` does. It raises `TypeError` for an argument that does not suit its parameter.
     """
 
-    __slots__ = ("_address", "_entry", "_grid")
+    __slots__ = ("_entry", "_grid")
 
     def __init__(self, entry: Entry, grid: Grid) -> None:
-        self._entry, self._grid, self._address = entry, grid, ctypes.addressof(grid)
+        self._entry, self._grid = entry, grid
+        super().__init__(_LAUNCH, entry.module.value, entry.symbol, ctypes.addressof(grid), DeviceArray, entry.plan)
 
-    def __call__(self, /, *arguments: object, **named: object) -> None:
-        self._entry.launch(self._address, arguments, named)
+    def _launch(self, positional: Sequence[object], named: Mapping[str, object] | None) -> None:
+        """The base class calls this for what it cannot take."""
+        if named or len(positional) != len(self._entry.parameters):
+            self(*self._entry.in_order(positional, named or {}))
+        else:
+            self._entry.launch(ctypes.addressof(self._grid), positional)
 
     def __repr__(self) -> str:
         return f"<kzig.Launcher of {self._entry.signature()}>"

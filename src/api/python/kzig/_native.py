@@ -1,6 +1,7 @@
 """libkzig, as kzig.h declares it. ctypes lets go of the GIL for each call."""
 
 import ctypes
+import importlib.util
 import os
 from collections.abc import Callable
 from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uint64, c_void_p
@@ -125,8 +126,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 }
 
 
-def _load() -> ctypes.CDLL:
-    path = os.environ.get("KZIG_LIBRARY") or str(BUNDLED_LIBRARY)
+def _load(path: Path) -> ctypes.CDLL:
     try:
         loaded = ctypes.CDLL(path)
     except OSError as error:
@@ -138,7 +138,15 @@ def _load() -> ctypes.CDLL:
     return loaded
 
 
-library = _load()
+def _load_launcher_base(path: Path) -> type | None:
+    spec = importlib.util.spec_from_file_location("kzig_launcher", path) if path.exists() else None
+    return None if spec is None else importlib.util.module_from_spec(spec).Base
+
+
+_path = Path(os.environ.get("KZIG_LIBRARY") or BUNDLED_LIBRARY).absolute()
+library = _load(_path)
+#: The class of launcher.cpp, which is built beside the library. An installed libkzig comes without it.
+launcher_base = _load_launcher_base(_path.with_name("kzig_launcher.abi3.so"))
 
 
 def encode(text: str | os.PathLike[str]) -> bytes:

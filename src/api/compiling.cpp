@@ -91,6 +91,10 @@ std::optional<compiler::Cache> cacheOf(const compiler::Job& job, bool mayBeSimul
     key.word(module.text.has_value() ? 1 : 0);
     key.text(module.text.value_or(""));
   }
+  for (const auto& [name, value] : job.options.userOptions) {
+    key.text(name);
+    key.text(value);
+  }
   try {
     return compiler::Cache(compiler::findGlobalCache(""), key.sealed());
   } catch (const Failure&) {
@@ -102,6 +106,8 @@ std::shared_ptr<const abi::Image> compile(const kzig_compile_options& given, Dia
   compiler::Options options = {.modules = modulesOf(given),
                                .code = {.target = orEmpty(given.target), .cpu = orEmpty(given.cpu)}};
   if (given.optimize != nullptr) options.code.optimize = compiler::parseOptimizeMode(given.optimize);
+  for (const kzig_option& option : itemsAt(given.options, given.option_count, "options"))
+    options.userOptions.push_back({notNull(option.name, "name"), notNull(option.value, "value")});
   bool mayBeSimulated = true;
   if (given.device != nullptr) {
     const std::shared_ptr<runtime::Queue> queue = devices().at(given.device);

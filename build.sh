@@ -182,7 +182,7 @@ main() {
       ;;
     gpu-kit)
       install_packages "${build_packages[@]}" "${kit_packages[@]}"
-      build kzig libkzig_runtime kzig_combined
+      build kzig libraries kzig_combined
       gpu_kit
       ;;
     stage1)

@@ -35,9 +35,12 @@ set_target_properties(libkzig_runtime PROPERTIES EXPORT_NAME runtime)
 # loaded or run. The libraries that the wheel brings lie beside it.
 execute_process(COMMAND ${CMAKE_CXX_COMPILER} -print-file-name=Scrt1.o
   OUTPUT_VARIABLE start_code OUTPUT_STRIP_TRAILING_WHITESPACE COMMAND_ERROR_IS_FATAL ANY)
+# CMake does not escape a $ in a link option.
+file(WRITE ${CMAKE_CURRENT_BINARY_DIR}/run_path.rsp "-rpath=$ORIGIN\n")
 add_api_library(kzig_combined kzig_combined kzig_full_api kzig_main kzig_cli)
 target_sources(kzig_combined PRIVATE interpreter.cpp)
-target_link_options(kzig_combined PRIVATE ${start_code} LINKER:--entry=_start LINKER:--strip-all "LINKER:-rpath,$ORIGIN")
+target_link_options(kzig_combined PRIVATE ${start_code} LINKER:--entry=_start LINKER:--strip-all
+  LINKER:@${CMAKE_CURRENT_BINARY_DIR}/run_path.rsp)
 set_target_properties(kzig_combined PROPERTIES EXCLUDE_FROM_ALL ON)
 
 # The Python package's extension, which it finds beside the library. It keeps to the stable ABI, so any headers from

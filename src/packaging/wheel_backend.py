@@ -18,6 +18,7 @@ ROOT = Path(__file__).resolve().parents[2]
 PACKAGE = ROOT / "src/api/python/kzig"
 # The extension keeps to the stable ABI, so one wheel serves this Python and every later one.
 TAG = "cp311-abi3-linux_x86_64"
+TARGETS = ("kzig", "libkzig_runtime", "embedded_runtime", "kzig_combined")
 # The shared libraries that a machine may lack, and the Debian package that has the licence of each.
 BUNDLED = {"libfmt": "libfmt-dev", "libgmp": "libgmp10", "libmd4c": "libmd4c0", "libmpfr": "libmpfr6"}
 # Those licences only refer to these texts.
@@ -44,7 +45,7 @@ def stage_package(build: Path, package: Path, licences: Path) -> None:
     shutil.copytree(PACKAGE, package, ignore=shutil.ignore_patterns("__pycache__"), dirs_exist_ok=True)
 
     shutil.copy(build / "lib/kzig_launcher.abi3.so", package / "lib")
-    library = shutil.copy(build / "lib/libkzig_combined.so", package / "lib/libkzig.so")
+    library = shutil.copy(build / "lib/libkzig_combined.so", package / f"lib/libkzig.so.{version().rpartition('.')[0]}")
     listing = subprocess.run(["ldd", library], check=True, text=True, capture_output=True).stdout
     for stem, debian_name in BUNDLED.items():
         [(name, path)] = re.findall(rf"({stem}\.so\S*) => (/\S+)", listing)
@@ -90,7 +91,7 @@ def write_archive(folder: Path, record: str, archive: Path, level: int) -> None:
 
 
 def pack(build: Path, output: Path, level: int = 6) -> Path:
-    """The build must have the targets `kzig`, `libkzig_runtime` and `kzig_combined`."""
+    """The build must have the `TARGETS`."""
     stem = f"kzig-{version()}"
     output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory(dir=output) as scratch:
@@ -114,8 +115,7 @@ def build_sources() -> Path:
     jobs = str(len(os.sched_getaffinity(0)))
     try:
         subprocess.run(["cmake", "-S", ROOT, "-B", build, *flags], check=True)
-        targets = ["kzig", "libkzig_runtime", "kzig_combined"]
-        subprocess.run(["cmake", "--build", build, "--parallel", jobs, "--target", *targets], check=True)
+        subprocess.run(["cmake", "--build", build, "--parallel", jobs, "--target", *TARGETS], check=True)
     except (OSError, subprocess.CalledProcessError) as error:
         raise SystemExit(f"kzig cannot be built: {error}\ndoc/building.md lists the packages that it needs") from None
     return build

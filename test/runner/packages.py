@@ -234,7 +234,7 @@ def the_wheel_runs_a_kernel(packages: Unpacked, shell: Shell) -> None:
     shell.write("t.zig", "test {}")
     shell.run(*bare, command, "test", "t.zig")
     assert (site / "kzig/py.typed").exists() and len(list(site.glob("kzig-*.dist-info/licenses/*"))) > len(LICENCES)
-    listing = shell.run(*bare, "/usr/bin/ldd", site / "kzig/lib/libkzig.so").stdout
+    listing = shell.run(*bare, "/usr/bin/ldd", *site.glob("kzig/lib/libkzig.so.*")).stdout
     foreign = {name for name, path in re.findall(r"(\S+) => (.*)", listing) if not path.startswith(str(site))}
     assert foreign <= {"libc.so.6", "libm.so.6", "libstdc++.so.6", "libgcc_s.so.1"}, listing
 

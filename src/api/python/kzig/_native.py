@@ -9,7 +9,9 @@ from pathlib import Path
 
 from kzig._errors import DeviceLostError, Error, KernelError, OutOfDeviceMemoryError
 
-BUNDLED_LIBRARY = Path(__file__).parent / "lib/libkzig.so"
+_LIBRARIES = Path(__file__).parent / "lib"
+#: Its name ends in its version, as the Zig programs that the command builds expect.
+BUNDLED_LIBRARY = next(_LIBRARIES.glob("libkzig.so.*"), _LIBRARIES / "libkzig.so")
 
 
 class Pair(ctypes.Structure):

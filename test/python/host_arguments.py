@@ -2,6 +2,7 @@
 
 import os
 import pickle
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -65,6 +66,21 @@ def test_a_failed_launch_leaves_the_array_alone() -> None:
     with raises(kzig.KernelError, "kernels.zig:12:", "out of bounds"):
         kernels().ramp[1, 4](1, 1, y)
     assert not y.any()
+
+
+def test_each_thread_hears_of_its_own_failure() -> None:
+    def work(count: int) -> int:
+        failures = 0
+        for _ in range(20):
+            try:
+                kernels().ramp[1, 4](1, 1, np.zeros(count, np.float32))
+            except kzig.KernelError:
+                failures += 1
+        return failures
+
+    kernels()
+    with ThreadPoolExecutor(2) as pool:
+        assert list(pool.map(work, (3, 4))) == [20, 0]
 
 
 def test_dlpack_of_the_host_is_copied() -> None:

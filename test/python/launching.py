@@ -67,6 +67,24 @@ def test_launches_that_are_batched_keep_their_order() -> None:
     assert out.numpy()[0] == expected and timer.launches == 707 and timer.seconds > 0
 
 
+def test_numbers_reach_the_kernel_whole_in_a_loop() -> None:
+    """From its second launch on, a kernel takes these by a shorter way."""
+    source = """export fn k(out: []f64, a: i8, b: u16, c: i32, d: u64, e: f32, f: f64) callconv(.kernel) void {
+        out[0..6].* = .{ a, b, c, @floatFromInt(d >> 32), e, f };
+    }"""
+    k, out = device().compile(source=source).k[1, 1], device().zeros(6, np.float64)
+    for a, b, c, d, e, f in (
+        (0, 0, 0, 0, 0, 0),
+        (-128, 65535, -1, 2**62, -1, 0.1),
+        (-1, 1, 2**31 - 1, 2**64 - 1, np.inf, 7),
+    ):
+        k(out, a, np.uint16(b), c, d, np.float32(e), f)
+        assert out.numpy().tolist() == [a, b, c, d >> 32, e, f]
+    for wrong in ((128, 0, 0, 0, 0), (0, -1, 0, 0, 0), (0, 0, 0.5, 0, 0), (0, 0, 0, -1, 0), (0, 0, 0, 0, 1e39)):
+        with raises(TypeError, "parameter"):
+            k(out, *wrong, 0)
+
+
 def test_a_refusal_amid_a_batch_stops_what_follows() -> None:
     add, y = device().compile(source=SCALED, optimize="fast").add, device().zeros(4, np.float32)
     add[1, 4](1, y)

@@ -57,5 +57,12 @@ def test_says_why_nothing_was_right() -> None:
         kzig.autotune(build, [{"way": "wrong"}], [y], expected={"x": y})
 
 
+def test_an_earlier_failure_is_no_fault_of_a_set() -> None:
+    y = device().zeros(4, np.float32)
+    build({"way": "panics"})(y)
+    with raises(kzig.KernelError, "out of bounds"):
+        kzig.autotune(build, [{}], [y])
+
+
 if __name__ == "__main__":
     run_tests(globals())

@@ -74,7 +74,7 @@ def _place_together(members: list[_Upload]) -> None:
 
 
 class Arguments:
-    """Checks the values, and copies in those that are arrays of the host. It must outlive the launch."""
+    """The values for one launch, checked and converted. It must outlive the launch."""
 
     def __init__(self, device: "Device", parameters: Sequence[Parameter], values: Sequence[object]) -> None:
         #: The array of `kzig_argument`.
@@ -92,11 +92,18 @@ class Arguments:
                     self._add_value(index, parameter, value)
             except TypeError as error:
                 raise TypeError(f"parameter '{parameter.name}' of type '{parameter.type}': {error}") from None
-        self._buffers = [(self._upload(members), members) for members in self._placed()]
+        self._sets = _overlapping_sets(self._uploads)
+        for members in self._sets:
+            _place_together(members)
+        self._buffers: list[Buffer] = []
+
+    def copy_in(self) -> None:
+        """Completes `native` with a buffer for each array of the host."""
+        self._buffers = [self._upload(members) for members in self._sets]
 
     def copy_back(self) -> None:
         """Call it once the launch has succeeded."""
-        for buffer, members in self._buffers:
+        for buffer, members in zip(self._buffers, self._sets, strict=True):
             for member in members:
                 if member.parameter.is_writable:
                     buffer.read(member.offset, member.binding.address, member.binding.size)
@@ -146,15 +153,6 @@ class Arguments:
         self._kept.append(array)
         self.native[index] = Argument.from_buffer_copy(array._argument)
         self.needs_wait |= array._buffer.is_shared
-
-    def _placed(self) -> list[list[_Upload]]:
-        sets = _overlapping_sets(self._uploads)
-        for members in sets:
-            _place_together(members)
-        if sets:
-            # An earlier launch's prints must come before its failure, which the first copy would raise.
-            self._device.wait()
-        return sets
 
     def _upload(self, members: list[_Upload]) -> Buffer:
         buffer = Buffer.allocate(self._device, max(member.offset + member.binding.size for member in members))

@@ -128,8 +128,8 @@ class DeviceArray:
     def numpy(self) -> NDArray[Any]:
         """A copy on the host, after the launches so far. Raises as `Device.wait` does."""
         host = np.empty(self._shape, self._dtype)
-        self.device.wait()
-        self._buffer.read(self._offset, address_of(host), host.nbytes)
+        with self.device._settled():
+            self._buffer.read(self._offset, address_of(host), host.nbytes)
         return host
 
     def write(self, values: ArrayLike) -> None:
@@ -140,10 +140,11 @@ class DeviceArray:
         else:
             host = np.zeros(self._shape, self._dtype)
             host[...] = values
-        self.device.wait()
-        self._buffer.write(self._offset, address_of(host), host.nbytes)
+        with self.device._settled():
+            self._buffer.write(self._offset, address_of(host), host.nbytes)
         if self._buffer.is_shared:
-            self._finish_on_device()
+            # A driver may return from a copy before it has ended.
+            self.device._await_stream(None)
 
     def free(self) -> None:
         """Frees the memory now, for all that share it. Launches that were already made still have it."""
@@ -197,19 +198,14 @@ class DeviceArray:
 
     def _model(self, address: int = 4096) -> NDArray[Any]:
         """A numpy array of this layout, for numpy to do the arithmetic of views. Its elements must never be read."""
-        return np.asarray(_Bytes(address, self.nbytes, self)).view(self._dtype).reshape(self._shape)
+        return np.asarray(_Bytes(address, self.nbytes, self)).view(self._dtype, _Model).reshape(self._shape)
 
     # ---- For other libraries
-
-    def _finish_on_device(self) -> None:
-        # A driver may return from a copy or a fill before it has ended.
-        check(library.kzig_device_await_stream(self.device._live_handle(), None))
 
     def _export(self) -> int:
         """The address, once any stream may use it."""
         self._buffer.is_shared = True
-        self.device.wait()
-        self._finish_on_device()
+        self.device._await_stream(None)
         return self.address
 
     @property
@@ -244,6 +240,15 @@ class DeviceArray:
         if copy or (dl_device is not None and tuple(dl_device) != device):
             raise BufferError("the array can be shared only in place; copy it with numpy()")
         return _dlpack.export(self._model(self._export()), device, max_version)
+
+
+class _Model(np.ndarray[Any, Any]):
+    """A debugger that shows one reads no element."""
+
+    def __repr__(self) -> str:
+        return f"<the layout of {self.dtype} {self.shape}>"
+
+    __str__ = __repr__
 
 
 class _Bytes:

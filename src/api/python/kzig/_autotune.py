@@ -67,6 +67,14 @@ def autotune(
     for options in _sets_of(candidates):
         try:
             launch = build(dict(options))
+        except DeviceLostError:
+            raise
+        except Error as problem:
+            trials.append(Trial(options, None, str(problem)))
+            continue
+        # The failure of an earlier launch is the caller's.
+        launch._entry.device.wait()
+        try:
             times = []
             for _ in range(repeats):
                 seconds, results = _run_on_copies(launch, arguments)

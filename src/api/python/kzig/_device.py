@@ -1,12 +1,13 @@
 """Where kernels run."""
 
+import contextlib
 import ctypes
 import os
 import sys
 import threading
 import warnings
 import weakref
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Self, SupportsIndex
 
@@ -62,7 +63,7 @@ class Device:
         self._handle = make(library.kzig_device_open, None if name is None else encode(name))
         self._process = os.getpid()
         self._finalizer = weakref.finalize(self, _close_forgotten, self._handle, self._process)
-        # The lock keeps each wait's report together with its sum.
+        # A failure is told once, to whichever thread waits or copies next. So those take turns.
         self._waiting = threading.RLock()
         self._launches, self._seconds = 0, 0.0
         info = DeviceInfo()
@@ -139,6 +140,17 @@ class Device:
         finally:
             if self._finalizer.detach() and self._process == os.getpid():
                 library.kzig_device_close(self._handle)
+
+    @contextlib.contextmanager
+    def _settled(self) -> Iterator[None]:
+        """Waits, so that prints come before any failure, and keeps other threads from waiting until the block ends."""
+        with self._waiting:
+            self.wait()
+            yield
+
+    def _await_stream(self, stream: int | None) -> None:
+        with self._settled():
+            check(library.kzig_device_await_stream(self._live_handle(), stream))
 
     def _live_handle(self) -> int:
         if self._process != os.getpid():

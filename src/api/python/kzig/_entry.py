@@ -45,7 +45,13 @@ class Entry:
     def launch(self, grid: int, values: Sequence[object]) -> None:
         """`grid` is the address of a `kzig_grid`."""
         arguments = Arguments(self.device, self.parameters, values)
-        check(library.kzig_launch(self.module.value, self.symbol, grid, arguments.native, len(values)))
-        if arguments.needs_wait:
+        if not arguments.needs_wait:
+            return self._start(grid, arguments)
+        with self.device._settled():
+            arguments.copy_in()
+            self._start(grid, arguments)
             self.device.wait()
-            arguments.copy_back()
+            return arguments.copy_back()
+
+    def _start(self, grid: int, arguments: Arguments) -> None:
+        check(library.kzig_launch(self.module.value, self.symbol, grid, arguments.native, len(self.parameters)))

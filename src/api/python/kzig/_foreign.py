@@ -8,7 +8,7 @@ from numpy.typing import NDArray
 
 from kzig import _dlpack
 from kzig._array import Buffer, DeviceArray, Dtype, Shape, shape_of, size_of
-from kzig._native import check, library, make
+from kzig._native import library, make
 
 if TYPE_CHECKING:
     from kzig._device import Device
@@ -75,7 +75,7 @@ def _from_interface(value: object, interface: dict[str, Any], device: "Device") 
     if stream == 0:
         raise TypeError("the array names stream 0, which __cuda_array_interface__ forbids")
     if stream is not None and stream not in _DEFAULT_STREAMS:
-        check(library.kzig_device_await_stream(device._live_handle(), stream))
+        device._await_stream(stream)
     address, is_read_only = interface["data"]
     return _borrow(device, address or 0, shape, dtype, value, not is_read_only)
 

@@ -63,16 +63,16 @@ class Module:
             # A device may keep no copy of a constant.
             content = bytes.fromhex(variable["content"]).ljust(host.nbytes, b"\0")
             return np.frombuffer(content, host.dtype).reshape(host.shape).copy()
-        self.device.wait()
-        check(library.kzig_module_read_global(self._handle.value, encode(name), address_of(host), host.nbytes))
+        with self.device._settled():
+            check(library.kzig_module_read_global(self._handle.value, encode(name), address_of(host), host.nbytes))
         return host
 
     def write_global(self, name: str, values: ArrayLike, dtype: DTypeLike | None = None) -> None:
         """Sets an exported global, after the launches so far. It converts and broadcasts as numpy's assignment does."""
         host = _blank_for(self._global(name), dtype)
         host[...] = values
-        self.device.wait()
-        check(library.kzig_module_write_global(self._handle.value, encode(name), address_of(host), host.nbytes))
+        with self.device._settled():
+            check(library.kzig_module_write_global(self._handle.value, encode(name), address_of(host), host.nbytes))
 
     def _global(self, name: str) -> Mapping[str, Any]:
         variables: dict[str, Mapping[str, Any]] = {

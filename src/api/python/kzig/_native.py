@@ -130,7 +130,7 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 
 def _load(path: Path) -> ctypes.CDLL:
     try:
-        loaded = ctypes.CDLL(path)
+        loaded = ctypes.CDLL(str(path))
     except OSError as error:
         raise ImportError(f"kzig cannot load its library: {error}; in a checkout, set KZIG_LIBRARY") from None
     types = {"p": c_void_p, "s": c_char_p, "n": c_uint64}

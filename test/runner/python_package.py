@@ -36,6 +36,7 @@ def main() -> int:
         "host_arguments": ["sim", *drivers],
         "compiling": ["sim"],
         "tuning": ["sim"],
+        "gpt2": ["sim", *drivers],
         "sharing": ["cuda", "hip"],
     }
     tests = {

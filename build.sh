@@ -1,7 +1,7 @@
 #!/usr/bin/env bash
 # Usage: ./build.sh [demo|test|sanitize|races|package|gpu-kit|stage1]
 #   (nothing)  build build/kzig, and the libraries in build/lib
-#   demo       build, then compile an example for each GPU target and run it on the simulator
+#   demo       build, then run the README's program, on a GPU or else the simulator
 #   test       build, then run every test
 #   sanitize   build in build/sanitize with ASan and UBSan, then run the tests with that
 #   races      build libkzig in build/races with TSan, then compile and launch from two threads
@@ -17,7 +17,7 @@ readonly stage1_packages=(
 )
 readonly build_packages=(
   "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
-  libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev
+  libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev python3-dev
 )
 readonly packaging_packages=(dpkg-dev file)
 readonly kit_packages=(libvulkan1 libegl1 libxext6)
@@ -26,7 +26,7 @@ readonly test_packages=(
 )
 readonly suites=(cases cli library drivers behavior c_abi maths kernels workarounds spirv random_kernels reference)
 # Python cannot load a library that was built with the sanitizers, and the rest need the packages.
-readonly release_suites=(packages gpu_kit)
+readonly release_suites=(python_package packages gpu_kit)
 
 folder=build
 cmake_flags=(-DKZIG_WITH_LLVM=ON)
@@ -113,20 +113,8 @@ gpu_kit() {
 }
 
 demo() {
-  local example=doc/examples/saxpy.zig
-  mkdir -p build/demo
-  show cat "$example"
-  show build/kzig build-obj "$example" -target nvptx64-cuda -mcpu sm_90 -O fast -femit-bin=build/demo/saxpy.ptx
-  show build/kzig build-lib -dynamic "$example" -target amdgcn-amdhsa -mcpu gfx1100 -O fast \
-    -femit-bin=build/demo/saxpy.hsaco
-  show build/kzig build-obj "$example" -target spirv64-vulkan -O fast -femit-bin=build/demo/saxpy.vulkan.spv
-  show build/kzig build-obj "$example" -target spirv64-opencl -O fast -femit-bin=build/demo/saxpy.opencl.spv
-  show wc -c build/demo/saxpy.{ptx,hsaco,vulkan.spv,opencl.spv}
-  local launch=(--items 8 --group-size 4 a=2.5 b=1 y=zeros:8)
-  show build/kzig launch "$example" ramp -target nvptx64-cuda -mcpu sm_90 "${launch[@]}"
-  show build/kzig launch "$example" ramp -target amdgcn-amdhsa -mcpu gfx1100 "${launch[@]}"
-  show build/kzig launch "$example" ramp -target spirv64-vulkan "${launch[@]}"
-  show build/kzig launch "$example" ramp -target spirv64-opencl "${launch[@]}"
+  show cat doc/examples/ramp.zig
+  show build/kzig run doc/examples/ramp.zig
 }
 
 # Runs the unit tests and each suite named, even if one fails.
@@ -140,6 +128,10 @@ run_tests() {
 }
 
 sanitize() {
+  # A Zig program cannot hold or load code with the sanitizers, so it gets the plain runtime and libkzig.
+  build kzig libraries
+  install -D build/lib/kzig/runtime.o build/sanitize/lib/kzig/runtime.o
+  PATH+=:$PWD/build
   folder=build/sanitize
   cmake_flags+=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
   # A report aborts, since tests take the exit status 1 for a compile error. The command line leaves its memory to the system, and
@@ -190,7 +182,7 @@ main() {
       ;;
     gpu-kit)
       install_packages "${build_packages[@]}" "${kit_packages[@]}"
-      build kzig libkzig_runtime kzig_combined
+      build kzig libraries kzig_combined
       gpu_kit
       ;;
     stage1)

@@ -1,6 +1,7 @@
 """libkzig, as kzig.h declares it. ctypes lets go of the GIL for each call."""
 
 import ctypes
+import importlib.util
 import os
 from collections.abc import Callable
 from ctypes import POINTER, c_char_p, c_double, c_int, c_size_t, c_uint32, c_uint64, c_void_p
@@ -8,7 +9,9 @@ from pathlib import Path
 
 from kzig._errors import DeviceLostError, Error, KernelError, OutOfDeviceMemoryError
 
-BUNDLED_LIBRARY = Path(__file__).parent / "lib/libkzig.so"
+_LIBRARIES = Path(__file__).parent / "lib"
+#: Its name ends in its version, as the Zig programs that the command builds expect.
+BUNDLED_LIBRARY = next(_LIBRARIES.glob("libkzig.so.*"), _LIBRARIES / "libkzig.so")
 
 
 class Pair(ctypes.Structure):
@@ -125,10 +128,9 @@ _EXCEPTIONS: dict[int, type[Exception]] = {
 }
 
 
-def _load() -> ctypes.CDLL:
-    path = os.environ.get("KZIG_LIBRARY") or str(BUNDLED_LIBRARY)
+def _load(path: Path) -> ctypes.CDLL:
     try:
-        loaded = ctypes.CDLL(path)
+        loaded = ctypes.CDLL(str(path))
     except OSError as error:
         raise ImportError(f"kzig cannot load its library: {error}; in a checkout, set KZIG_LIBRARY") from None
     types = {"p": c_void_p, "s": c_char_p, "n": c_uint64}
@@ -138,7 +140,15 @@ def _load() -> ctypes.CDLL:
     return loaded
 
 
-library = _load()
+def _load_launcher_base(path: Path) -> type | None:
+    spec = importlib.util.spec_from_file_location("kzig_launcher", path) if path.exists() else None
+    return None if spec is None else importlib.util.module_from_spec(spec).Base
+
+
+_path = Path(os.environ.get("KZIG_LIBRARY") or BUNDLED_LIBRARY).absolute()
+library = _load(_path)
+#: The class of launcher.cpp, which is built beside the library. An installed libkzig comes without it.
+launcher_base = _load_launcher_base(_path.with_name("kzig_launcher.abi3.so"))
 
 
 def encode(text: str | os.PathLike[str]) -> bytes:

@@ -73,8 +73,8 @@ def markdown_links_have_targets(reference: Reference) -> None:
 
 def gpu_entries_show_every_stage(reference: Reference) -> None:
     for name, text in reference.entries().items():
-        # A test is compiled together with its runner, whose code would hide the example's.
-        if name.startswith(("@work", "gpu.")) and not name.startswith("gpu.testing"):
+        # A test is compiled together with its runner, whose code would hide the example's. A host has no such stages.
+        if name.startswith(("@work", "gpu.")) and not name.startswith(("gpu.testing", "gpu.Device", "gpu.Buffer")):
             expect_equal((name, re.findall(r"<summary>(.*)</summary>\n\n```\n[^`]", text)), (name, STAGES))
 
 

@@ -30,6 +30,8 @@ def test_waits_that_suffice(shell: Shell) -> None:
     for chip in WAVE_SIZES:
         for body in in_order, f"{behind_scalar}; s_waitcnt lgkmcnt(1); v_mov_b32 v2, v3", f"{LOAD.format(2)};" * 70:
             assert result(shell, chip, body, 2) == [100, 101]
+        after_flat = f"{FLAT_LOAD}; s_waitcnt lgkmcnt(0); {LOAD.format(3)}; s_waitcnt vmcnt(0); v_mov_b32 v2, v3"
+        assert result(shell, chip, after_flat, 2) == [100, 101]
     store = f"{LOAD.format(3)}; global_store_dword v1, v0, s[4:5]; s_waitcnt vmcnt(1); v_mov_b32 v2, v3"
     assert result(shell, "gfx942", store, 2) == [100, 101]
     assert "used v3 before" in failure(shell, "gfx1100", store)
@@ -43,6 +45,7 @@ def test_a_register_is_used_before_its_wait(shell: Shell) -> None:
         (f"{LOAD.format(3)}; ds_read_b32 v3, v1", "v3", "vmcnt"),
         (f"{scalar_loads}; s_waitcnt lgkmcnt(1); v_mov_b32 v2, s6", "s6", "lgkmcnt"),
         (f"{FLAT_LOAD}; s_waitcnt vmcnt(0); v_mov_b32 v2, v3", "v3", "lgkmcnt"),
+        (f"{FLAT_LOAD}; {LOAD.format(3)}", "v3", "vmcnt"),
         ("ds_bpermute_b32 v3, v1, v2; v_mov_b32 v2, v3", "v3", "lgkmcnt"),
     ):
         for chip in WAVE_SIZES:

@@ -8,7 +8,10 @@ namespace {
 IrType pieceTypeOf(const Unit& unit, const Leaf& leaf) {
   // Back ends disagree with themselves about arguments of odd vectors and of odd, wide integers.
   const bool isAwkward = leaf.type.isVector() || leaf.type.size() > 8;
-  return isAwkward || unit.selectsFast() ? leaf.inMemory : leaf.inRegister;
+  // That of nvptx accesses two bytes for a part of a result that has 2 to 7 bits.
+  const bool overruns = unit.target.arch == Arch::nvptx64 && isInteger(leaf.inRegister) &&
+                        laneBits(leaf.inRegister) > 1 && laneBits(leaf.inRegister) < 8;
+  return isAwkward || overruns || unit.selectsFast() ? leaf.inMemory : leaf.inRegister;
 }
 
 FunctionAbi internalAbi(Unit& unit, Type result, std::span<const Type> arguments) {

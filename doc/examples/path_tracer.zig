@@ -1,6 +1,8 @@
 //! A path tracer: the kernel, and the program that launches it and writes a PNG.
 //!
 //!     kzig run path_tracer.zig -O fast -Dwidth=1920 -Dsamples=1024
+//!
+//! Those sizes suit a GPU. On the simulator, start with the defaults below.
 
 const std = @import("std");
 const gpu = @import("gpu");

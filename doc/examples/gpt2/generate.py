@@ -1,6 +1,7 @@
 #!/usr/bin/env python3
 """Continues a prompt with GPT-2, and prints the text as it comes."""
 
+# The Hugging Face clients need not be installed where types are checked.
 # mypy: disable-error-code="import-not-found"
 
 import argparse
@@ -19,11 +20,11 @@ import kzig
 
 def fetch(model: str, name: str) -> str:
     """The path of one of a model's files, from its folder or else from the Hugging Face Hub."""
-    if not Path(model).is_dir():
+    if not Path(model).is_dir() and not model.startswith((".", "/")):
         return str(hf_hub_download(model, name))
     path = Path(model, name)
     if not path.is_file():
-        raise FileNotFoundError(f"the folder '{model}' has no {name}")
+        raise FileNotFoundError(f"there is no {name} in '{model}'")
     return str(path)
 
 
@@ -52,7 +53,7 @@ def main() -> None:
     parser.add_argument("--seed", type=int, help="makes a run repeatable")
     try:
         generate(parser.parse_args())
-    except (ValueError, OSError) as error:
+    except (ValueError, OSError, kzig.Error) as error:
         sys.exit(f"error: {error}")
 
 

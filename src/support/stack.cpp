@@ -1,5 +1,7 @@
 #include "support/stack.h"
 
+#include <unistd.h>
+
 #include <boost/context/fiber.hpp>
 #include <boost/context/protected_fixedsize_stack.hpp>
 #include <exception>
@@ -13,6 +15,12 @@ namespace {
 constexpr size_t kStackSize = size_t{512} << 20;
 // Room for what runs between two checks, such as a call into LLVM, and for reporting the error.
 constexpr size_t kReserve = size_t{8} << 20;
+/// Boost's own `page_size` is compiled for executables. In libkzig it would demand static thread-local
+/// storage, and `dlopen` would then fail in a process that has already used libstdc++'s, as Python may have.
+struct StackTraits : boost::context::stack_traits {
+  static size_t page_size() { return sysconf(_SC_PAGESIZE); }  // NOLINT(readability-identifier-naming)
+};
+
 }  // namespace
 
 thread_local constinit uintptr_t lowWaterMark = 0;
@@ -23,7 +31,7 @@ void run(void (*function)(void*), void* argument) {
   namespace context = boost::context;
   std::exception_ptr failure;
   const uintptr_t outerMark = lowWaterMark;
-  context::protected_fixedsize_stack allocator(kStackSize);
+  context::basic_protected_fixedsize_stack<StackTraits> allocator(kStackSize);
   const context::stack_context stack = allocator.allocate();
   const uintptr_t bottom = reinterpret_cast<uintptr_t>(stack.sp) - stack.size;
   context::fiber fiber(std::allocator_arg, context::preallocated(stack.sp, stack.size, stack), allocator,

@@ -50,12 +50,20 @@ def exports_only_the_api(build: Path) -> None:
             raise Failure(f"{name}: {sorted(difference)}")
 
 
+def can_be_loaded_late(build: Path) -> None:
+    """`dlopen` may refuse a library that needs static thread-local storage."""
+    for name in ("libkzig.so", "libkzig_runtime.so"):
+        if "STATIC_TLS" in execute(["readelf", "--dynamic", build / "lib" / name], ROOT).expect_status(0).stdout:
+            raise Failure(f"{name} needs static thread-local storage")
+
+
 def main() -> int:
     args = parser(__doc__).parse_args()
     build = args.kzig.resolve().parent
     tests: dict[str, Callable[[], None]] = {
         "stress": partial(stress, build, 1000, 10_000),
         "exports": partial(exports_only_the_api, build),
+        "late loading": partial(can_be_loaded_late, build),
         "api on sim": partial(use_api, build, "sim"),
         "api on emu": partial(use_api, build, "emu"),
     }

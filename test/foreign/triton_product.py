@@ -2,6 +2,7 @@
 
 # The tests use only the PTX, so Triton is not among their requirements.
 # mypy: ignore-errors
+# ruff: noqa: ANN001, ANN201
 
 import triton
 import triton.language as tl

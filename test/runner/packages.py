@@ -162,7 +162,8 @@ def cmake_links_the_libraries(packages: Unpacked, shell: Shell) -> None:
 def the_runtime_library_has_no_simulator(packages: Unpacked, _: Shell) -> None:
     library = ctypes.CDLL(str(packages.archive / "lib/libkzig_runtime.so"))
     library.kzig_error_message.restype = ctypes.c_char_p
-    assert library.kzig_device_open(b"sim", ctypes.byref(ctypes.c_void_p())) == 1
+    no_gpu = 7
+    assert library.kzig_device_open(b"sim", ctypes.byref(ctypes.c_void_p())) == no_gpu
     assert library.kzig_error_message().decode() == "error: the simulator is in libkzig, not in libkzig_runtime\n"
 
 

@@ -22,6 +22,16 @@ bool bitcastKeepsLaneOrder(LLVMModuleRef module, IrType type) {
   return !isVector(type) || LLVMByteOrder(LLVMGetModuleDataLayout(module)) == LLVMLittleEndian;
 }
 
+/// LLVM 22 folds a constant wrongly in a `bitcast` between vectors whose lanes straddle each other, and makes
+/// such casts from pairs of others, and from shifts. So the bits of a vector with lanes of an odd width pass
+/// through a call that the optimiser cannot see through, and that the code generator drops.
+IrValue hideFromCasts(Builder& ir, IrValue bits, IrType type) {
+  if (!isVector(type) || !isInteger(laneType(type)) || std::has_single_bit(laneBits(type))) return bits;
+  IrValue noText = LLVMConstNull(ir.pointerType());
+  return ir.intrinsic("llvm.annotation", {LLVMTypeOf(bits), ir.pointerType()},
+                      {bits, noText, noText, ir.i32(0)});
+}
+
 /// What is known of an address with this alignment after a move by any multiple of `distance`.
 uint32_t alignmentAfter(uint32_t alignment, uint64_t distance) {
   return uint32_t{1} << std::countr_zero(distance | alignment);
@@ -125,7 +135,8 @@ IrValue Builder::anyLane(IrValue bools) {
 
 IrValue Builder::joinLanes(IrValue value, unsigned bits) {
   IrType type = LLVMTypeOf(value);
-  if (bitcastKeepsLaneOrder(module_, type)) return cast(LLVMBitCast, value, intType(bits));
+  if (bitcastKeepsLaneOrder(module_, type))
+    return hideFromCasts(*this, cast(LLVMBitCast, value, intType(bits)), type);
   const unsigned width = bits / LLVMGetVectorSize(type);
   IrValue joined = LLVMConstNull(intType(bits));
   for (unsigned index = 0; index < LLVMGetVectorSize(type); ++index) {
@@ -136,7 +147,7 @@ IrValue Builder::joinLanes(IrValue value, unsigned bits) {
 }
 
 IrValue Builder::splitLanes(IrValue bits, IrType type) {
-  if (bitcastKeepsLaneOrder(module_, type)) return cast(LLVMBitCast, bits, type);
+  if (bitcastKeepsLaneOrder(module_, type)) return cast(LLVMBitCast, hideFromCasts(*this, bits, type), type);
   const unsigned width = laneBits(LLVMTypeOf(bits)) / LLVMGetVectorSize(type);
   IrValue vector = LLVMGetPoison(type);
   for (unsigned index = 0; index < LLVMGetVectorSize(type); ++index) {

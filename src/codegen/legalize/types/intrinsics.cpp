@@ -269,6 +269,7 @@ constexpr auto kExpansions = std::to_array<Expansion>({
     {"llvm.trap", keep},
     {calls::kHalt, trap},
     {"llvm.lifetime", drop},
+    {"llvm.annotation", firstArgument},
     {"llvm.assume", drop},
     {"llvm.experimental.noalias.scope.decl", drop},
     {"llvm.sideeffect", drop},

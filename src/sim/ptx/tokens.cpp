@@ -114,7 +114,7 @@ Token Tokens::scan() {
   using enum Token::Kind;
   skipBlanks();
   // A driver takes the text as a C string, so a file may well end with a zero.
-  if (rest_.empty() || rest_ == std::string_view("", 1)) return {end, advance(0), line_};
+  if (rest_.empty() || (rest_.size() == 1 && rest_.front() == '\0')) return {end, advance(0), line_};
   const char first = rest_.front();
   const bool startsName = isNameByte(byteAt(rest_, 1));
   if (isDigit(first)) return {number, advance(numberLength(rest_)), line_};

@@ -74,7 +74,10 @@ Launch prepareLaunch(const abi::KernelInfo& kernel, const Grid& grid, std::span<
       throw Failure(fmt::format("parameter '{}' of type '{}': {}", parameter.name, parameter.type.name,
                                 failure.what()));
     }
-    if (argument.buffer != nullptr) launch.buffers.push_back({parameter.name, argument.buffer});
+    if (argument.buffer != nullptr) {
+      launch.buffers.push_back(
+          {parameter.name, argument.buffer, parameter.offset, argument.offset, argument.size});
+    }
   }
   return launch;
 }

@@ -29,7 +29,7 @@ class Buffer {
   virtual ~Buffer() = default;
 
   uint64_t size() const { return size_; }
-  /// As a kernel would hold it. Any thread may ask.
+  /// As a kernel would hold it; 0 on a device without addresses. Any thread may ask.
   virtual uint64_t address() const = 0;
 
   /// These three throw a `Failure` for a range that the buffer does not hold.
@@ -49,6 +49,11 @@ struct NamedBuffer {
   /// Of its parameter.
   std::string name;
   std::shared_ptr<Buffer> buffer;
+  /// Where that parameter lies among the others.
+  uint64_t slot = 0;
+  /// The part of the buffer that was passed.
+  uint64_t offset = 0;
+  uint64_t size = 0;
 };
 
 /// One run of a kernel, checked against its image. `prepareLaunch` makes it.
@@ -99,7 +104,11 @@ class LoadedModule {
   virtual bool readGlobal(std::string_view name, std::span<char> bytes) = 0;
   virtual bool writeGlobal(std::string_view name, std::span<const char> bytes) = 0;
 
- protected:
+  /// Zeros for the log of a module that has no addresses, and so reaches no buffer but those that are bound.
+  /// Null for any other. It is asked once, and must outlive the result.
+  virtual std::unique_ptr<Buffer> allocateLog(uint64_t /*size*/) { return nullptr; }
+
+  /// Throws a `Failure` if more bytes are wanted than the global has.
   static void checkGlobalSize(std::string_view name, uint64_t size, uint64_t wanted);
 };
 

@@ -87,7 +87,7 @@ struct ItemFault {
   uint32_t alignment = 0;
   std::optional<Other> other = {};
   std::optional<Violation> violation = {};
-  /// These two are literals: the rest of a sentence about the item, and a note.
+  /// These two outlive the launch: the rest of a sentence about the item, and a note.
   const char* deed = nullptr;
   const char* remark = nullptr;
   Triple group = {};

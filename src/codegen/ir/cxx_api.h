@@ -23,6 +23,10 @@ struct LlvmMessage {
 
 LlvmMessage readDiagnostic(LLVMDiagnosticInfoRef info);
 
+/// Reads anyone's bitcode as if it had this data layout. Throws a `Failure` with LLVM's words if it is
+/// broken.
+LLVMModuleRef parseWithLayout(LLVMContextRef context, std::string_view bitcode, std::string_view layout);
+
 /// The declaration of the intrinsic with this type; null if the intrinsic cannot have that type.
 LLVMValueRef declareIntrinsicOfType(LLVMModuleRef module, unsigned id, LLVMTypeRef functionType);
 

@@ -22,11 +22,15 @@ bool bitcastKeepsLaneOrder(LLVMModuleRef module, IrType type) {
   return !isVector(type) || LLVMByteOrder(LLVMGetModuleDataLayout(module)) == LLVMLittleEndian;
 }
 
+bool hasOddLanes(IrType type) {
+  return isVector(type) && isInteger(laneType(type)) && !std::has_single_bit(laneBits(type));
+}
+
 /// LLVM 22 folds a constant wrongly in a `bitcast` between vectors whose lanes straddle each other, and makes
 /// such casts from pairs of others, and from shifts. So the bits of a vector with lanes of an odd width pass
 /// through a call that the optimiser cannot see through, and that the code generator drops.
 IrValue hideFromCasts(Builder& ir, IrValue bits, IrType type) {
-  if (!isVector(type) || !isInteger(laneType(type)) || std::has_single_bit(laneBits(type))) return bits;
+  if (!hasOddLanes(type)) return bits;
   IrValue noText = LLVMConstNull(ir.pointerType());
   return ir.intrinsic("llvm.annotation", {LLVMTypeOf(bits), ir.pointerType()},
                       {bits, noText, noText, ir.i32(0)});
@@ -135,7 +139,9 @@ IrValue Builder::anyLane(IrValue bools) {
 
 IrValue Builder::joinLanes(IrValue value, unsigned bits) {
   IrType type = LLVMTypeOf(value);
-  if (bitcastKeepsLaneOrder(module_, type))
+  // The cast of a constant would stay an expression behind that call. Lane by lane, it folds to a number.
+  const bool folds = hasOddLanes(type) && LLVMIsConstant(value) != 0;
+  if (bitcastKeepsLaneOrder(module_, type) && !folds)
     return hideFromCasts(*this, cast(LLVMBitCast, value, intType(bits)), type);
   const unsigned width = bits / LLVMGetVectorSize(type);
   IrValue joined = LLVMConstNull(intType(bits));

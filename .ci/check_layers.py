@@ -25,7 +25,9 @@ LAYERS: dict[str, tuple[str, ...]] = {
     "codegen/ir": ("target",),
     "codegen/legalize": ("codegen/ir", "abi"),
     "codegen/spirv": ("codegen/legalize",),
-    "codegen/llvm": ("codegen", "codegen/spirv"),
+    "codegen/dxil": ("codegen/legalize",),
+    "codegen/wgsl": ("codegen/legalize",),
+    "codegen/llvm": ("codegen", "codegen/spirv", "codegen/dxil", "codegen/wgsl"),
     "link": ("target",),
     "compiler": ("sema", "codegen/c", "codegen/llvm", "link"),
     "runtime": ("abi",),
@@ -37,10 +39,19 @@ LAYERS: dict[str, tuple[str, ...]] = {
 }
 # The topics within these folders call one another, and only the layer itself may include them.
 PRIVATE = re.compile(r"sema/\w+/|codegen/legalize/(flow|memory|types)/")
-# The writer for SPIR-V shares two analyses with the passes.
+# The writers share two analyses with the passes.
 SHARED = {"codegen/legalize/flow/convergence.h", "codegen/legalize/memory/access.h"}
 
-LLVM_USERS = ("codegen/ir", "codegen/legalize", "codegen/spirv", "codegen/llvm", "link", "sim")
+LLVM_USERS = (
+    "codegen/ir",
+    "codegen/legalize",
+    "codegen/spirv",
+    "codegen/dxil",
+    "codegen/wgsl",
+    "codegen/llvm",
+    "link",
+    "sim",
+)
 # llvm-c/Types.h only names opaque handles, so a layer's interface may show it to those above.
 LLVM_HEADER = re.compile(r"(?!llvm-c/Types\.h)(llvm|llvm-c|lld)/")
 

@@ -43,6 +43,7 @@ pub const GroupIndex = entry.GroupIndex;
 pub const Device = @import("gpu/host/Device.zig");
 pub const Buffer = @import("gpu/host/buffer.zig").Buffer;
 
+pub const platform = @import("gpu/platform.zig").platform;
 pub const option = @import("gpu/option.zig").option;
 pub const print = @import("gpu/print.zig").print;
 pub const testing = @import("gpu/testing.zig");

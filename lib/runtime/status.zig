@@ -2,6 +2,7 @@
 
 const builtin = @import("builtin");
 const memory = @import("../gpu/memory.zig");
+const platform = @import("../gpu/platform.zig").platform;
 
 /// The number of a template, which is comptime-known.
 pub extern fn @"kzig.template"(text: []const u8) u32;
@@ -43,6 +44,8 @@ const unfinished = 1 << 31;
 const header_words = 2;
 
 inline fn hasMirror() bool {
+    // Where memory is bound, a host can read none of it after a fault.
+    if (platform == .direct3d or platform == .webgpu) return false;
     return block.is_listening == with_mirror;
 }
 

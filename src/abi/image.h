@@ -10,6 +10,7 @@
 #include <string_view>
 #include <vector>
 
+#include <map>
 #include "abi/spirv.h"
 #include "support/source_file.h"
 #include "target/stack.h"
@@ -80,7 +81,7 @@ struct KernelInfo {
   /// Only those that the host passes.
   std::vector<Member> parameters = {};
 
-  // The rest are for SPIR-V.
+  // The rest are for the formats that kzig writes itself.
   /// With the padding and the flags that the module adds to the shared variables.
   uint64_t declaredSharedBytes = 0;
   /// Whether it needs a bound buffer or a push constant variable from its host.
@@ -89,6 +90,11 @@ struct KernelInfo {
   bool hasFlatGroups = false;
   /// On OpenCL, whether the waves of a group may reach different wave operations.
   bool hasDivergentWaves = false;
+
+  // These two are for DXIL and WGSL, where `groupSize` and `defaultStackBytes` are fixed too.
+  uint32_t dynamicSharedBytes = 0;
+  /// Its name in the module, which differs if the format does not allow its own.
+  std::string entryPoint = {};
 };
 
 struct GlobalInfo {
@@ -123,8 +129,10 @@ struct ModuleInfo {
   /// Error code 1 is the first.
   std::vector<std::string> errors = {};
 
-  // The rest are for SPIR-V.
+  // The rest are for the formats that kzig writes itself.
   std::vector<Requirement> requirements = {};
+  /// Those of WebGPU of which the module needs more than the default, by their names.
+  std::map<std::string, uint32_t> limits = {};
   std::optional<Globals> globalsBlock = {};
   /// On Vulkan, the ids of the constant arrays that no kernel reads if the host gives the block of globals.
   std::vector<uint32_t> copiedTables = {};
@@ -158,7 +166,7 @@ struct Sources {
 /// On disk it is the code, with the info beside it as JSON. The other parts are not saved.
 struct Image {
   ModuleInfo info;
-  /// PTX, a linked code object or SPIR-V. Empty if the image is for the simulator alone.
+  /// PTX, a linked code object, SPIR-V, DXIL or WGSL. Empty if the image is for the simulator alone.
   std::string code = {};
   std::optional<SimulatorCode> simulatorCode = {};
   Sources sources = {};

@@ -55,7 +55,7 @@ Json writeMember(const Member& member) {
   return withType({{"name", member.name}, {"offset", member.offset}}, member.type);
 }
 
-Json writeKernel(const KernelInfo& kernel, bool isSpirv, LayoutWriter& layouts) {
+Json writeKernel(const KernelInfo& kernel, const Target& target, LayoutWriter& layouts) {
   const auto writeParameter = [&](const Member& parameter) {
     Json object = writeMember(parameter);
     object["layout"] = layouts.add(parameter.type.layout);
@@ -69,11 +69,14 @@ Json writeKernel(const KernelInfo& kernel, bool isSpirv, LayoutWriter& layouts) 
                  {"default_stack_bytes", kernel.defaultStackBytes},
                  {"parameter_bytes", kernel.parameterBytes},
                  {"parameters", writeList(kernel.parameters, writeParameter)}};
-  if (!isSpirv) return object;
+  if (target.arch != Arch::spirv64) return object;
   object["declared_shared_bytes"] = kernel.declaredSharedBytes;
   object["uses_bound_variables"] = kernel.usesBoundVariables;
   object["has_flat_groups"] = kernel.hasFlatGroups;
   object["has_divergent_waves"] = kernel.hasDivergentWaves;
+  if (!target.hasBindings()) return object;
+  object["dynamic_shared_bytes"] = kernel.dynamicSharedBytes;
+  object["entry_point"] = kernel.entryPoint;
   return object;
 }
 
@@ -165,7 +168,9 @@ KernelInfo readKernel(const Json& object, const LayoutReader& layouts) {
           .declaredSharedBytes = object.value("declared_shared_bytes", sharedBytes),
           .usesBoundVariables = object.value("uses_bound_variables", false),
           .hasFlatGroups = object.value("has_flat_groups", false),
-          .hasDivergentWaves = object.value("has_divergent_waves", false)};
+          .hasDivergentWaves = object.value("has_divergent_waves", false),
+          .dynamicSharedBytes = object.value("dynamic_shared_bytes", 0U),
+          .entryPoint = object.value("entry_point", "")};
 }
 
 GlobalInfo readGlobal(const Json& object) {
@@ -195,9 +200,11 @@ std::vector<Requirement> readRequirements(const Json& object) {
 }
 
 Target readTarget(const std::string& triple, const std::vector<std::string>& capabilities) {
-  if (!triple.starts_with("nvptx64") && !triple.starts_with("amdgcn") && !triple.starts_with("spirv64"))
+  const std::string arch = triple.substr(0, triple.find('-'));
+  const bool hasChips = arch == "nvptx64" || arch == "amdgcn";
+  if (!hasChips && arch != "spirv64" && arch != "dxil" && arch != "wgsl")
     failAsMalformed("its target is no GPU");
-  const bool namesChip = !triple.starts_with("spirv64") && !capabilities.empty();
+  const bool namesChip = hasChips && !capabilities.empty();
   return resolveTarget({.triple = triple, .cpu = namesChip ? capabilities.front() : ""});
 }
 
@@ -216,6 +223,7 @@ ModuleInfo readModule(const Json& object) {
       .sites = readList(object.at("sites"), readSite),
       .errors = object.at("errors"),
       .requirements = readRequirements(object),
+      .limits = object.value("limits", std::map<std::string, uint32_t>()),
       .copiedTables = object.value("copied_tables", std::vector<uint32_t>()),
       .hasLoops = object.value("has_loops", false),
       .needsFusedMultiplyAdd = object.value("needs_fused_multiply_add", false)};
@@ -251,8 +259,8 @@ std::string fromHex(const std::string& hex) {
 std::string toJson(const ModuleInfo& info) {
   const bool isSpirv = info.target.arch == Arch::spirv64;
   LayoutWriter layouts;
-  Json kernels = writeList(info.kernels,
-                           [&](const KernelInfo& kernel) { return writeKernel(kernel, isSpirv, layouts); });
+  Json kernels = writeList(
+      info.kernels, [&](const KernelInfo& kernel) { return writeKernel(kernel, info.target, layouts); });
   Json object = {{"version", kFormatVersion},
                  {"target", info.target.triple()},
                  {"capabilities", info.capabilities},
@@ -274,6 +282,7 @@ std::string toJson(const ModuleInfo& info) {
     object["has_loops"] = info.hasLoops;
     object["needs_fused_multiply_add"] = info.needsFusedMultiplyAdd;
   }
+  if (info.target.os == Os::webgpu) object["limits"] = info.limits;
   // JSON holds only Unicode, so a stray byte becomes U+FFFD.
   return object.dump(2, ' ', false, Json::error_handler_t::replace) + '\n';
 }

@@ -4,9 +4,11 @@
 
 #include <charconv>
 
+#include <algorithm>
 #include "support/bug.h"
 #include "support/failure.h"
 #include "support/spelling.h"
+#include "support/split_join.h"
 
 namespace kzig::cli {
 
@@ -60,6 +62,20 @@ uint32_t parseCount(std::string_view flag, std::string_view value) {
     throw Failure(fmt::format("expected a number after '{}', found '{}'", flag, value));
   }
   return count;
+}
+
+std::array<uint32_t, 3> parseTriple(std::string_view flag, std::string_view value) {
+  std::array<uint32_t, 3> triple = {1, 1, 1};
+  const std::vector<std::string_view> parts = split(value, ',');
+  if (parts.size() > triple.size()) {
+    throw Failure(fmt::format("expected at most 3 numbers after '{}', found '{}'", flag, value));
+  }
+  std::ranges::transform(parts, triple.begin(),
+                         [&](std::string_view part) { return parseCount(flag, part); });
+  if (std::ranges::count(triple, 0) != 0) {
+    throw Failure(fmt::format("expected numbers from 1 up after '{}', found '{}'", flag, value));
+  }
+  return triple;
 }
 
 }  // namespace kzig::cli

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <span>
 #include <string>
@@ -94,5 +95,7 @@ class Arguments {
 
 /// Reads a decimal number, or throws a `Failure` that names `flag`.
 uint32_t parseCount(std::string_view flag, std::string_view value);
+/// Up to three numbers from 1 up, with commas between. Those that are left out are 1.
+std::array<uint32_t, 3> parseTriple(std::string_view flag, std::string_view value);
 
 }  // namespace kzig::cli

@@ -31,6 +31,7 @@ CompileFlags readFlags(Arguments& arguments, Goal goal, bool takesProgramArgumen
     }
     if (takeCompileFlag(arguments, flags) || (goal == Goal::tests && takeTestFlag(arguments, flags)))
       continue;
+    if (goal == Goal::object && takeKernelFlag(arguments, flags)) continue;
     addInputFile(flags, arguments.takePositional());
   }
   for (const char* word : words.first(words.size() - arguments.rest().size()))

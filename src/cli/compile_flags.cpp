@@ -9,6 +9,7 @@
 #include "support/format.h"
 #include "support/spelling.h"
 #include "support/split_join.h"
+#include "target/limits.h"
 #include "target/query.h"
 
 namespace kzig::cli {
@@ -143,6 +144,32 @@ void setWaveSize(CompileFlags& flags, std::string_view value) {
 
 void setStack(CompileFlags& flags, Value bytes) { flags.stackBytes = parseCount("--stack", bytes); }
 
+void setKernel(CompileFlags& flags, Value name) { flags.choices.kernel = name; }
+
+void fixGroupSize(CompileFlags& flags, Value size) {
+  flags.choices.groupSize = parseTriple("--group-size", size);
+}
+
+void fixDynamicShared(CompileFlags& flags, Value bytes) {
+  flags.choices.dynamicSharedBytes = parseCount("--shared", bytes);
+}
+
+void fixStack(CompileFlags& flags, Value bytes) { flags.choices.stackBytes = parseCount("--stack", bytes); }
+
+void raiseLimit(CompileFlags& flags, Value text) {
+  const size_t equals = text.find('=');
+  const Value name = text.substr(0, equals);
+  std::vector<Value> names;
+  std::ranges::transform(kernelLimits(), std::back_inserter(names), &Limit::name);
+  if (std::ranges::count(names, name) == 0) {
+    throw Failure(fmt::format("unknown limit '{}'{}; the choices are {}", name, didYouMean(name, names),
+                              join(names, ", ")));
+  }
+  if (equals == Value::npos)
+    throw Failure(fmt::format("expected NAME=VALUE after '--limit', found '{}'", text));
+  flags.choices.limits[std::string(name)] = parseCount("--limit", text.substr(equals + 1));
+}
+
 void addGpus(CompileFlags& flags, Value list) {
   for (const std::string_view name : split(list, ',')) flags.gpus.emplace_back(name);
 }
@@ -163,12 +190,13 @@ using C = CodeOptions;
 
 // clang-format off
 constexpr auto kTargetFlags = std::to_array<CompileFlag>({
-    {{"-target", value, "ARCH-OS", "nvptx64-cuda, amdgcn-amdhsa, spirv64-vulkan, spirv64-opencl or a CPU's",
+    {{"-target", value, "ARCH-OS", "Such as nvptx64-cuda, amdgcn-amdhsa, spirv64-vulkan or wgsl-webgpu",
       targetChoices}, store<&C::target>},
     {{"-mcpu", value, "CHIP[+A-B]", "The chip, and features to add or remove; 'kzig targets' lists them",
       chipsFor}, store<&C::cpu>},
     {{"--gpus", value, "A,B", "What a program's kernels are built for (default: sim,cuda,vulkan,opencl)",
       gpuChoices}, addGpus},
+    {{"--limit", value, "NAME=VALUE", "Let WGSL take more than WebGPU's default limit NAME"}, raiseLimit},
     {{"-O", attached_value, "MODE", "debug (default), safe, fast or small", modeChoices}, setOptimizeMode},
     {{"-ffp-contract", value, "fast|off", "Fuse float multiplies with adds (default: off)"}, setFloatContraction},
     {{"-fstrip", nothing, "", "Omit debug information"}, turn<&C::strip>},
@@ -190,6 +218,13 @@ constexpr auto kTargetFlags = std::to_array<CompileFlag>({
     {{"-fno-lld"}, ignore},
     {{"-fno-ubsan-rt"}, ignore},
     {{"-fno-incremental"}, ignore},
+});
+
+constexpr auto kKernelFlags = std::to_array<CompileFlag>({
+    {{"--kernel", value, "NAME", "Keep only this kernel; a DXIL module holds one"}, setKernel},
+    {{"--group-size", value, "X[,Y,Z]", "Fix the items in a group, unless the kernel does"}, fixGroupSize},
+    {{"--shared", value, "BYTES", "Fix the dynamic shared memory, in DXIL and WGSL"}, fixDynamicShared},
+    {{"--stack", value, "BYTES", "Fix the room for recursion, in DXIL and WGSL"}, fixStack},
 });
 
 constexpr auto kSourceFlags = std::to_array<CompileFlag>({
@@ -217,6 +252,8 @@ constexpr auto kOutputFlags = std::to_array<CompileFlag>({
     {{"-fno-emit-h"}, emit<Artifact::header, false>},
     {{"-femit-kernel-info", optional_value, "FILE", "Describe the kernels in JSON"}, emit<Artifact::kernel_info>},
     {{"-fno-emit-kernel-info"}, emit<Artifact::kernel_info, false>},
+    {{"-femit-js", optional_value, "FILE", "Write WGSL as an ES module, with TypeScript types beside it"}, emit<Artifact::javascript>},
+    {{"-fno-emit-js"}, emit<Artifact::javascript, false>},
     {{"-ofmt", value, "elf|c", "With c, write C source in place of the binary"}, setObjectFormat},
     {{"--show-builtin", nothing, "", "Print the source of @import(\"builtin\") and stop"}, turn<&F::showBuiltin>},
     {{"--verbose-air", nothing, "", "Print each function's AIR to standard error"}, turn<&F::verboseAir>},
@@ -284,6 +321,10 @@ bool takeCompileFlag(Arguments& arguments, CompileFlags& flags) {
 
 bool takeTestFlag(Arguments& arguments, CompileFlags& flags) { return arguments.takeFlag(kTestFlags, flags); }
 
+bool takeKernelFlag(Arguments& arguments, CompileFlags& flags) {
+  return arguments.takeFlag(kKernelFlags, flags);
+}
+
 void addInputFile(CompileFlags& flags, std::string_view path) {
   if (!path.ends_with(".zig")) {
     if (isDirectory(std::string(path)))
@@ -306,6 +347,12 @@ std::vector<FlagSection> compileFlagSections() {
   std::vector<FlagSection> sections;
   sections.reserve(kGroups.size());
   for (const FlagGroup& group : kGroups) sections.push_back(sectionOf(group.heading, group.flags));
+  return sections;
+}
+
+std::vector<FlagSection> objectFlagSections() {
+  std::vector<FlagSection> sections = compileFlagSections();
+  sections.insert(sections.begin() + 1, sectionOf("Kernels", kKernelFlags));
   return sections;
 }
 

@@ -50,11 +50,15 @@ struct CompileFlags : compiler::Options {
 bool takeCompileFlag(Arguments& arguments, CompileFlags& flags);
 /// The same for the flags that only `kzig test` has.
 bool takeTestFlag(Arguments& arguments, CompileFlags& flags);
+/// Those that fix, when a module is built, what a launch would choose.
+bool takeKernelFlag(Arguments& arguments, CompileFlags& flags);
 
 /// Adds a file named on the command line: the main module's root, or an input of the linker.
 void addInputFile(CompileFlags& flags, std::string_view path);
 
 std::vector<FlagSection> compileFlagSections();
+/// Those, with the flags that only `kzig build-obj` has.
+std::vector<FlagSection> objectFlagSections();
 /// Those, after the flags that only `kzig test` has.
 std::vector<FlagSection> testFlagSections();
 

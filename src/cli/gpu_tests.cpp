@@ -46,9 +46,10 @@ struct TestState {
 class Batch {
  public:
   Batch(Compilation& compilation, runtime::Device& device, const CompileFlags& flags,
-        std::span<const Test> tests, bool isShaped)
-      : kernel_(makeKernelImage(compilation, device, flags, kKernel, batchOf(tests, isShaped)), device,
-                flags),
+        std::span<const Test> tests, std::optional<GroupShape> shape)
+      : kernel_(makeKernelImage(compilation, device, flags, kKernel, shape.value_or(GroupShape()),
+                                batchOf(tests, shape.has_value())),
+                device, flags),
         // A driver for SPIR-V may compile the whole batch when it first runs it.
         crashBlamesTest_(tests.size() == 1 || compilation.job().builtin.target.arch != Arch::spirv64) {}
 
@@ -121,7 +122,7 @@ class TestSession {
     const std::span<const Test> left = std::span(tests_).subspan(first);
     const uint32_t size = progress_.beginBatch(
         target().arch == Arch::spirv64 ? spirvBatchSize(compilation_.program(), left) : left.size());
-    Batch batch(compilation_, device_, flags_, left.first(size), false);
+    Batch batch(compilation_, device_, flags_, left.first(size), std::nullopt);
     while (progress_.isInBatch()) {
       beginLine();
       TestState state = {.index = progress_.next() - first};
@@ -141,7 +142,8 @@ class TestSession {
       }
       const runtime::Grid grid =
           runtime::resolveGrid({.groups = request.groups, .groupSize = request.groupSize}, {}, target());
-      Batch alone(compilation_, device_, flags_, std::span(tests_).subspan(progress_.next(), 1), true);
+      Batch alone(compilation_, device_, flags_, std::span(tests_).subspan(progress_.next(), 1),
+                  GroupShape{grid.groupSize});
       TestState state;
       const runtime::LaunchResult run = alone.run(progress_, state, grid);
       alone.conclude(progress_, state, run);

@@ -36,20 +36,6 @@ struct LaunchFlags {
   std::vector<NamedValue> values = {};
 };
 
-runtime::Triple parseTriple(std::string_view flag, std::string_view value) {
-  runtime::Triple triple = {1, 1, 1};
-  const std::vector<std::string_view> parts = split(value, ',');
-  if (parts.size() > triple.size()) {
-    throw Failure(fmt::format("expected at most 3 numbers after '{}', found '{}'", flag, value));
-  }
-  std::ranges::transform(parts, triple.begin(),
-                         [&](std::string_view part) { return parseCount(flag, part); });
-  if (std::ranges::count(triple, 0) != 0) {
-    throw Failure(fmt::format("expected numbers from 1 up after '{}', found '{}'", flag, value));
-  }
-  return triple;
-}
-
 using Text = std::string_view;
 
 constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
@@ -187,7 +173,13 @@ int launchSource(const LaunchFlags& flags) {
       flags.device.value_or(runtime::drivers::deviceFromEnvironment().value_or("sim")), flags.waveSize);
   compiler::Options options = flags.compile.options();
   device->chooseTarget(options.code.target, options.code.cpu);
-  Compilation& compilation = analyze(makeKernelJob(std::move(options)), flags.compile);
+  compiler::Job job = makeKernelJob(std::move(options));
+  if (job.builtin.target.hasBindings()) {
+    // For the files that `-femit-bin` and its like ask for.
+    job.options.choices = {flags.kernel, flags.grid.groupSize, flags.dynamicShared, flags.compile.stackBytes,
+                           flags.compile.choices.limits};
+  }
+  Compilation& compilation = analyze(std::move(job), flags.compile);
   const Target& target = compilation.job().builtin.target;
   Request request =
       requestFor(compiler::describeSignature(compilation.program(), target, flags.kernel), target, flags);
@@ -197,7 +189,8 @@ int launchSource(const LaunchFlags& flags) {
   // Either step lowers the program, and so finds its warnings.
   const bool emits = namesAny(artifacts);
   if (emits) emitArtifacts(compilation, artifacts, flags.compile);
-  compiler::MadeImage image = makeKernelImage(compilation, *device, flags.compile, flags.kernel);
+  compiler::MadeImage image = makeKernelImage(compilation, *device, flags.compile, flags.kernel,
+                                              {request.grid.groupSize, flags.dynamicShared});
   if (!emits) reportWarningsAndTimes(compilation, flags.compile);
   return loadAndRun(std::move(image), *device, std::move(request), flags);
 }

@@ -23,13 +23,17 @@ void showPrints(const runtime::Messages& messages) {
 
 compiler::MadeImage makeKernelImage(Compilation& compilation, const runtime::Device& device,
                                     const CompileFlags& flags, const std::string& kernel,
-                                    std::optional<codegen::TestBatch> testBatch) {
+                                    const GroupShape& shape, std::optional<codegen::TestBatch> testBatch) {
+  const Target& target = compilation.job().builtin.target;
   // Only the chip's own code tells whether a stack is large enough. On SPIR-V any is.
-  const bool checksStack = flags.stackBytes && compilation.job().builtin.target.arch != Arch::spirv64;
-  return makeImage(compilation, {.wantsCode = !device.isSimulator() || checksStack,
-                                 .instrument = device.isSimulator() ? sim::instrument : nullptr,
-                                 .kernel = kernel,
-                                 .testBatch = std::move(testBatch)});
+  const bool checksStack = flags.stackBytes && target.arch != Arch::spirv64;
+  compiler::ImageRequest request = {.wantsCode = !device.isSimulator() || checksStack,
+                                    .instrument = device.isSimulator() ? sim::instrument : nullptr,
+                                    .kernel = kernel,
+                                    .testBatch = std::move(testBatch)};
+  if (target.hasBindings())
+    request.choices = {kernel, shape.size, shape.dynamicSharedBytes, flags.stackBytes, flags.choices.limits};
+  return makeImage(compilation, request);
 }
 
 LoadedKernel::LoadedKernel(compiler::MadeImage made, runtime::Device& device, const CompileFlags& flags)

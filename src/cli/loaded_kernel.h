@@ -12,9 +12,17 @@
 
 namespace kzig::cli {
 
-/// What the device needs to run one kernel. Throws a `Failure` for what the target cannot do.
+/// What DXIL and WGSL must know of a launch before they are compiled.
+struct GroupShape {
+  runtime::Triple size = {1, 1, 1};
+  uint32_t dynamicSharedBytes = 0;
+};
+
+/// What the device needs to run one kernel, in groups of this shape. Throws a `Failure` for what the target
+/// cannot do.
 compiler::MadeImage makeKernelImage(Compilation& compilation, const runtime::Device& device,
                                     const CompileFlags& flags, const std::string& kernel,
+                                    const GroupShape& shape,
                                     std::optional<codegen::TestBatch> testBatch = {});
 
 class LoadedKernel {

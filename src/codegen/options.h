@@ -6,6 +6,7 @@
 #include <string>
 #include <vector>
 
+#include "target/kernel_choices.h"
 #include "target/target.h"
 
 namespace kzig {
@@ -41,6 +42,7 @@ struct Options {
   std::vector<std::string> skippedWorkarounds = {};
   /// In a test build for a GPU.
   std::optional<TestBatch> testBatch = {};
+  KernelChoices choices = {};
 
   // The rest are for CPUs.
 

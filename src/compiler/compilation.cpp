@@ -80,6 +80,7 @@ codegen::Options Compilation::codegenOptions() const {
       .contractFloats = job_.options.contractFloats,
       .verifiesMachineCode = job_.options.verifyAir,
       .skippedWorkarounds = job_.options.skippedWorkarounds,
+      .choices = job_.options.choices,
       .positionIndependentCode = builtin.positionIndependentCode,
       .isExecutable = builtin.outputMode == OutputMode::exe,
       .omitFramePointer = builtin.omitFramePointer,

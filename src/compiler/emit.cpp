@@ -9,6 +9,7 @@
 #include "codegen/llvm/module.h"
 #include "compiler/artifacts.h"
 #include "compiler/compiler_rt.h"
+#include "compiler/javascript.h"
 #include "compiler/kernel_info.h"
 #include "link/link.h"
 #include "support/bug.h"
@@ -42,8 +43,8 @@ Contents generateWhole(codegen::LlvmModule& module, const Paths& paths, Compilat
   if (wants(Artifact::llvm_ir)) contents[Artifact::llvm_ir] = module.irText();
   if (wants(Artifact::llvm_bitcode)) contents[Artifact::llvm_bitcode] = module.bitcode();
   std::optional<abi::ModuleInfo> info;
-  if (wants(Artifact::header) || wants(Artifact::kernel_info))
-    info = describeModule(compilation.program(), compilation.pool(), module);
+  if (wants(Artifact::header) || wants(Artifact::kernel_info) || wants(Artifact::javascript))
+    info = describeModule(compilation.program(), compilation.pool(), module, job.options.choices);
   if (wants(Artifact::assembly))
     contents[Artifact::assembly] = module.assembly(wants(Artifact::binary) ? Use::preserve : Use::consume);
   if (wants(Artifact::binary)) contents[Artifact::binary] = module.object(Use::consume);
@@ -54,6 +55,9 @@ Contents generateWhole(codegen::LlvmModule& module, const Paths& paths, Compilat
   describeCode(*info, module);
   if (wants(Artifact::header)) contents[Artifact::header] = toHeader(job.name, *info, compilation.program());
   if (wants(Artifact::kernel_info)) contents[Artifact::kernel_info] = toJson(*info);
+  if (wants(Artifact::javascript))
+    contents[Artifact::javascript] = toJavaScript(*info, module.object(Use::consume));
+  if (wants(Artifact::typescript)) contents[Artifact::typescript] = toTypeScript(*info);
   return contents;
 }
 
@@ -117,6 +121,7 @@ bool linksOwnCodeOnly(const Job& job) {
 /// The module is not yet optimised.
 codegen::LlvmModule& lower(Compilation& compilation) {
   const StageClock::Stage stage(compilation.job().clock.get(), "LLVM IR");
+  checkChoices(compilation.program(), compilation.job().options.choices);
   const auto module = std::make_shared<codegen::LlvmModule>(compilation.program(), compilation.pool(),
                                                             compilation.codegenOptions());
   compilation.keep(module);

@@ -32,12 +32,17 @@ MadeImage makeImage(Compilation& compilation, const ImageRequest& request) {
   const BuiltinOptions& builtin = compilation.job().builtin;
   codegen::Options options = compilation.codegenOptions();
   if (request.testBatch) options.testBatch = request.testBatch;
+  if (request.choices) options.choices = *request.choices;
+  KernelChoices described = options.choices;
+  if (!request.kernel.empty()) described.kernel = request.kernel;
+  if (builtin.target.hasBindings()) options.choices = described;
+  checkChoices(compilation.program(), options.choices);
   abi::Image image = {.sources = sourcesOf(compilation)};
   std::vector<syntax::Location> sites;
   const auto describe = [&](const LlvmModule& module) {
     compilation.setWarnings(module.warnings());
     sites.assign(module.sites().begin(), module.sites().end());
-    image.info = describeModule(compilation.program(), compilation.pool(), module, request.kernel);
+    image.info = describeModule(compilation.program(), compilation.pool(), module, described);
   };
 
   if (request.instrument != nullptr) {

@@ -17,10 +17,11 @@ struct ImageRequest {
   bool wantsCode = true;
   /// If not null, the image gets `simulatorCode`, and this is `sim::instrument`.
   void (*instrument)(LLVMModuleRef module, const Target& target, OptimizeMode mode) = nullptr;
-  /// If not empty, the info lists this kernel alone.
+  /// If not empty, the info lists this kernel alone. In DXIL and WGSL the code has no other either.
   std::string kernel = {};
-  /// Replaces the compilation's own.
+  // These two replace the compilation's own.
   std::optional<codegen::TestBatch> testBatch = {};
+  std::optional<KernelChoices> choices = {};
 };
 
 struct MadeImage {

@@ -10,6 +10,7 @@
 #include "support/files.h"
 #include "support/format.h"
 #include "target/query.h"
+#include "target/stack.h"
 
 namespace kzig::compiler {
 namespace {
@@ -32,16 +33,18 @@ bool linksSharedLibrary(const Options& options) {
 
 void checkForGpu(const Options& options, const Target& target, Goal goal) {
   if (goal == Goal::executable) {
-    throw Failure(fmt::format("{} has no executables; use 'kzig build-obj' or 'kzig launch'", target.arch));
+    throw Failure(
+        fmt::format("{} has no executables; use 'kzig build-obj' or 'kzig launch'", target.archName()));
   }
-  if (options.linkLibc) throw Failure(fmt::format("{} has no C library to link", target.arch));
+  if (options.linkLibc) throw Failure(fmt::format("{} has no C library to link", target.archName()));
   if (options.code.errorTracing == true)
-    throw Failure(fmt::format("{} has no error return traces", target.arch));
+    throw Failure(fmt::format("{} has no error return traces", target.archName()));
   if (target.arch == Arch::nvptx64 && goal == Goal::library) {
     throw Failure("nvptx64 has no libraries; 'kzig build-obj' writes the PTX that a driver loads");
   }
   if (target.arch == Arch::spirv64 && goal == Goal::library) {
-    throw Failure("spirv64 has no libraries; 'kzig build-obj' writes the module that a driver loads");
+    throw Failure(fmt::format("{} has no libraries; 'kzig build-obj' writes the module that a driver loads",
+                              target.archName()));
   }
 }
 
@@ -99,6 +102,8 @@ std::string defaultBinaryName(const Job& job) {
     case OutputMode::exe: return job.name + (job.builtin.target.arch == Arch::wasm32 ? ".wasm" : "");
     case OutputMode::lib: return fmt::format("lib{}.{}", job.name, job.builtin.isDynamic ? "so" : "a");
     case OutputMode::obj:
+      if (job.builtin.target.hasBindings())
+        return fmt::format("{}.{}", job.name, job.builtin.target.archName());
       if (job.builtin.target.arch == Arch::spirv64) return job.name + ".spv";
       return job.name + (job.builtin.target.arch == Arch::nvptx64 ? ".ptx" : ".o");
   }
@@ -113,9 +118,37 @@ std::string defaultName(const Job& job, Artifact artifact) {
     case Artifact::llvm_bitcode: return job.name + ".bc";
     case Artifact::header: return job.name + ".h";
     case Artifact::kernel_info: return job.name + ".json";
+    case Artifact::javascript: return job.name + ".js";
+    case Artifact::typescript: return job.name + ".d.ts";
     case Artifact::depfile: return job.name + ".d";
   }
   bug("unknown artifact");
+}
+
+/// Where TypeScript looks for the types of a module.
+std::string typesPathOf(const std::string& script) {
+  if (script.ends_with(".mjs")) return script.substr(0, script.size() - 3) + "d.mts";
+  return (script.ends_with(".js") ? script.substr(0, script.size() - 3) : script) + ".d.ts";
+}
+
+EmitOption emitOptionOf(const Job& job, Artifact artifact) {
+  if (artifact != Artifact::typescript) return job.options.emit[artifact];
+  const EmitOption& script = job.options.emit[Artifact::javascript];
+  if (isDevice(script.path)) return {};
+  return {script.isWanted, script.path.empty() ? "" : typesPathOf(script.path)};
+}
+
+void checkChoices(const KernelChoices& choices, const Target& target) {
+  if (!target.isGpu() && (!choices.kernel.empty() || choices.groupSize))
+    throw Failure("'--kernel' and '--group-size' are about kernels, so they need a GPU target");
+  if (!target.hasBindings() && (choices.dynamicSharedBytes || choices.stackBytes)) {
+    throw Failure(fmt::format("only DXIL and WGSL take '--shared' and '--stack' when they are built, not {}",
+                              target.archName()));
+  }
+  if (target.os != Os::webgpu && !choices.limits.empty())
+    throw Failure("'--limit' is for the target wgsl-webgpu");
+  if (choices.stackBytes && *choices.stackBytes > stackLimitOf(target))
+    throw Failure(fmt::format("'--stack' can be at most {} bytes", stackLimitOf(target)));
 }
 
 }  // namespace
@@ -170,6 +203,12 @@ Job makeJob(Options options, Goal goal) {
         fmt::format("'--name {}' is a path; use -femit-bin=FILE to place the output", options.name));
   }
   const BuiltinOptions builtin = resolveBuiltinOptions(options, goal);
+  checkChoices(options.choices, builtin.target);
+  if (goal == Goal::tests && builtin.target.hasBindings() && options.testRunner.empty()) {
+    // The kernel of lib/test_runner.zig runs a test as one item, unless the test asks for a shape.
+    options.choices.kernel = "kzig_test";
+    options.choices.groupSize = options.choices.groupSize.value_or(std::array{1U, 1U, 1U});
+  }
   std::string name = options.name;
   if (name.empty()) name = goal == Goal::tests ? "test" : options.modules[0].name;
   Libraries libraries = findLibraries(options.zigLibDir);
@@ -210,12 +249,14 @@ PerArtifact<std::string> outputPaths(const Job& job, bool writesBinaryByDefault)
   PerArtifact<std::string> paths;
   std::vector<std::string> taken;
   for (const Artifact artifact : kArtifacts) {
-    const EmitOption& flag = job.options.emit[artifact];
+    const EmitOption flag = emitOptionOf(job, artifact);
     if (!flag.isWanted.value_or(artifact == Artifact::binary && writesBinaryByDefault)) continue;
     if ((artifact == Artifact::header || artifact == Artifact::kernel_info) && !job.builtin.target.isGpu()) {
       throw Failure(fmt::format("'{}' describes kernels, so it needs a GPU target",
                                 artifact == Artifact::header ? "-femit-h" : "-femit-kernel-info"));
     }
+    if (artifact == Artifact::javascript && job.builtin.target.os != Os::webgpu)
+      throw Failure("'-femit-js' is for the target wgsl-webgpu");
     const std::string& path = paths[artifact] = flag.path.empty() ? defaultName(job, artifact) : flag.path;
     if (!isDirectory(directoryOf(path))) {
       throw Failure(fmt::format("unable to write '{}': there is no folder '{}'", path, directoryOf(path)));

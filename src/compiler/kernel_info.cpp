@@ -3,14 +3,17 @@
 #include <algorithm>
 #include <unordered_set>
 
+#include <fmt/format.h>
 #include "abi/status_block.h"
 #include "codegen/ir/inventory.h"
+#include "codegen/legalize/binary.h"
 #include "codegen/llvm/gpu/parameters.h"
 #include "codegen/llvm/gpu/ptx_version.h"
 #include "codegen/llvm/module.h"
-#include "codegen/spirv/binary.h"
 #include "compiler/layouts.h"
 #include "support/bug.h"
+#include "support/failure.h"
+#include "support/format.h"
 #include "support/split_join.h"
 
 namespace kzig::compiler {
@@ -21,6 +24,10 @@ using Kind = abi::TypeInfo::Kind;
 bool isKernel(const air::Export& entry) {
   return entry.function != nullptr &&
          entry.function->type.signature().convention.kind == CallingConvention::Kind::kernel;
+}
+
+bool isChosen(const air::Export& entry, const KernelChoices& choices) {
+  return isKernel(entry) && (choices.kernel.empty() || entry.link.name == choices.kernel);
 }
 
 std::vector<abi::Member> describeMembers(std::span<const TypedMember> members);
@@ -67,11 +74,13 @@ abi::KernelInfo describeSignature(std::string_view name, const Function& functio
   return kernel;
 }
 
-abi::KernelInfo withSharedMemory(abi::KernelInfo kernel, const codegen::LlvmModule& module) {
+void describeLaunch(abi::KernelInfo& kernel, const codegen::LlvmModule& module,
+                    const KernelChoices& choices) {
   const codegen::SharedMemoryUse shared = codegen::sharedMemoryOf(module.get(), kernel.name);
   kernel.sharedBytes = shared.bytes;
   kernel.usesDynamicShared = shared.isDynamic;
-  return kernel;
+  kernel.dynamicSharedBytes = choices.dynamicSharedBytes.value_or(0);
+  if (!kernel.groupSize) kernel.groupSize = choices.groupSize;
 }
 
 std::vector<std::string> capabilitiesOf(const Target& target, const codegen::LlvmModule& module) {
@@ -103,20 +112,23 @@ void describeMessages(abi::ModuleInfo& info, const air::Program& program, const 
   for (const Name error : pool.errorNames()) info.errors.emplace_back(error.text());
 }
 
-void describeSpirv(abi::ModuleInfo& info, const codegen::spirv::Binary& binary) {
-  info.capabilities = codegen::spirv::capabilitiesOf(binary.words);
+void describeBinary(abi::ModuleInfo& info, const codegen::legalize::Binary& binary) {
+  info.capabilities = binary.capabilities;
   info.requirements = binary.requirements;
+  info.limits = binary.limits;
   info.globalsBlock = binary.globals;
   info.copiedTables = binary.copiedTables;
   info.hasLoops = binary.hasLoops;
   info.needsFusedMultiplyAdd = binary.needsFusedMultiplyAdd;
   for (abi::KernelInfo& kernel : info.kernels) {
-    const codegen::spirv::Binary::KernelFacts& facts = binary.kernels.at(kernel.name);
+    const codegen::legalize::Binary::KernelFacts& facts = binary.kernels.at(kernel.name);
     kernel.declaredSharedBytes = facts.sharedBytes;
     kernel.usesDynamicShared = facts.usesDynamicShared;
     kernel.usesBoundVariables = facts.usesBoundVariables;
     kernel.hasFlatGroups = facts.hasFlatGroups;
     kernel.hasDivergentWaves = facts.hasDivergentWaves;
+    kernel.entryPoint = facts.entryPoint.empty() ? kernel.name : facts.entryPoint;
+    kernel.defaultStackBytes = facts.fixedStackBytes;
   }
 }
 
@@ -160,8 +172,21 @@ abi::KernelInfo describeSignature(const air::Program& program, const Target& tar
   return describeSignature(name, findKernel(program, name), target, layouts);
 }
 
+void checkChoices(const air::Program& program, const KernelChoices& choices) {
+  if (!choices.kernel.empty()) findKernel(program, choices.kernel);
+  const auto takesSize = [&](const air::Export& entry) {
+    if (!isChosen(entry, choices)) return false;
+    const std::array<uint32_t, 3>& fixed = entry.function->type.signature().convention.groupSize;
+    return fixed[0] == 0 || fixed == choices.groupSize;
+  };
+  if (choices.groupSize && std::ranges::none_of(program.exports, takesSize)) {
+    throw Failure(fmt::format("no kernel can take '--group-size {}', since each fixes another size",
+                              fmt::join(*choices.groupSize, ",")));
+  }
+}
+
 abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,
-                               const codegen::LlvmModule& module, std::string_view onlyKernel) {
+                               const codegen::LlvmModule& module, const KernelChoices& choices) {
   const Target& target = pool.target;
   abi::ModuleInfo info = {.target = target, .capabilities = capabilitiesOf(target, module)};
   LayoutDescriber layouts;
@@ -169,9 +194,9 @@ abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,
   for (const air::Export& entry : program.exports) {
     const std::string_view name = entry.link.name.text();
     if (entry.function != nullptr) {
-      if (isKernel(entry) && (onlyKernel.empty() || name == onlyKernel))
-        info.kernels.push_back(
-            withSharedMemory(describeSignature(name, *entry.function, target, layouts), module));
+      if (!isChosen(entry, choices)) continue;
+      info.kernels.push_back(describeSignature(name, *entry.function, target, layouts));
+      describeLaunch(info.kernels.back(), module, choices);
     } else if (name == abi::kStatusSymbol && entry.link.linkage == Linkage::weak) {
       checkStatusBlock(entry.global->type);
       info.hasStatusBlock = true;
@@ -189,11 +214,11 @@ abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,
 
 void describeCode(abi::ModuleInfo& info, codegen::LlvmModule& module) {
   if (info.target.arch == Arch::spirv64)
-    describeSpirv(info, module.spirvBinary(codegen::LlvmModule::Use::consume));
+    describeBinary(info, module.writtenBinary(codegen::LlvmModule::Use::consume));
   for (abi::KernelInfo& kernel : info.kernels) {
     const StackNeed& need = module.stacks().at(kernel.name);
     if (need.isBounded) kernel.stackBytes = need.bytes;
-    kernel.defaultStackBytes = defaultStackFor(need, info.target);
+    if (!info.target.hasBindings()) kernel.defaultStackBytes = defaultStackFor(need, info.target);
   }
 }
 

@@ -9,6 +9,7 @@
 #include "abi/image.h"
 #include "air/program.h"
 #include "pool/pool.h"
+#include "target/kernel_choices.h"
 
 namespace kzig::codegen {
 class LlvmModule;
@@ -41,10 +42,12 @@ Type pointerWithin(Type type);
 /// `Failure` that lists the kernels.
 abi::KernelInfo describeSignature(const air::Program& program, const Target& target, std::string_view name);
 
-/// `module` has been optimised, and not yet turned into machine code. Unless `onlyKernel` is empty, the other
-/// kernels are left out.
+/// Throws a `Failure` if the program has no use for one of them.
+void checkChoices(const air::Program& program, const KernelChoices& choices);
+
+/// `module` has been optimised, and not yet turned into machine code.
 abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,
-                               const codegen::LlvmModule& module, std::string_view onlyKernel = {});
+                               const codegen::LlvmModule& module, const KernelChoices& choices);
 
 /// Completes the description, once the module has been turned into machine code.
 void describeCode(abi::ModuleInfo& info, codegen::LlvmModule& module);

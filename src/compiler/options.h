@@ -10,15 +10,27 @@
 #include <string>
 #include <vector>
 
+#include "target/kernel_choices.h"
 #include "target/target.h"
 
 namespace kzig::compiler {
 
 /// The files that a compilation can write.
-enum class Artifact : uint8_t { binary, assembly, llvm_ir, llvm_bitcode, header, kernel_info, depfile };
-inline constexpr std::array kArtifacts = {Artifact::binary,       Artifact::assembly, Artifact::llvm_ir,
-                                          Artifact::llvm_bitcode, Artifact::header,   Artifact::kernel_info,
-                                          Artifact::depfile};
+enum class Artifact : uint8_t {
+  binary,
+  assembly,
+  llvm_ir,
+  llvm_bitcode,
+  header,
+  kernel_info,
+  javascript,
+  /// It has no flag, and is written beside the JavaScript.
+  typescript,
+  depfile,
+};
+inline constexpr std::array kArtifacts = {Artifact::binary,       Artifact::assembly,   Artifact::llvm_ir,
+                                          Artifact::llvm_bitcode, Artifact::header,     Artifact::kernel_info,
+                                          Artifact::javascript,   Artifact::typescript, Artifact::depfile};
 
 /// One `T` for each kind of artifact.
 template <typename T>
@@ -80,6 +92,8 @@ struct Options {
   CodeOptions code = {};
   bool contractFloats = false;
   std::vector<UserOption> userOptions = {};
+
+  KernelChoices choices = {};
 
   /// `--gpus`.
   std::vector<std::string> gpus = {};

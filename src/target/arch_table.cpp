@@ -65,6 +65,8 @@ constexpr auto kPlatforms = std::to_array<Platform>({
     {Arch::amdgcn, Os::amdhsa, kNoAbi, "amdgcn-amd-amdhsa"},
     {Arch::spirv64, Os::vulkan, kNoAbi, "spirv64-unknown-vulkan1.3"},
     {Arch::spirv64, Os::opencl, kNoAbi, "spirv64-unknown-unknown"},
+    {Arch::spirv64, Os::direct3d, kNoAbi, "spirv64-unknown-vulkan1.3", {}, {}, "dxil"},
+    {Arch::spirv64, Os::webgpu, kNoAbi, "spirv64-unknown-vulkan1.3", {}, {}, "wgsl"},
     {Arch::x86_64, Os::linux, kLinuxAbis, "x86_64-unknown-linux", "/lib64/ld-linux-x86-64.so.2",
      "/lib/ld-musl-x86_64.so.1"},
     {Arch::aarch64, Os::linux, kLinuxAbis, "aarch64-unknown-linux", "/lib/ld-linux-aarch64.so.1",

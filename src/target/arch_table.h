@@ -38,6 +38,10 @@ struct Platform {
   /// The program interpreters of the two C libraries.
   std::string_view glibcLoader = {};
   std::string_view muslLoader = {};
+  /// What `-target` has in the place of the architecture, for a format that Zig does not know.
+  std::string_view formatName = {};
+
+  std::string_view archName() const { return formatName.empty() ? toText(arch) : formatName; }
 };
 
 std::span<const ArchInfo> archs();

@@ -52,6 +52,8 @@ pub const code_model: std.lang.CodeModel = .default;
 pub const omit_frame_pointer = {omit_frame_pointer};
 )";
 
+/// For `gpu.platform`.
+constexpr std::string_view kPlatform = "pub const @\"kzig.platform\" = .{};\n";
 constexpr std::string_view kWasiModel = "pub const wasi_exec_model: std.lang.WasiExecModel = .command;\n";
 constexpr std::string_view kTestFunctions = "pub var test_functions: []const std.lang.TestFn = &.{};\n";
 
@@ -77,6 +79,8 @@ std::string osVersions(Os os) {
           rangeLiteral("5.10.0", "7.2.0"), versionLiteral("2.31.0"));
     case Os::cuda: return fmt::format(".{{ .semver = {} }}", rangeLiteral("12.5.0", "13.2.0"));
     case Os::amdhsa: return fmt::format(".{{ .semver = {} }}", rangeLiteral("6.1.0", "7.2.3"));
+    case Os::direct3d:
+    case Os::webgpu:
     case Os::vulkan: return fmt::format(".{{ .semver = {} }}", rangeLiteral("1.2.0", "1.4.352"));
     case Os::opencl: return fmt::format(".{{ .semver = {} }}", rangeLiteral("2.2.0", "3.0.19"));
     case Os::wasi: return fmt::format(".{{ .semver = {} }}", rangeLiteral("0.1.0", "0.3.0"));
@@ -146,14 +150,15 @@ std::string builtinSource(const BuiltinOptions& options) {
       arg("single_threaded", options.singleThreaded), arg("abi", target.abi), arg("arch", target.arch),
       arg("family", chipFamily(target.arch).name), arg("chip", target.chip),
       arg("feature_names", featureNames(target)), arg("feature_words", featureWords(target)),
-      arg("object_format", options.usesCBackEnd ? "c" : objectFormatTag(target.arch)), arg("os", target.os),
-      arg("os_versions", osVersions(target.os)),
+      arg("object_format", options.usesCBackEnd ? "c" : objectFormatTag(target.arch)),
+      arg("os", target.hasBindings() ? Os::vulkan : target.os), arg("os_versions", osVersions(target.os)),
       arg("dynamic_linker", linker.empty() ? ".none" : fmt::format(".init(\"{}\")", linker)),
       arg("optimize", options.optimize), arg("link_libc", options.linkLibc),
       arg("error_tracing", options.errorTracing), arg("pic", options.positionIndependentCode),
       arg("pie", options.positionIndependentExecutable), arg("strip", options.strip),
       arg("omit_frame_pointer", options.omitFramePointer));
-  return source + std::string(target.os == Os::wasi ? kWasiModel : "") +
+  const std::string platform = target.hasBindings() ? fmt::format(kPlatform, target.os) : "";
+  return source + platform + std::string(target.os == Os::wasi ? kWasiModel : "") +
          std::string(options.isTest ? kTestFunctions : "");
 }
 

@@ -51,7 +51,7 @@ Triple parseTriple(std::string_view text) {
 
 const Platform& findPlatform(const Triple& triple) {
   for (const Platform& platform : platforms()) {
-    if (toText(platform.arch) == triple.arch && toText(platform.os) == triple.os) return platform;
+    if (platform.archName() == triple.arch && toText(platform.os) == triple.os) return platform;
   }
   const std::string name = fmt::format("{}-{}", triple.arch, triple.os);
   failWithChoices(fmt::format("unsupported target '{}'", name), name, platformNames());
@@ -207,7 +207,7 @@ std::vector<std::string_view> platformNames() {
   static const std::vector<std::string> kNames = [] {
     std::vector<std::string> names;
     for (const Platform& platform : platforms())
-      names.push_back(fmt::format("{}-{}", platform.arch, platform.os));
+      names.push_back(fmt::format("{}-{}", platform.archName(), platform.os));
     return names;
   }();
   return {kNames.begin(), kNames.end()};

@@ -71,6 +71,8 @@ std::string_view toText(Os os) {
     case Os::amdhsa: return "amdhsa";
     case Os::vulkan: return "vulkan";
     case Os::opencl: return "opencl";
+    case Os::direct3d: return "direct3d";
+    case Os::webgpu: return "webgpu";
     case Os::wasi: return "wasi";
     case Os::freestanding: return "freestanding";
   }
@@ -103,7 +105,9 @@ bool Target::has(std::string_view feature) const {
   return index && features.contains(*index);
 }
 
-std::string Target::triple() const { return fmt::format("{}-{}-{}", arch, os, abi); }
+std::string_view Target::archName() const { return platformOf(*this).archName(); }
+
+std::string Target::triple() const { return fmt::format("{}-{}-{}", archName(), os, abi); }
 
 bool Target::isGpu() const { return archInfo(arch).isGpu; }
 

@@ -11,7 +11,8 @@ namespace kzig {
 
 // Enumerators here are spelled as the tags of the matching enums in `std.Target` and `std.lang`.
 enum class Arch : uint8_t { x86_64, nvptx64, amdgcn, spirv64, aarch64, arm, riscv64, sparc64, wasm32 };
-enum class Os : uint8_t { linux, cuda, amdhsa, vulkan, opencl, wasi, freestanding };
+/// Zig knows neither Direct3D nor WebGPU. To a program and to the front end they are SPIR-V for Vulkan.
+enum class Os : uint8_t { linux, cuda, amdhsa, vulkan, opencl, direct3d, webgpu, wasi, freestanding };
 enum class Abi : uint8_t { none, gnu, musl, gnueabihf, musleabihf };
 enum class Endian : uint8_t { big, little };
 enum class OptimizeMode : uint8_t { debug, safe, fast, small };
@@ -70,10 +71,13 @@ struct Target {
   /// `feature` is spelled as in `std.Target`, such as `sse4_2`. One of another architecture is absent.
   bool has(std::string_view feature) const;
 
-  std::string_view archName() const { return toText(arch); }
+  /// As `-target` spells it.
+  std::string_view archName() const;
   /// As `-target` spells it, such as `amdgcn-amdhsa-none`.
   std::string triple() const;
   bool isGpu() const;
+  /// Whether a kernel's memory is bound buffers, with no addresses: in DXIL and WGSL.
+  bool hasBindings() const { return os == Os::direct3d || os == Os::webgpu; }
   bool usesGlibc() const { return abi == Abi::gnu || abi == Abi::gnueabihf; }
   Endian endian() const;
 

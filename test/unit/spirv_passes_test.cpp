@@ -7,6 +7,7 @@
 #include <spirv-tools/libspirv.hpp>
 #include <string>
 
+#include "abi/spirv_words.h"
 #include "codegen/legalize/flow/convergence.h"
 #include "codegen/legalize/flow/graph.h"
 #include "codegen/legalize/flow/nesting.h"
@@ -50,14 +51,15 @@ class Fixture {
   std::string compileFor(Environment environment = Environment::vulkan) {
     Format format = environment == Environment::vulkan ? kVulkan : kOpenCl;
     format.hasHalfArithmetic = true;
-    lowerParameters(module, format);
+    Interfaces none;
+    lowerParameters(module, format, none);
     binary = writeModule(module, environment, format, legalizeFlowAndMemory(module, {nullptr, format, true}));
     CHECK(LLVMVerifyModule(module, LLVMPrintMessageAction, nullptr) == 0);
     spvtools::SpirvTools tools(environment == Environment::vulkan ? SPV_ENV_VULKAN_1_3
                                                                   : SPV_ENV_UNIVERSAL_1_3);
     tools.SetMessageConsumer([](auto, auto, auto, const char* message) { UNSCOPED_INFO(message); });
-    CHECK(tools.Validate(binary.words));
-    return disassemble(binary.words);
+    CHECK(tools.Validate(abi::spirv::wordsOfModule(binary.code)));
+    return disassemble(binary.code);
   }
 
   LLVMModuleRef module = nullptr;
@@ -130,7 +132,7 @@ TEST_CASE("a byte of shared memory is stored without touching its neighbours, an
     ret void)",
                   kTiles);
   CHECK_THAT(fixture.compileFor(), Contains("OpAtomicAnd") && Contains("OpAtomicOr") && !Contains("OpStore"));
-  CHECK(capabilitiesOf(fixture.binary.words) == std::vector<std::string>{"Shader"});
+  CHECK(capabilitiesOf(fixture.binary.code) == std::vector<std::string>{"Shader"});
 }
 
 TEST_CASE("mutable globals form one block, which may point into itself") {
@@ -223,11 +225,12 @@ TEST_CASE("on OpenCL, wave operations join the common barrier only if the whole 
 TEST_CASE("a module that is adapted to a device keeps its subnormal numbers, and stays valid") {
   Fixture fixture("store i32 %n, ptr addrspace(1) %out\nret void");
   fixture.compileFor();
-  const std::vector<uint32_t> words =
-      runtime::drivers::adaptToDevice(fixture.binary.words, {}, {.subnormalWidths = {16, 64}});
+  const std::vector<uint32_t> words = runtime::drivers::adaptToDevice(
+      abi::spirv::wordsOfModule(fixture.binary.code), {}, {.subnormalWidths = {16, 64}});
   CHECK(spvtools::SpirvTools(SPV_ENV_VULKAN_1_3).Validate(words));
-  CHECK_THAT(disassemble(words), Contains("DenormPreserve 16") && Contains("DenormPreserve 64") &&
-                                     !Contains("DenormPreserve 32"));
+  CHECK_THAT(
+      disassemble({reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t)}),
+      Contains("DenormPreserve 16") && Contains("DenormPreserve 64") && !Contains("DenormPreserve 32"));
 }
 
 TEST_CASE("a loop that shares its header with a barrier's loop becomes an inner one") {

@@ -3,6 +3,9 @@
 /// What each output format allows. The passes ask this, never which format they work for.
 
 #include <cstdint>
+#include <string_view>
+
+#include "target/target.h"
 
 namespace kzig::codegen::legalize {
 
@@ -12,44 +15,66 @@ enum class Subgroups : uint8_t {
   unordered,
   /// They may have any number of lanes, and are filled in the order of the items.
   ordered,
+  /// They may have up to 128 lanes, and no number. Those of a group of one row are filled in order.
+  unnumbered,
 };
 
 struct Format {
+  /// For messages.
+  std::string_view name;
+  /// Otherwise memory is bound buffers, and `bound.h` holds too.
+  bool hasAddresses = true;
   /// Otherwise a kernel reads its arguments from one block of push constants.
-  bool hasKernelParameters;
+  bool hasKernelParameters = false;
   /// The module holds its mutable globals, and the host copies them with kernels. Otherwise the host gives a
   /// block for them, where constant tables are faster too.
-  bool hasModuleGlobals;
+  bool hasModuleGlobals = false;
   /// Otherwise control flow must be nested selections and loops.
-  bool hasFreeControlFlow;
+  bool hasFreeControlFlow = false;
   /// Every array takes accesses of 8 and 16 bits. Otherwise only buffers do, as an optional feature.
-  bool hasNarrowAccesses;
+  bool hasNarrowAccesses = false;
   /// Otherwise `f16` is computed as `f32`.
-  bool hasHalfArithmetic;
+  bool hasHalfArithmetic = false;
+  /// Otherwise no cell of an array has 64 bits, and so no atomic access has.
+  bool hasWideCells = true;
+  /// Otherwise nothing but the end of a launch orders the accesses of different groups.
+  bool hasFences = true;
+  /// The buffer of a `const` pointer cannot be written.
+  bool hasReadOnlyBuffers = false;
+  /// It has WebGPU's limits, which a host can ask to have raised.
+  bool hasRaisableLimits = false;
   Subgroups subgroups;
   /// Some driver runs a group as loops over its items, between barriers and wave operations, as PoCL does.
-  bool mayRunAsLoops;
+  bool mayRunAsLoops = false;
   /// Some driver reads an address that is the same in all lanes even if none is active, as lavapipe does.
-  bool mayReadWhileInactive;
+  bool mayReadWhileInactive = false;
 };
 
-inline constexpr Format kVulkan = {.hasKernelParameters = false,
-                                   .hasModuleGlobals = false,
-                                   .hasFreeControlFlow = false,
-                                   .hasNarrowAccesses = false,
+inline constexpr Format kVulkan = {.name = "SPIR-V",
                                    .hasHalfArithmetic = true,
                                    .subgroups = Subgroups::unordered,
-                                   .mayRunAsLoops = false,
                                    .mayReadWhileInactive = true};
 
-/// A device with `cl_khr_fp16` also has half arithmetic.
-inline constexpr Format kOpenCl = {.hasKernelParameters = true,
+inline constexpr Format kOpenCl = {.name = "SPIR-V",
+                                   .hasKernelParameters = true,
                                    .hasModuleGlobals = true,
                                    .hasFreeControlFlow = true,
                                    .hasNarrowAccesses = true,
-                                   .hasHalfArithmetic = false,
                                    .subgroups = Subgroups::ordered,
-                                   .mayRunAsLoops = true,
-                                   .mayReadWhileInactive = false};
+                                   .mayRunAsLoops = true};
+
+inline constexpr Format kDxil = {
+    .name = "DXIL", .hasAddresses = false, .hasFreeControlFlow = true, .subgroups = Subgroups::unnumbered};
+
+inline constexpr Format kWgsl = {.name = "WGSL",
+                                 .hasAddresses = false,
+                                 .hasWideCells = false,
+                                 .hasFences = false,
+                                 .hasReadOnlyBuffers = true,
+                                 .hasRaisableLimits = true,
+                                 .subgroups = Subgroups::unnumbered};
+
+/// The target's row. An OpenCL device with `cl_khr_fp16` also has half arithmetic.
+Format formatOf(const Target& target);
 
 }  // namespace kzig::codegen::legalize

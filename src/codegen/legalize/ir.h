@@ -25,7 +25,7 @@ class WorkOn {
 
  private:
   std::string name_;
-  Activity activity_ = {"making SPIR-V for", name_};
+  Activity activity_ = {"legalising or writing", name_};
 };
 
 /// Calls `pass(kernel)` for each, under a `WorkOn`.

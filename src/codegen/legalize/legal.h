@@ -1,7 +1,7 @@
 #pragma once
 
-/// The LLVM IR from which SPIR-V is made, and the two passes that establish it. It is the same for Vulkan and
-/// OpenCL: kzig itself lays out memory for both, so neither needs generic pointers or functions.
+/// The LLVM IR from which SPIR-V, DXIL and WGSL are made, and the two passes that establish it. It is the
+/// same for all: kzig itself lays out their memory, so none needs generic pointers or functions.
 ///
 /// ## From the platform
 ///
@@ -10,7 +10,8 @@
 ///
 /// A kernel is a `void` function of convention `spir_kernel`, named as its entry point. A parameter is an
 /// integer of 8, 16, 32 or 64 bits, a float, a pointer to `kGlobal` or `kConstant`, or else a pointer to
-/// `kPrivate` with `byval` and `align`. On Vulkan they are laid out in order, each at its alignment.
+/// `kPrivate` with `byval` and `align`. Where they are one block, they are laid out in order, each at its
+/// alignment. In a format with bindings, `buffers.h` marks the pointers.
 ///
 /// A global is one of:
 /// - `constant` with an initialiser, in `kGlobal` or `kConstant`;
@@ -46,6 +47,7 @@
 
 #include <llvm-c/TargetMachine.h>
 
+#include <string>
 #include <string_view>
 
 #include "abi/spirv.h"
@@ -78,6 +80,9 @@ inline constexpr std::string_view kGroupSizeMetadata = "reqd_work_group_size";
 inline constexpr std::string_view kBindingMetadata = "kzig.binding";
 /// On a function that may be recursive: `!{i32 site}`, where an overflow of the stack is reported.
 inline constexpr std::string_view kSiteMetadata = "kzig.site";
+/// On an atomic access: `!{i32 number}`. A failure about `blameNameOf(number)` gets that access's line.
+inline constexpr std::string_view kBlameMetadata = "kzig.blame";
+inline std::string blameNameOf(uint32_t number) { return "kzig.blame." + std::to_string(number); }
 /// `void (i32 site, i32 stackBytes)`, which does not return. In a module without it, an overflow traps.
 inline constexpr const char* kStackOverflowHandler = "kzig_stack_overflow";
 /// The first byte of the shared memory that the launch sizes.
@@ -91,6 +96,9 @@ inline constexpr std::string_view kItemId = "llvm.spv.thread.id.in.group";
 inline constexpr std::string_view kGroupId = "llvm.spv.group.id";
 inline constexpr std::string_view kGroupSize = "llvm.spv.workgroup.size";
 inline constexpr std::string_view kGroupCount = "llvm.spv.num.workgroups";
+/// The platform's names for the first two in DXIL. The first pass gives them the usual ones.
+inline constexpr std::string_view kDirect3dItemId = "llvm.dx.thread.id.in.group";
+inline constexpr std::string_view kDirect3dGroupId = "llvm.dx.group.id";
 
 /// `i32 ()`. A wave whose ballot is read has at most 64 lanes.
 inline constexpr std::string_view kWaveSize = "llvm.spv.subgroup.size";

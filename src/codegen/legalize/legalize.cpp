@@ -14,21 +14,24 @@ Legalized legalizeModule(LLVMModuleRef module, const Settings& settings) {
   lowerCalls(module, machine);
   if (settings.verifies) verifyCalls(module);
   LLVMStripModuleDebugInfo(module);
-  lowerParameters(module, settings.format);
+  Interfaces interfaces = settings.format.hasAddresses ? Interfaces() : fixLaunches(module, settings.choices);
+  lowerParameters(module, settings.format, interfaces);
   // Even in `debug`: a pointer that stays in a variable would need its tag tested at each use.
   runPasses(module, machine, "function(sroa,early-cse,simplifycfg),globaldce");
+  if (!settings.format.hasAddresses) bindLog(module, interfaces);
   legalizeTypes(module, machine);
   if (settings.verifies) verifyTypes(module);
   forEachKernel(module, [&](IrValue kernel) { lowerWaves(kernel, settings.format); });
-  return legalizeFlowAndMemory(module, settings);
+  return legalizeFlowAndMemory(module, settings, std::move(interfaces));
 }
 
-Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings) {
+Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings, Interfaces interfaces) {
   LLVMTargetMachineRef machine = settings.machine;
   const Format& format = settings.format;
   forEachKernel(module, [&](IrValue kernel) { lowerTraps(kernel, machine, format); });
   runPasses(module, machine, "function(unreachableblockelim)");
-  Legalized result = {lowerMemory(module, format)};
+  Legalized result = {.interfaces = std::move(interfaces)};
+  result.globals = lowerMemory(module, format, result.interfaces);
   if (format.hasModuleGlobals && !result.globals.content.empty()) addCopyKernels(module, result.globals);
   if (format.hasHalfArithmetic) {
     roundHalvesOnce(module);
@@ -36,9 +39,14 @@ Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings) 
     expandHalfArithmetic(module);
   }
   runPasses(module, machine, "function(early-cse,adce,lower-switch,unreachableblockelim,fix-irreducible)");
+  if (!format.hasAddresses) {
+    forEachKernel(module, widenToRegisters);
+    runPasses(module, machine, "function(early-cse,adce)");
+  }
 
   if (!format.hasFreeControlFlow)
     forEachKernel(module, [&](IrValue kernel) { result.merges.merge(structure(kernel, machine)); });
+  if (!format.hasAddresses) forEachKernel(module, defineEverything);
   if (format.mayRunAsLoops) forEachKernel(module, guardAgainstPocl);
   if (settings.verifies) verifyFinal(module, format);
   return result;

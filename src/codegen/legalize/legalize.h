@@ -6,6 +6,7 @@
 #include <llvm-c/TargetMachine.h>
 
 #include "codegen/legalize/passes.h"
+#include "target/kernel_choices.h"
 
 namespace kzig::codegen::legalize {
 
@@ -14,11 +15,14 @@ struct Settings {
   Format format;
   /// Check after each stage what it promises.
   bool verifies = false;
+  KernelChoices choices = {};
 };
 
 /// What a writer needs beside the module.
 struct Legalized {
-  Globals globals;
+  Globals globals = {};
+  /// Empty if the format has addresses.
+  Interfaces interfaces = {};
   /// Empty if the format has free control flow.
   Merges merges = {};
 };
@@ -28,6 +32,6 @@ struct Legalized {
 Legalized legalizeModule(LLVMModuleRef module, const Settings& settings);
 
 /// The rest of that, once the parameters are lowered and the types are legal.
-Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings);
+Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings, Interfaces interfaces = {});
 
 }  // namespace kzig::codegen::legalize

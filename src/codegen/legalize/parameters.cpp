@@ -6,7 +6,11 @@
 #include <bit>
 #include <string>
 
+#include "abi/bindings.h"
 #include "abi/parameters.h"
+#include "abi/status_block.h"
+#include "codegen/ir/constants.h"
+#include "codegen/legalize/buffers.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/passes.h"
 #include "support/failure.h"
@@ -37,6 +41,32 @@ IrValue readPushed(Builder& ir, IrType type, uint32_t offset) {
   return ir.cast(LLVMBitCast, bits, type);
 }
 
+/// The same from single words, for a format whose block of parameters has nothing else.
+IrValue readWords(Builder& ir, IrType type, uint32_t offset) {
+  if (bytesOf(type) < kWordBytes) return readPushed(ir, type, offset);
+  IrValue bits = readPushed(ir, ir.intType(32), offset);
+  if (bytesOf(type) > kWordBytes) {
+    IrValue high = ir.resize(readPushed(ir, ir.intType(32), offset + kWordBytes), ir.intType(64));
+    high = ir.binary(LLVMShl, high, 32);
+    bits = ir.binary(LLVMOr, high, ir.resize(bits, ir.intType(64)));
+  }
+  return isInteger(type) ? ir.resize(bits, type) : ir.cast(LLVMBitCast, bits, type);
+}
+
+IrValue pointerInto(Builder& ir, uint32_t binding, IrValue offset) {
+  IrValue start = callPure(ir, calls::kBinding, ir.pointerType(kGlobal), {ir.i32(binding)});
+  return addBytes(ir, start, ir.resize(offset, ir.intType(64)));
+}
+
+/// The buffer is known from the parameter's place, so the tag in its slot only tells whether it is null.
+IrValue readBufferPointer(Builder& ir, IrType type, uint32_t slot, uint32_t binding, bool mayBeNull) {
+  IrValue pointer = pointerInto(ir, binding, readPushed(ir, ir.intType(32), slot));
+  pointer = ir.inSpace(pointer, LLVMGetPointerAddressSpace(type));
+  if (!mayBeNull) return pointer;
+  IrValue isNull = ir.compare(LLVMIntEQ, readPushed(ir, ir.intType(32), slot + kWordBytes), 0);
+  return ir.select(isNull, LLVMConstNull(type), pointer);
+}
+
 /// Replaces a `byval` parameter with a variable, filled with what `readPiece(type, index)` gives.
 template <typename ReadPiece>
 void copyToVariable(Builder& ir, IrValue parameter, IrType pieces, uint32_t alignment, ReadPiece readPiece) {
@@ -49,7 +79,10 @@ void copyToVariable(Builder& ir, IrValue parameter, IrType pieces, uint32_t alig
   }
 }
 
-void readPushConstants(Builder& ir, IrValue kernel) {
+/// `read` gives a piece of a `byval` parameter, and `readParameter` any other. Returns where the last
+/// parameter ends.
+template <typename Read, typename ReadParameter>
+uint64_t readBlock(Builder& ir, IrValue kernel, Read read, ReadParameter readParameter) {
   abi::ParameterLayout layout;
   for (unsigned position = 0; position < LLVMCountParams(kernel); ++position) {
     IrValue parameter = LLVMGetParam(kernel, position);
@@ -58,13 +91,65 @@ void readPushConstants(Builder& ir, IrValue kernel) {
       const uint64_t offset =
           layout.add(LLVMGetArrayLength2(pieces) * bytesOf(LLVMGetElementType(pieces)), alignment);
       copyToVariable(ir, parameter, pieces, alignment, [&](IrType piece, uint32_t index) {
-        return readPushed(ir, piece, offset + index * bytesOf(piece));
+        return read(ir, piece, offset + index * bytesOf(piece));
       });
     } else {
       const uint64_t offset = layout.add(bytesOf(LLVMTypeOf(parameter)), alignment);
-      LLVMReplaceAllUsesWith(parameter, readPushed(ir, LLVMTypeOf(parameter), offset));
+      LLVMReplaceAllUsesWith(parameter, readParameter(position, LLVMTypeOf(parameter), offset));
     }
   }
+  return layout.bytes();
+}
+
+void readPushConstants(Builder& ir, IrValue kernel) {
+  readBlock(ir, kernel, readPushed, [&](unsigned /*position*/, IrType type, uint32_t offset) {
+    return readPushed(ir, type, offset);
+  });
+}
+
+void readBindings(Builder& ir, IrValue kernel, const Format& format, Interface& interface) {
+  const uint64_t bytes =
+      readBlock(ir, kernel, readWords, [&](unsigned position, IrType type, uint32_t offset) {
+        const std::optional<BufferParameter> buffer = bufferParameterOf(kernel, position);
+        if (!buffer) return readWords(ir, type, offset);
+        const auto binding = static_cast<uint32_t>(interface.buffers.size() + 1);
+        interface.buffers.push_back(
+            {nullptr, binding, buffer->name, buffer->isConst && format.hasReadOnlyBuffers});
+        return readBufferPointer(ir, type, offset, binding, buffer->mayBeNull);
+      });
+  interface.uniformBytes = abi::uniformBytes(bytes);
+  for (IrValue call : instructionsOf(kernel)) {
+    if (!isCallOf(call, calls::kGroupCount)) continue;
+    LLVMPositionBuilderBefore(ir.get(), call);
+    const uint64_t offset = abi::groupCountsOffset(bytes) + kWordBytes * constantOperand(call, 0);
+    replaceAndErase(call, readPushed(ir, ir.intType(32), offset));
+  }
+}
+
+bool loadsLogAddress(IrValue load, IrValue status) {
+  if (LLVMIsALoadInst(load) == nullptr) return false;
+  LLVMTargetDataRef layout = LLVMGetModuleDataLayout(LLVMGetGlobalParent(status));
+  IrValue pointer = LLVMGetOperand(load, 0);
+  uint64_t offset = 0;
+  for (; opcodeOf(pointer) == LLVMGetElementPtr || opcodeOf(pointer) == LLVMAddrSpaceCast;
+       pointer = LLVMGetOperand(pointer, 0)) {
+    if (opcodeOf(pointer) != LLVMGetElementPtr) continue;
+    const Displacement displacement = displacementOf(layout, pointer);
+    if (!displacement.terms.empty()) return false;
+    offset += displacement.fixed;
+  }
+  return pointer == status && offset == offsetof(abi::StatusBlock, log);
+}
+
+void replaceLogAddress(Builder& ir, IrValue load, uint32_t binding) {
+  LLVMPositionBuilderBefore(ir.get(), load);
+  IrValue log = pointerInto(ir, binding, ir.load(ir.intType(32), {LLVMGetOperand(load, 0), kWordBytes}));
+  const auto inSpaceOf = [&](IrValue like) { return ir.inSpace(log, addressSpaceOf(like)); };
+  if (isPointer(LLVMTypeOf(load))) return replaceAndErase(load, inSpaceOf(load));
+  for (IrValue user : usersOf(load)) {
+    if (LLVMIsAIntToPtrInst(user) != nullptr) replaceAndErase(user, inSpaceOf(user));
+  }
+  replaceAndErase(load, ir.cast(LLVMPtrToInt, log, LLVMTypeOf(load)));
 }
 
 void readPieces(Builder& ir, IrValue kernel) {
@@ -132,7 +217,7 @@ IrType piecesOf(IrValue kernel, unsigned parameter) {
 }
 
 IrValue hasGlobalsBlock(Builder& ir, IrValue kernel, const Format& format) {
-  if (format.hasModuleGlobals) return ir.i1(true);
+  if (format.hasModuleGlobals || !format.hasAddresses) return ir.i1(true);
   const auto isBoundHere = [&](IrValue global) {
     return isBound(addressSpaceOf(global)) && isUsedIn(global, kernel);
   };
@@ -143,11 +228,13 @@ IrValue hasGlobalsBlock(Builder& ir, IrValue kernel, const Format& format) {
   return LLVMBuildIsNotNull(ir.get(), address, "");
 }
 
-void lowerParameters(LLVMModuleRef module, const Format& format) {
+void lowerParameters(LLVMModuleRef module, const Format& format, Interfaces& interfaces) {
   Builder ir(module);
   forEachKernel(module, [&](IrValue kernel) {
     LLVMPositionBuilderBefore(ir.get(), LLVMGetFirstInstruction(LLVMGetEntryBasicBlock(kernel)));
-    if (!format.hasKernelParameters) {
+    if (!format.hasAddresses) {
+      readBindings(ir, kernel, format, interfaces.at(kernel));
+    } else if (!format.hasKernelParameters) {
       readPushConstants(ir, kernel);
     } else {
       readPieces(ir, kernel);
@@ -156,6 +243,17 @@ void lowerParameters(LLVMModuleRef module, const Format& format) {
     for (IrValue instruction : instructionsOf(kernel)) {
       if (isCallOf(instruction, calls::kHasStatus)) replaceAndErase(instruction, answer);
     }
+  });
+}
+
+void bindLog(LLVMModuleRef module, const Interfaces& interfaces) {
+  IrValue status = LLVMGetNamedGlobalWithLength(module, abi::kStatusSymbol.data(), abi::kStatusSymbol.size());
+  if (status == nullptr) return;
+  Builder ir(module);
+  forEachKernel(module, [&](IrValue kernel) {
+    std::vector<IrValue> loads = instructionsOf(kernel);
+    std::erase_if(loads, [&](IrValue load) { return !loadsLogAddress(load, status); });
+    for (IrValue load : loads) replaceLogAddress(ir, load, interfaces.at(kernel).buffers.size() + 1);
   });
 }
 

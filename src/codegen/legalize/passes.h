@@ -8,18 +8,22 @@
 #include <unordered_map>
 
 #include "codegen/ir/builder.h"
+#include "codegen/legalize/bound.h"
 #include "codegen/legalize/legal.h"
+#include "target/kernel_choices.h"
 
 namespace kzig::codegen::legalize {
 
 namespace calls {
 
-/// `T (i32 offset)`, on Vulkan. A member of the kernel's push constants, of 32 or 64 bits.
+/// `T (i32 offset)`. A member of the kernel's block of parameters, of 32 or 64 bits.
 inline constexpr std::string_view kPushed = "kzig.spirv.pushed";
 /// `iN (ptr parameter, i32 index)`, on OpenCL. An element of a `byval` parameter, seen as `piecesOf` it.
 inline constexpr std::string_view kPiece = "kzig.spirv.piece";
 /// `ptr addrspace(1) ()`. Where the block of mutable globals lies.
 inline constexpr std::string_view kGlobalsAddress = "kzig.spirv.globals_address";
+/// `ptr addrspace(1) (i32 binding)`, until `lowerMemory`. Where a buffer of the kernel's `Interface` starts.
+inline constexpr std::string_view kBinding = "kzig.spirv.binding";
 /// `ptr (ptr array, i32 index)`. Only accesses of the element's own type use it, and they are in its block.
 inline constexpr std::string_view kElement = "kzig.spirv.element";
 /// `i32 (ptr array)`. The elements of a storage buffer.
@@ -40,8 +44,16 @@ inline constexpr std::string_view kCopiedTableMetadata = "kzig.copied_table";
 /// A `byval` parameter as an array of the widest integers that its size and alignment allow. Null for others.
 IrType piecesOf(IrValue kernel, unsigned parameter);
 
-/// Has each kernel read its parameters through `kPushed` or `kPiece`, and answers `kHasStatus`.
-void lowerParameters(LLVMModuleRef module, const Format& format);
+/// For a format with bindings. Makes constants of all that the launch would choose, or throws a `Failure` for
+/// what has not been chosen, and replaces the calls that only SPIR-V has. Starts the interfaces.
+Interfaces fixLaunches(LLVMModuleRef module, const KernelChoices& choices);
+
+/// Has each kernel read its parameters through `kPushed`, `kPiece` or `kBinding`, and answers `kHasStatus`.
+/// Adds the parameters to the interfaces.
+void lowerParameters(LLVMModuleRef module, const Format& format, Interfaces& interfaces);
+
+/// The host puts the log in the binding of the globals. This tells the later passes so.
+void bindLog(LLVMModuleRef module, const Interfaces& interfaces);
 
 /// The answer to `kHasStatus`, which is a constant if the host has no say in it.
 IrValue hasGlobalsBlock(Builder& ir, IrValue kernel, const Format& format);
@@ -55,8 +67,15 @@ void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, const Format& form
 /// Leaves two kinds of memory: the device's, reached through `ptr addrspace(1)` and `getelementptr i8`, and
 /// arrays of 32- or 64-bit numbers, reached through `kElement`. An array of no elements is sized by the host.
 /// Accesses are naturally aligned and of no pointers; atomic ones are of `i32` or `i64`, and are those that
-/// SPIR-V has. Every block must be reachable.
-Globals lowerMemory(LLVMModuleRef module, const Format& format);
+/// SPIR-V has. Every block must be reachable. Completes the interfaces.
+Globals lowerMemory(LLVMModuleRef module, const Format& format, Interfaces& interfaces);
+
+/// After `expandHalfArithmetic`. Holds each `half` and each integer of another width in an `i32` or `i64`,
+/// with zeros above it.
+void widenToRegisters(IrValue kernel);
+
+/// Makes zeros of undefined values, and returns of `unreachable`.
+void defineEverything(IrValue kernel);
 
 /// The last pass for OpenCL. Makes volatile the accesses that PoCL would mistranslate.
 void guardAgainstPocl(IrValue kernel);

@@ -107,6 +107,27 @@ bool computesWithHalf(IrValue instruction) {
   return isHalf(instruction) || std::ranges::any_of(operandsOf(instruction), isHalf);
 }
 
+void checkBound(IrValue instruction) {
+  for (IrValue operand : operandsOf(instruction)) {
+    IrType type = LLVMTypeOf(operand);
+    require(LLVMIsUndef(operand) == 0 && LLVMIsAConstantExpr(operand) == nullptr, instruction,
+            "a constant is a number");
+    if (isInteger(type) || isLegalFloat(type))
+      require(bitsOf(type) == 1 || bitsOf(type) == 32 || bitsOf(type) == 64, instruction,
+              "a number fills its register");
+  }
+  require(!isPointer(LLVMTypeOf(instruction)) || LLVMIsAAllocaInst(instruction) != nullptr ||
+              isCallOf(instruction, calls::kElement),
+          instruction, "a pointer is an array or its element");
+  if (LLVMIsACallInst(instruction) == nullptr) return;
+  const std::string_view name = nameOf(LLVMGetCalledValue(instruction));
+  if (!name.starts_with("kzig.") && !name.starts_with("llvm.spv.")) return;
+  require(isCallOfAny(instruction,
+                      {calls::kItemId, calls::kGroupId, calls::kWaveSize, calls::kLaneId, calls::kBarrier,
+                       calls::kHalfBallot, calls::kShuffle, calls::kPushed, calls::kElement}),
+          instruction, "the launch is fixed");
+}
+
 }  // namespace
 
 void verifyCalls(LLVMModuleRef module) {
@@ -134,6 +155,7 @@ void verifyFinal(LLVMModuleRef module, const Format& format) {
     require(!isCallOf(instruction, "llvm.trap"), instruction, "a trap has become a return");
     require(format.hasHalfArithmetic || !computesWithHalf(instruction), instruction, "a half is only moved");
     if (IrType type = accessedType(instruction)) checkMemory(instruction, type);
+    if (!format.hasAddresses) checkBound(instruction);
   });
 }
 

@@ -6,6 +6,7 @@
 #include <array>
 #include <string>
 
+#include "abi/status_block.h"
 #include "codegen/legalize/flow/convergence.h"
 #include "codegen/legalize/flow/uniformity.h"
 #include "codegen/legalize/ir.h"
@@ -45,30 +46,38 @@ class WaveLowering {
     LLVMPositionBuilderBefore(ir_.get(), instructions_.front());
     subgroupSize_ = ir_.intrinsic(calls::kWaveSize, {}, {});
     subgroupLane_ = ir_.intrinsic(calls::kLaneId, {}, {});
-    IrValue before = ir_.binary(LLVMMul, ir_.intrinsic(calls::kWaveId, {}, {}), subgroupSize_);
-    index_ = ir_.binary(LLVMAdd, before, subgroupLane_);
-    for (uint32_t axis = 0; axis < groupSize_.size(); ++axis)
-      groupSize_[axis] = ir_.intrinsic(calls::kGroupSize, {word_}, {ir_.i32(axis)});
+    const std::vector<uint32_t> fixed = metadataNumbers(kernel, kGroupSizeMetadata);
+    for (uint32_t axis = 0; axis < groupSize_.size(); ++axis) {
+      groupSize_[axis] = format.hasAddresses ? ir_.intrinsic(calls::kGroupSize, {word_}, {ir_.i32(axis)})
+                                             : ir_.i32(fixed[axis]);
+    }
+    if (format.subgroups == Subgroups::unnumbered) {
+      index_ = ir_.intrinsic(calls::kItemId, {word_}, {ir_.i32(0)});
+    } else {
+      IrValue before = ir_.binary(LLVMMul, ir_.intrinsic(calls::kWaveId, {}, {}), subgroupSize_);
+      index_ = ir_.binary(LLVMAdd, before, subgroupLane_);
+    }
     items_ = ir_.binary(LLVMMul, ir_.binary(LLVMMul, groupSize_[0], groupSize_[1]), groupSize_[2]);
   }
 
   /// Subgroups are full if the group's X is a multiple of their size, so the group gets only that dimension.
   /// Otherwise the order holds unless a subgroup but the last has gaps, which puts an index out of range.
   void lowerUnordered() {
-    mark(kFlatGroupMetadata);
     IrValue isPartial = ir_.compare(LLVMIntNE, ir_.binary(LLVMURem, items_, subgroupSize_), 0);
     IrValue isAstray = ir_.binary(LLVMAnd, isPartial, ir_.compare(LLVMIntUGE, index_, items_));
-    const std::array<IrValue, 3> ids = itemIds(ir_.select(isAstray, ir_.i32(0), index_));
-    split(ir_.overloaded("llvm.umin", {subgroupSize_, ir_.i32(kBallotLanes)}));
-    for (IrValue call : instructions_) {
-      if (isCallOf(call, calls::kItemId) && LLVMIsAConstantInt(LLVMGetOperand(call, 0)) != nullptr &&
-          constantOperand(call, 0) < ids.size()) {
-        replaceAndErase(call, ids[constantOperand(call, 0)]);
-      } else {
-        lowerInSplitWave(call);
-      }
-    }
+    flatten(ir_.select(isAstray, ir_.i32(0), index_));
     report(isAstray, abi::WaveError::gaps);
+  }
+
+  /// The group gets one dimension here too, and an item's place in it says which wave it is in. Neither
+  /// format promises that, so a module that can report checks it.
+  void lowerUnnumbered() {
+    LLVMGlobalSetMetadata(kernel_, ir_.metadataKind(kGroupSizeMetadata),
+                          ir_.metadataOf({items_, ir_.i32(1), ir_.i32(1)}));
+    IrValue isAstray = ir_.compare(LLVMIntNE, ir_.binary(LLVMURem, index_, subgroupSize_), subgroupLane_);
+    flatten(index_);
+    if (LLVMGetNamedGlobal(ir_.module(), std::string(abi::kStatusSymbol).c_str()) != nullptr)
+      report(isAstray, abi::WaveError::gaps);
   }
 
   /// PoCL's subgroups can have any size, and their operations are barriers of the whole group. So they are
@@ -102,6 +111,21 @@ class WaveLowering {
     LLVMGlobalSetMetadata(kernel_, ir_.metadataKind(kind), ir_.metadataOf({ir_.i32(1)}));
   }
 
+  /// For a group that the device sees as one row, in which the item has this place.
+  void flatten(IrValue index) {
+    mark(kFlatGroupMetadata);
+    const std::array<IrValue, 3> ids = itemIds(index);
+    split(ir_.overloaded("llvm.umin", {subgroupSize_, ir_.i32(kBallotLanes)}));
+    for (IrValue call : instructions_) {
+      if (isCallOf(call, calls::kItemId) && LLVMIsAConstantInt(LLVMGetOperand(call, 0)) != nullptr &&
+          constantOperand(call, 0) < ids.size()) {
+        replaceAndErase(call, ids[constantOperand(call, 0)]);
+      } else {
+        lowerInSplitWave(call);
+      }
+    }
+  }
+
   /// The tests of the sizes let a driver drop the divisions for a group with fewer dimensions.
   std::array<IrValue, 3> itemIds(IrValue index) {
     const auto [width, height, depth] = groupSize_;
@@ -131,7 +155,7 @@ class WaveLowering {
       return LLVMSetOperand(call, 1, ir_.binary(LLVMAdd, firstLane_, LLVMGetOperand(call, 1)));
     if (!isCallOf(call, calls::kBallot)) return;
     if (format_.subgroups == Subgroups::ordered) return replaceAndErase(call, ballotOfAnyWidth(call));
-    // Vulkan's subgroups have at most twice the lanes of a wave.
+    // These subgroups have at most twice the lanes of a wave.
     IrValue isSecond = ir_.compare(LLVMIntNE, firstLane_, 0);
     replaceAndErase(
         call, callByName(ir_, calls::kHalfBallot, LLVMTypeOf(call), {LLVMGetOperand(call, 0), isSecond}));
@@ -236,8 +260,11 @@ class WaveLowering {
 void lowerWaves(IrValue kernel, const Format& format) {
   if (std::ranges::none_of(instructionsOf(kernel), usesWaves)) return;
   WaveLowering lowering(kernel, format);
-  if (format.subgroups == Subgroups::unordered) return lowering.lowerUnordered();
-  lowering.lowerOrdered();
+  switch (format.subgroups) {
+    case Subgroups::unordered: return lowering.lowerUnordered();
+    case Subgroups::ordered: return lowering.lowerOrdered();
+    case Subgroups::unnumbered: return lowering.lowerUnnumbered();
+  }
 }
 
 }  // namespace kzig::codegen::legalize

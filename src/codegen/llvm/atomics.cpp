@@ -222,6 +222,7 @@ bool accessesNothing(const Inst& inst) { return !inst.operands[0].type().child()
 
 void emitFence(Frame& frame, AtomicOrder order, air::Scope scope) {
   if (order <= AtomicOrder::monotonic) return;
+  frame.unit.platform.checkFence(scope);
   LLVMBuildFenceSyncScope(frame.ir.get(), orderingOf(order), scopeId(frame, scope), "");
 }
 

@@ -9,9 +9,9 @@
 #include "codegen/ir/context.h"
 #include "codegen/llvm/gpu/parts.h"
 #include "codegen/llvm/gpu/stack.h"
+#include "codegen/llvm/gpu/writers.h"
 #include "codegen/llvm/machine.h"
 #include "codegen/llvm/unit.h"
-#include "codegen/spirv/spirv.h"
 #include "support/bug.h"
 #include "support/failure.h"
 #include "support/format.h"
@@ -91,7 +91,7 @@ struct LlvmModule::State {
   LLVMModuleRef module;
   std::vector<syntax::Location> sites;
   std::vector<Diagnostic> warnings;
-  std::optional<spirv::Binary> spirvBinary;
+  std::optional<legalize::Binary> writtenBinary;
   StackNeeds stacks;
   bool hasFailed = false;
 };
@@ -140,28 +140,26 @@ std::string LlvmModule::bitcode() const { return takeBuffer(LLVMWriteBitcodeToMe
 
 std::span<const Diagnostic> LlvmModule::warnings() const { return state_->warnings; }
 
-const spirv::Binary& LlvmModule::spirvBinary(Use use) {
+const legalize::Binary& LlvmModule::writtenBinary(Use use) {
   State& state = *state_;
-  if (state.spirvBinary) return *state.spirvBinary;
-  spirv::Binary binary;
+  if (state.writtenBinary) return *state.writtenBinary;
+  legalize::Binary binary;
   state.run([&] {
-    binary = spirv::compile(use == Use::preserve ? LLVMCloneModule(state.module) : state.module,
-                            state.machine.get(), state.platform->target, state.options.verifiesMachineCode);
+    binary = writeModule(use == Use::preserve ? LLVMCloneModule(state.module) : state.module,
+                         state.machine.get(), state.platform->target, state.options);
   });
   state.noteStacks(binary.stacks);
-  return state.spirvBinary.emplace(std::move(binary));
+  return state.writtenBinary.emplace(std::move(binary));
 }
 
 std::string LlvmModule::assembly(Use use) {
-  if (state_->platform->target.arch == Arch::spirv64) return spirv::disassemble(spirvBinary(use).words);
+  const Target& target = state_->platform->target;
+  if (target.arch == Arch::spirv64) return textOf(writtenBinary(use).code, target);
   return state_->emit(LLVMAssemblyFile, use);
 }
 
 std::string LlvmModule::object(Use use) {
-  if (state_->platform->target.arch == Arch::spirv64) {
-    const std::span<const uint32_t> words = spirvBinary(use).words;
-    return {reinterpret_cast<const char*>(words.data()), words.size_bytes()};
-  }
+  if (state_->platform->target.arch == Arch::spirv64) return writtenBinary(use).code;
   return state_->emit(state_->machine.objectKind(), use);
 }
 

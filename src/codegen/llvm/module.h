@@ -22,7 +22,7 @@ namespace kzig::air {
 struct Program;
 }
 
-namespace kzig::codegen::spirv {
+namespace kzig::codegen::legalize {
 struct Binary;
 }
 
@@ -60,10 +60,10 @@ class LlvmModule {
   enum class Use : uint8_t { preserve, consume };
   /// PTX, on nvptx.
   std::string assembly(Use use);
-  /// An ELF object; on nvptx, the PTX again; on SPIR-V, the module.
+  /// An ELF object; on nvptx, the PTX again; in the other GPU formats, the module.
   std::string object(Use use);
-  /// For SPIR-V: the module, with what a host must know of it. It is made once.
-  const spirv::Binary& spirvBinary(Use use);
+  /// For SPIR-V, DXIL and WGSL: the module, with what a host must know of it. It is made once.
+  const legalize::Binary& writtenBinary(Use use);
 
   /// What each kernel takes, by the first code that was made, or else by `estimateStacks`.
   const StackNeeds& stacks() const;

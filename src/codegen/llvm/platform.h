@@ -82,6 +82,8 @@ class Platform {
   virtual std::string_view syncScope(air::Scope /*scope*/) const { return {}; }
   /// Whether LLVM honours the order of this kind of atomic instruction. If not, fences go around it.
   virtual bool ordersAtomic(air::Op /*op*/) const { return true; }
+  /// Throws a `Failure` if the target has no fence for the scope.
+  virtual void checkFence(air::Scope /*scope*/) const {}
   virtual void describeAtomic(Unit& /*unit*/, const air::Inst& /*inst*/, IrValue /*access*/) const {}
 
   /// `sin` to `log10`. Null if LLVM's intrinsic of that name will do.

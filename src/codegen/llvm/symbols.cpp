@@ -108,6 +108,11 @@ void checkSharedTable(const Unit& unit, const Global& global) {
 
 }  // namespace
 
+bool isUnchosenKernel(const air::Export& entry, const KernelChoices& choices) {
+  return !choices.kernel.empty() && entry.link.name != choices.kernel && entry.function != nullptr &&
+         entry.function->type.signature().convention.kind == CallingConvention::Kind::kernel;
+}
+
 std::string Symbols::localName(std::string_view name) const {
   std::string legal(name.substr(0, kLongestLocalName));
   if (unit_.target.isGpu()) {
@@ -139,6 +144,7 @@ void Symbols::giveLinkName(IrValue symbol, const LinkName& link, syntax::Locatio
 }
 
 bool Symbols::isDroppable(const air::Export& entry) const {
+  if (isUnchosenKernel(entry, unit_.options.choices)) return true;
   const std::optional<TestBatch>& batch = unit_.options.testBatch;
   return batch && batch->dropsUnusedExports && isUsers(unit_, entry.location);
 }

@@ -13,6 +13,7 @@
 #include "codegen/ir/builder.h"
 #include "codegen/llvm/gpu/shared_tables.h"
 #include "codegen/llvm/image.h"
+#include "target/kernel_choices.h"
 
 namespace kzig::codegen {
 
@@ -95,5 +96,8 @@ class Symbols {
   std::vector<Variable> variables_;
   std::deque<PendingData> pendingData_;
 };
+
+/// Whether `--kernel` leaves it out.
+bool isUnchosenKernel(const air::Export& entry, const KernelChoices& choices);
 
 }  // namespace kzig::codegen

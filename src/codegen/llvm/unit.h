@@ -42,6 +42,8 @@ struct Unit {
   std::unordered_map<Value, IrValue, Value::Hash> tagIndexers;
   /// For `sites.cpp`: the places that `user_site` has numbered.
   std::vector<syntax::Location> sites;
+  /// For `gpu/spirv.cpp`: how many atomic accesses it has numbered.
+  uint32_t atomicCount = 0;
   /// The intrinsics that the program calls by name, each once.
   std::vector<IrValue> namedIntrinsics;
   /// The texts of the functions' assembly.

@@ -1,7 +1,5 @@
 #include "codegen/spirv/spirv.h"
 
-#include <llvm-c/Target.h>
-
 #include <set>
 
 #include "codegen/ir/inventory.h"
@@ -22,30 +20,16 @@ std::set<std::string> kernelsWithBoundVariables(LLVMModuleRef module) {
   return kernels;
 }
 
-/// Of a legal module, in which each shared array has its padding.
-void countSharedBytes(LLVMModuleRef module, Binary& binary) {
-  for (IrValue array : globalsOf(module)) {
-    if (addressSpaceOf(array) != legalize::kShared) continue;
-    const uint64_t bytes = LLVMABISizeOfType(LLVMGetModuleDataLayout(module), LLVMGlobalGetValueType(array));
-    for (IrValue user : reachersOf(array)) {
-      const auto kernel = binary.kernels.find(nameOf(user));
-      if (kernel != binary.kernels.end()) kernel->second.sharedBytes += bytes;
-    }
-  }
-}
-
 }  // namespace
 
-Binary compile(LLVMModuleRef module, LLVMTargetMachineRef machine, const Target& target, bool verifies) {
+legalize::Binary compile(LLVMModuleRef module, const Target& target, const legalize::Settings& settings) {
   const Environment environment = target.os == Os::vulkan ? Environment::vulkan : Environment::opencl;
-  legalize::Format format = environment == Environment::vulkan ? legalize::kVulkan : legalize::kOpenCl;
-  format.hasHalfArithmetic |= target.has("float16");
-
   const std::set<std::string> bound = kernelsWithBoundVariables(module);
-  Binary binary = writeModule(module, environment, format,
-                              legalizeModule(module, legalize::Settings{machine, format, verifies}));
+  legalize::Binary binary =
+      writeModule(module, environment, settings.format, legalizeModule(module, settings));
+  binary.capabilities = capabilitiesOf(binary.code);
   for (auto& [name, kernel] : binary.kernels) kernel.usesBoundVariables = bound.contains(name);
-  countSharedBytes(module, binary);
+  countSharedBytes(binary, module, 1);
   return binary;
 }
 

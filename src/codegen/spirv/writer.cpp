@@ -310,9 +310,10 @@ uint32_t declareEnvironment(Declarations& module, bool hasKernels) {
 
 }  // namespace
 
-Binary writeModule(LLVMModuleRef module, Environment environment, const Format& format, Legalized legalized) {
+legalize::Binary writeModule(LLVMModuleRef module, Environment environment, const Format& format,
+                             Legalized legalized) {
   const Merges& merges = legalized.merges;
-  Binary binary = {.globals = std::move(legalized.globals)};
+  legalize::Binary binary = {.globals = std::move(legalized.globals)};
   Declarations declarations(module, environment, format, binary.globals);
   forEachKernel(module, [&](IrValue kernel) {
     KernelWriter writer(declarations, kernel, merges);
@@ -323,7 +324,8 @@ Binary writeModule(LLVMModuleRef module, Environment environment, const Format& 
         .hasFlatGroups = hasMark(kernel, kFlatGroupMetadata),
         .hasDivergentWaves = hasMark(kernel, kDivergentWavesMetadata)};
   });
-  binary.words = declarations.out.finish(declareEnvironment(declarations, !kernelsOf(module).empty()));
+  const Words words = declarations.out.finish(declareEnvironment(declarations, !kernelsOf(module).empty()));
+  binary.code.assign(reinterpret_cast<const char*>(words.data()), words.size() * sizeof(uint32_t));
   binary.copiedTables = declarations.copiedTables;
   binary.requirements = requirementsOf(declarations);
   binary.hasLoops =

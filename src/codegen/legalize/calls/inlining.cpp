@@ -55,7 +55,7 @@ void inlineInto(std::span<const IrValue> hosts, std::span<const IrValue> callees
       if (copied > kMostInlinedInstructions) {
         throw Failure::about(
             nameOf(host),
-            fmt::format("SPIR-V needs every call inlined, which takes more than {} instructions",
+            fmt::format("this target needs every call inlined, which takes more than {} instructions",
                         kMostInlinedInstructions));
       }
       for (IrValue call : calls) inlineCall(call);

@@ -106,7 +106,7 @@ class CellAccessor {
     access.alignment = bytesOf(field.cell);
     if (access.isAtomic() && region_.space == kShared) access.scope = groupScope(ir_.context());
     if (!isArray()) return emit(ir_, access, field.address);
-    const std::string name = fmt::format("{}.p{}", calls::kElement, region_.space);
+    const std::string name = fmt::format("{}.p{}", calls::kElement, addressSpaceOf(region_.variable));
     IrValue index = cellIndex(ir_, field.address, bytesOf(field.cell));
     return emit(ir_, access, callByName(ir_, name, LLVMTypeOf(region_.variable), {region_.variable, index}));
   }

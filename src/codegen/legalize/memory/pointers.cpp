@@ -6,6 +6,7 @@
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/memory/cells.h"
 #include "codegen/legalize/memory/offsets.h"
+#include "codegen/legalize/memory/refusals.h"
 #include "codegen/legalize/memory/spin_loops.h"
 #include "codegen/legalize/passes.h"
 #include "support/bug.h"
@@ -23,12 +24,6 @@ enum class Form : uint8_t {
   /// An `i64`: see `Region::base`.
   tagged,
 };
-
-Form formOf(const Targets& targets) {
-  if (targets.regions.size() > 1) return Form::tagged;
-  if (targets.regions.empty() || targets.regions[0]->kind == Region::Kind::device) return Form::device;
-  return targets.mayDangle ? Form::tagged : Form::offset;
-}
 
 LLVMIntPredicate signedPredicate(LLVMIntPredicate predicate) {
   const bool isUnsigned = predicate >= LLVMIntUGT && predicate <= LLVMIntULE;
@@ -53,7 +48,8 @@ class PointerLowering {
     hasBlock_ = hasGlobalsBlock(ir_, kernel, format_);
     if (format_.mayReadWhileInactive) laneZero_ = laneZero();
     for (IrValue parameter : parametersOf(kernel)) {
-      if (isPointer(LLVMTypeOf(parameter))) lowered_[parameter] = ir_.inSpace(parameter, kGlobal);
+      if (isPointer(LLVMTypeOf(parameter)) && format_.hasAddresses)
+        lowered_[parameter] = ir_.inSpace(parameter, kGlobal);
     }
     for (IrValue instruction : affected) {
       LLVMPositionBuilderBefore(ir_.get(), instruction);
@@ -81,6 +77,13 @@ class PointerLowering {
   }
 
   const Targets& targetsOf(IrValue pointer) const { return plan_.targets.at(pointer); }
+
+  Form formOf(const Targets& targets) const {
+    if (targets.regions.empty()) return format_.hasAddresses ? Form::device : Form::tagged;
+    if (targets.regions.size() > 1) return Form::tagged;
+    if (targets.regions[0]->kind == Region::Kind::device) return Form::device;
+    return targets.mayDangle ? Form::tagged : Form::offset;
+  }
 
   IrType typeOf(Form form) const {
     return form == Form::device ? ir_.pointerType(kGlobal) : ir_.intType(form == Form::offset ? 32 : 64);
@@ -256,6 +259,7 @@ class PointerLowering {
   IrValue dispatch(const Access& access, IrValue instruction) {
     IrValue pointer = pointerOperandOf(instruction);
     std::vector<const Region*> regions = targetsOf(pointer).regions;
+    checkAccess(instruction, access, targetsOf(pointer), format_);
     if (access.kind == Access::Kind::store)
       std::erase_if(regions, [](const Region* region) { return !region->isWritable(); });
     if (regions.empty()) return access.kind == Access::Kind::store ? nullptr : LLVMGetUndef(access.type);
@@ -287,18 +291,18 @@ class PointerLowering {
   const MemoryPlan& plan_;
   const Format& format_;
   IrValue hasBlock_ = nullptr;
-  /// Null on OpenCL.
+  /// Null unless a driver may read while no lane is active.
   IrValue laneZero_ = nullptr;
   std::unordered_map<IrValue, IrValue> lowered_;
 };
 
 }  // namespace
 
-Globals lowerMemory(LLVMModuleRef module, const Format& format) {
-  MemoryPlan plan = planMemory(module, format);
+Globals lowerMemory(LLVMModuleRef module, const Format& format, Interfaces& interfaces) {
+  MemoryPlan plan = planMemory(module, format, interfaces);
   bool allMayHaveBlock = true;
   forEachKernel(module, [&](IrValue kernel) {
-    keepSpinLoops(kernel, plan);
+    if (format.hasFences) keepSpinLoops(kernel, plan);
     PointerLowering lowering(module, plan, format);
     lowering.lower(kernel);
     allMayHaveBlock = allMayHaveBlock && lowering.mayHaveBlock();

@@ -5,6 +5,7 @@
 
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/memory/access.h"
+#include "codegen/legalize/passes.h"
 
 namespace kzig::codegen::legalize {
 namespace {
@@ -77,7 +78,9 @@ class ConstantExpander {
 std::optional<Origin> originAt(IrValue pointer) {
   if (LLVMIsAArgument(pointer) != nullptr) return Origin{Origin::Kind::device, pointer};
   switch (LLVMGetInstructionOpcode(pointer)) {
-    case LLVMCall: return Origin{Origin::Kind::device, pointer};
+    case LLVMCall:
+      return Origin{isCallOf(pointer, calls::kBinding) ? Origin::Kind::binding : Origin::Kind::device,
+                    pointer};
     case LLVMAlloca: return Origin{Origin::Kind::object, pointer};
     case LLVMIntToPtr: return Origin{Origin::Kind::integer, pointer};
     case LLVMFreeze: {

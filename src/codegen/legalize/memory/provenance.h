@@ -16,6 +16,8 @@ struct Origin {
     object,
     /// An address that the host gave.
     device,
+    /// The start of a buffer that the host has bound.
+    binding,
     null,
     /// An integer, which may be the address of anything that escapes.
     integer,

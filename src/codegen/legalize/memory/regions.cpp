@@ -5,6 +5,7 @@
 #include <string>
 #include <unordered_set>
 
+#include "abi/bindings.h"
 #include "abi/status_block.h"
 #include "codegen/ir/constants.h"
 #include "codegen/legalize/ir.h"
@@ -17,8 +18,8 @@
 namespace kzig::codegen::legalize {
 namespace {
 
-/// No processor's addresses have these top bits, with or without sign extension.
-constexpr uint64_t kFirstTag = 0x4b00'0000;
+/// No processor's addresses have these top bits, with or without sign extension. The globals are region 1.
+constexpr uint64_t kFirstTag = abi::kGlobalsTag - 1;
 /// Offsets are signed, so that one just before the start still converts to the right integer.
 constexpr uint64_t kLargestRegion = INT32_MAX;
 
@@ -29,6 +30,11 @@ constexpr uint64_t kLargestUncopiedTable = 256;
 bool reaches(unsigned space, const Region& region) {
   const auto isReadable = [](unsigned some) { return some == kGlobal || some == kConstant; };
   return space == kGeneric || space == region.space || (isReadable(space) && isReadable(region.space));
+}
+
+/// LLVM keeps its own lists as globals too.
+bool isVariable(IrValue global) {
+  return !nameOf(global).starts_with("llvm.") && nameOf(global) != kDynamicShared;
 }
 
 bool isSizedByHost(IrValue object) {
@@ -56,10 +62,11 @@ class CellChoice {
     common_ = access.type;
   }
 
-  IrType choose(const Builder& ir, const Region& region) const {
+  IrType choose(const Builder& ir, const Region& region, const Format& format) const {
     // An array of anything else would outgrow the block, or need a layout that Vulkan does not promise.
     if (region.space == kUniform || region.space == kPushConstant) return ir.intType(32);
-    return common_ != nullptr && !isMixed_ ? common_ : ir.intType(hasWideAtomic_ ? 64 : 32);
+    IrType best = common_ != nullptr && !isMixed_ ? common_ : ir.intType(hasWideAtomic_ ? 64 : 32);
+    return bitsOf(best) == 32 || format.hasWideCells ? best : ir.intType(32);
   }
 
  private:
@@ -70,22 +77,26 @@ class CellChoice {
 
 class Planner {
  public:
-  explicit Planner(LLVMModuleRef module) : ir_(module), layout_(LLVMGetModuleDataLayout(module)) {}
+  Planner(LLVMModuleRef module, const Format& format, Interfaces& interfaces)
+      : ir_(module), layout_(LLVMGetModuleDataLayout(module)), format_(format), interfaces_(interfaces) {}
 
-  MemoryPlan plan(const Format& format) && {
+  MemoryPlan plan() && {
     const std::vector<IrValue> kernels = kernelsOf(ir_.module());
     std::vector<Provenance> provenances;
     provenances.reserve(kernels.size());
     for (IrValue kernel : kernels) provenances.push_back(traceProvenance(kernel));
 
-    keepsConstantsInBlock_ = !format.hasModuleGlobals && std::ranges::all_of(provenances, needsBlock);
+    keepsConstantsInBlock_ = format_.hasAddresses
+                                 ? !format_.hasModuleGlobals && std::ranges::all_of(provenances, needsBlock)
+                                 : isWorthBinding();
     placeLastingGlobals(provenances);
     for (size_t index = 0; index < kernels.size(); ++index) planKernel(kernels[index], provenances[index]);
     for (Region& region : plan_.regions) {
+      if (region.buffer != nullptr) declareBuffer(region);
       if (region.kind == Region::Kind::array && !region.members.empty()) declareArray(region);
     }
     describeGlobals();
-    if (!format.hasModuleGlobals) copyLargeTables();
+    if (format_.hasAddresses && !format_.hasModuleGlobals) copyLargeTables();
     return std::move(plan_);
   }
 
@@ -112,13 +123,25 @@ class Planner {
     return stated != 0 ? stated : LLVMPreferredAlignmentOfGlobal(layout_, object);
   }
 
+  /// Whether the module has a block of globals anyway, or so many constants that they should have one.
+  bool isWorthBinding() const {
+    uint64_t constantBytes = 0;
+    for (IrValue global : globalsOf(ir_.module())) {
+      if (addressSpaceOf(global) == kShared || !isVariable(global)) continue;
+      if (LLVMIsGlobalConstant(global) == 0) return true;
+      if (LLVMGetFirstUse(global) != nullptr) constantBytes += sizeOf(global);
+    }
+    return constantBytes > kLargestUncopiedTable;
+  }
+
   Home place(IrValue object, Region& region) {
     const uint64_t offset = roundUp(region.size, alignmentOf(object));
     const bool isGlobal = LLVMIsAGlobalVariable(object) != nullptr;
     if (!isSizedByHost(object)) region.size = offset + std::max<uint64_t>(sizeOf(object), 1);
     if (region.size > kLargestRegion) {
-      throw Failure::about(nameOf(isGlobal ? object : functionOf(object)),
-                           "variables of one kind cannot take 2 GiB or more in SPIR-V");
+      throw Failure::about(
+          nameOf(isGlobal ? object : functionOf(object)),
+          fmt::format("variables of one kind cannot take 2 GiB or more in {}", format_.name));
     }
     region.members.push_back({object, offset});
     return {&region, offset};
@@ -149,11 +172,10 @@ class Planner {
   Region* lastingRegionOf(IrValue global, bool escapes) {
     const unsigned space = addressSpaceOf(global);
     if (isBound(space)) return &addRegion(Region::Kind::array, space);
-    // LLVM keeps its own lists as globals.
-    if (nameOf(global).starts_with("llvm.") || nameOf(global) == kDynamicShared) return nullptr;
+    if (!isVariable(global)) return nullptr;
     if (LLVMIsDeclaration(global) != 0) {
-      throw Failure::about(nameOf(global),
-                           fmt::format("'{}' is not defined, and SPIR-V has no linker", nameOf(global)));
+      throw Failure::about(nameOf(global), fmt::format("'{}' is not defined, and {} has no linker",
+                                                       nameOf(global), format_.name));
     }
     if (space == kShared) return nullptr;
     if (LLVMIsGlobalConstant(global) == 0) return &globals_;
@@ -163,9 +185,9 @@ class Planner {
 
   Home homeOf(const Origin& origin, std::map<unsigned, Region*>& pools) {
     if (const auto found = lasting_.find(origin.value); found != lasting_.end()) return found->second;
-    const bool isVariable = LLVMIsAAllocaInst(origin.value) != nullptr;
+    const bool isLocal = LLVMIsAAllocaInst(origin.value) != nullptr;
     const unsigned space =
-        isVariable || addressSpaceOf(origin.value) == kShared ? addressSpaceOf(origin.value) : kConstant;
+        isLocal || addressSpaceOf(origin.value) == kShared ? addressSpaceOf(origin.value) : kConstant;
     const bool isPooled = (origin.escapes || origin.mixes) && !isSizedByHost(origin.value);
     if (isPooled && !pools.contains(space)) pools[space] = &addRegion(Region::Kind::array, space);
     if (space == kConstant && !isPooled) {
@@ -185,18 +207,47 @@ class Planner {
     std::vector<const Region*> escaped;
   };
 
-  Homes placeObjects(const Provenance& provenance) {
-    Homes homes = {.escaped = {&device_}};
+  /// By binding, from 1. The last stands for the block of globals, if there is one.
+  std::vector<Region*> addBufferRegions(Interface& interface) {
+    const auto parameters = static_cast<uint32_t>(interface.buffers.size());
+    if (!globals_.members.empty()) interface.buffers.push_back({.binding = parameters + 1});
+    std::vector<Region*> regions = {nullptr};
+    for (Buffer& buffer : interface.buffers) {
+      Region& region = addRegion(Region::Kind::array, kGlobal);
+      const bool isParameter = buffer.binding <= parameters;
+      region.base = isParameter ? abi::boundPointer(buffer.binding, 0) : globals_.base;
+      // The host may have written the address of any buffer into memory.
+      region.escapes = isParameter || globals_.escapes;
+      region.buffer = &buffer;
+      regions.push_back(&region);
+    }
+    return regions;
+  }
+
+  Homes placeObjects(IrValue kernel, const Provenance& provenance) {
+    Homes homes;
     const auto noteEscape = [&](const Region* region) {
       if (region->escapes && std::ranges::count(homes.escaped, region) == 0) homes.escaped.push_back(region);
     };
-    noteEscape(&globals_);
+    std::vector<Region*> buffers;
+    if (format_.hasAddresses) {
+      homes.escaped.push_back(&device_);
+      noteEscape(&globals_);
+    } else {
+      buffers = addBufferRegions(interfaces_.at(kernel));
+      std::ranges::for_each(std::span(buffers).subspan(1), noteEscape);
+    }
     noteEscape(&escapedConstants_);
     std::map<unsigned, Region*> pools;
     for (const Origin& origin : provenance.origins) {
-      const bool isObject = origin.kind == Origin::Kind::object;
-      homes.ofOrigin.push_back(isObject ? homeOf(origin, pools) : Home{});
-      if (isObject) noteEscape(homes.ofOrigin.back().region);
+      Home home = origin.kind == Origin::Kind::object ? homeOf(origin, pools) : Home{};
+      if (home.region == &globals_ && !format_.hasAddresses) home.region = buffers.back();
+      if (origin.kind == Origin::Kind::binding) {
+        home.region = buffers.at(constantOperand(origin.value, 0));
+        home.region->escapes = home.region->escapes || origin.escapes;
+      }
+      if (home.region != nullptr) noteEscape(home.region);
+      homes.ofOrigin.push_back(home);
     }
     return homes;
   }
@@ -208,8 +259,8 @@ class Planner {
     };
     for (const uint32_t number : provenance.originsOf.at(pointer)) {
       const Origin& origin = provenance.origins[number];
-      if (origin.kind == Origin::Kind::object) add(homes.ofOrigin[number].region);
-      if (origin.kind == Origin::Kind::device) add(&device_);
+      if (const Region* home = homes.ofOrigin[number].region) add(home);
+      if (origin.kind == Origin::Kind::device && format_.hasAddresses) add(&device_);
       if (origin.kind == Origin::Kind::null || origin.kind == Origin::Kind::integer) targets.mayDangle = true;
       if (origin.kind != Origin::Kind::integer) continue;
       for (const Region* region : homes.escaped) {
@@ -222,7 +273,7 @@ class Planner {
   }
 
   void planKernel(IrValue kernel, const Provenance& provenance) {
-    const Homes homes = placeObjects(provenance);
+    const Homes homes = placeObjects(kernel, provenance);
     for (const auto& [pointer, numbers] : provenance.originsOf) {
       plan_.targets[pointer] = targetsOf(pointer, provenance, homes);
       if (numbers.size() != 1) continue;
@@ -253,8 +304,16 @@ class Planner {
     return content;
   }
 
+  void declareBuffer(Region& region) {
+    if (!cells_.contains(&region)) return;
+    region.cell = cells_[&region].choose(ir_, region, format_);
+    region.variable =
+        LLVMAddGlobalInAddressSpace(ir_.module(), LLVMArrayType2(region.cell, 0), "buffer", kStorageBuffer);
+    region.buffer->array = region.variable;
+  }
+
   void declareArray(Region& region) {
-    region.cell = cells_[&region].choose(ir_, region);
+    region.cell = cells_[&region].choose(ir_, region, format_);
     const uint64_t size = roundUp(region.size, bytesOf(region.cell));
     IrType type = LLVMArrayType2(region.cell, size / bytesOf(region.cell));
     IrValue first = region.members.front().object;
@@ -276,9 +335,14 @@ class Planner {
 
   void describeGlobals() {
     Globals& described = plan_.globals;
+    const auto isConstant = [](const Region::Member& member) {
+      return LLVMIsGlobalConstant(member.object) != 0;
+    };
+    // A host binds the block only if it has a variable.
+    const bool listsConstants = !format_.hasAddresses && std::ranges::all_of(globals_.members, isConstant);
     for (const auto& [global, offset] : globals_.members) {
       described.alignment = std::max(described.alignment, alignmentOf(global));
-      if (LLVMIsGlobalConstant(global) != 0) continue;
+      if (LLVMIsGlobalConstant(global) != 0 && !listsConstants) continue;
       described.variables.push_back({std::string(nameOf(global)), offset, sizeOf(global)});
       for (IrValue user : usersOf(global)) {
         if (LLVMIsAGlobalAlias(user) != nullptr)
@@ -301,6 +365,8 @@ class Planner {
 
   Builder ir_;
   LLVMTargetDataRef layout_;
+  const Format& format_;
+  Interfaces& interfaces_;
   MemoryPlan plan_;
   /// Vulkan has no constant memory: a table in the module is a variable that each item fills anew.
   bool keepsConstantsInBlock_ = false;
@@ -317,8 +383,13 @@ class Planner {
 
 bool Region::isWritable() const { return isContended() || space == kPrivate; }
 
-bool Region::isContended() const { return space == kGlobal || space == kShared || space == kStorageBuffer; }
+bool Region::isContended() const {
+  if (buffer != nullptr) return !buffer->isReadOnly;
+  return space == kGlobal || space == kShared || space == kStorageBuffer;
+}
 
-MemoryPlan planMemory(LLVMModuleRef module, const Format& format) { return Planner(module).plan(format); }
+MemoryPlan planMemory(LLVMModuleRef module, const Format& format, Interfaces& interfaces) {
+  return Planner(module, format, interfaces).plan();
+}
 
 }  // namespace kzig::codegen::legalize

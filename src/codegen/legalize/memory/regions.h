@@ -4,6 +4,9 @@
 ///
 /// A variable gets an array to itself unless a pointer may point to it or to another, or becomes an integer.
 /// Such variables share an array with the others of their kind, so that no pointer has many regions to try.
+///
+/// A format without addresses has no device memory. There each buffer of each kernel is an array in
+/// `kGlobal`, and so is the block of globals as that kernel binds it.
 
 #include <cstdint>
 #include <deque>
@@ -11,6 +14,7 @@
 #include <vector>
 
 #include "codegen/ir/builder.h"
+#include "codegen/legalize/bound.h"
 #include "codegen/legalize/legal.h"
 
 namespace kzig::codegen::legalize {
@@ -41,6 +45,8 @@ struct Region {
   /// Of an array: the type of its elements, and the global or `alloca`.
   IrType cell = nullptr;
   IrValue variable = nullptr;
+  /// Of an array that the host binds.
+  Buffer* buffer = nullptr;
   /// Of a large constant array on Vulkan: the region and the offset of its copy in the block of globals.
   const Region* copy = nullptr;
   uint64_t copyOffset = 0;
@@ -66,7 +72,8 @@ struct MemoryPlan {
   Globals globals;
 };
 
-/// Lays out all variables, and adds the arrays to the module. The variables themselves stay.
-MemoryPlan planMemory(LLVMModuleRef module, const Format& format);
+/// Lays out all variables, and adds the arrays to the module. The variables themselves stay. The plan points
+/// into `interfaces`, which gain the block of globals and the arrays.
+MemoryPlan planMemory(LLVMModuleRef module, const Format& format, Interfaces& interfaces);
 
 }  // namespace kzig::codegen::legalize

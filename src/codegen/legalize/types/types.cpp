@@ -62,7 +62,7 @@ IrValue joinBits(Builder& ir, std::span<const IrValue> pieces) {
 
 void refuse(const Builder& ir, const std::string& what) {
   throw Failure::about(nameOf(LLVMGetBasicBlockParent(ir.currentBlock())),
-                       fmt::format("{} is not supported on SPIR-V", what));
+                       fmt::format("{} is not supported on this target", what));
 }
 
 }  // namespace kzig::codegen::legalize

@@ -15,18 +15,19 @@ namespace {
 
 using air::Inst;
 
-std::optional<std::array<uint32_t, 3>> fixedSizeOf(const CallingConvention& convention) {
-  const bool isFixed = convention.kind == CallingConvention::Kind::kernel && convention.groupSize[0] != 0;
-  return isFixed ? std::optional(convention.groupSize) : std::nullopt;
+std::optional<std::array<uint32_t, 3>> fixedSizeOf(const Unit& unit, const CallingConvention& convention) {
+  if (convention.kind != CallingConvention::Kind::kernel) return std::nullopt;
+  return convention.groupSize[0] != 0 ? convention.groupSize : unit.options.choices.groupSize;
 }
 
 /// That of the kernel being lowered; in any other function, the one that all exports have, if there is one.
 std::optional<std::array<uint32_t, 3>> fixedSizeOf(const Frame& frame) {
-  if (frame.convention().kind == CallingConvention::Kind::kernel) return fixedSizeOf(frame.convention());
+  if (frame.convention().kind == CallingConvention::Kind::kernel)
+    return fixedSizeOf(frame.unit, frame.convention());
   std::optional<std::array<uint32_t, 3>> common;
   for (const air::Export& entry : frame.unit.program.exports) {
-    if (entry.function == nullptr) continue;
-    const auto size = fixedSizeOf(entry.function->type.signature().convention);
+    if (entry.function == nullptr || isUnchosenKernel(entry, frame.unit.options.choices)) continue;
+    const auto size = fixedSizeOf(frame.unit, entry.function->type.signature().convention);
     if (!size || (common && size != common)) return std::nullopt;
     common = size;
   }
@@ -70,7 +71,7 @@ FunctionAbi GpuPlatform::externalAbi(Unit& unit, const Signature& signature,
   if (convention.kind == CallingConvention::Kind::other) {
     throw Failure(fmt::format("calling convention '{}' is not supported", convention.tag));
   }
-  if (signature.isVariadic) throw Failure(fmt::format("{} has no variadic functions", target.arch));
+  if (signature.isVariadic) throw Failure(fmt::format("{} has no variadic functions", target.archName()));
   if (convention.kind == CallingConvention::Kind::c) return deviceAbi(unit, signature.result, arguments);
 
   invariant(!signature.result.hasRuntimeBits(), "a kernel returns a value");
@@ -93,10 +94,10 @@ void GpuPlatform::describeFunction(Unit& unit, const Function& function, IrValue
   const CallingConvention& convention = function.type.signature().convention;
   if (convention.kind != CallingConvention::Kind::kernel) return;
 
-  const std::optional<GroupSize> size = fixedSizeOf(convention);
+  const std::optional<GroupSize> size = fixedSizeOf(unit, convention);
   if (size && BigInt((*size)[0]) * (*size)[1] * (*size)[2] > BigInt(kMostGroupItems)) {
     failAt(function.location,
-           fmt::format("a group has at most {} items on {}", kMostGroupItems, target.arch));
+           fmt::format("a group has at most {} items on {}", kMostGroupItems, target.archName()));
   }
   describeKernel(unit, symbol, size);
 }
@@ -138,8 +139,8 @@ IrValue GpuPlatform::approximate(Frame& frame, const Inst& inst, IrValue value) 
 
 IrValue GpuPlatform::transcendental(Frame& frame, const Inst& inst) const {
   if (!inst.isFastMath || inst.type.scalar().bits() != 32) {
-    throw Failure(
-        fmt::format("{} has no accurate instruction for this function of '{}'", target.arch, inst.type));
+    throw Failure(fmt::format("{} has no accurate instruction for this function of '{}'", target.archName(),
+                              inst.type));
   }
   return frame.ir.mapLanes(scalarOf(frame, inst.operands[0]),
                            [&](IrValue lane) { return approximate(frame, inst, lane); });
@@ -237,7 +238,8 @@ Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
     case air::MachineOp::va_start:
     case air::MachineOp::va_arg:
     case air::MachineOp::va_copy:
-    case air::MachineOp::va_end: throw Failure(fmt::format("{} has no variadic functions", target.arch));
+    case air::MachineOp::va_end:
+      throw Failure(fmt::format("{} has no variadic functions", target.archName()));
   }
   bug("the instruction is for another kind of machine");
 }

@@ -1,5 +1,7 @@
 #include "codegen/llvm/gpu/spirv.h"
 
+#include <utility>
+#include "codegen/legalize/buffers.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/legal.h"
 #include "codegen/llvm/gpu/platform.h"
@@ -13,6 +15,7 @@ namespace {
 
 using air::Inst;
 using air::LaneChoice;
+using legalize::formatOf;
 
 constexpr PlatformTraits kTraits = {
     .stackSpace = legalize::kPrivate,
@@ -32,17 +35,36 @@ IrValue callWithAttribute(const Builder& ir, IrValue call, std::string_view attr
   return call;
 }
 
-void checkParameter(Type type) {
+void checkParameter(Type type, const Target& target) {
   const Type payload = type.isOptional() ? type.child() : type;
   if (!payload.isPointer()) return;
   const AddressSpace space = payload.pointer().space;
   if (space != AddressSpace::generic && space != AddressSpace::global && space != AddressSpace::constant &&
       space != AddressSpace::physical_storage_buffer) {
-    throw Failure(fmt::format("a kernel's parameter cannot point into address space '{}' on SPIR-V", space));
+    throw Failure(fmt::format("a kernel's parameter cannot point into address space '{}' on {}", space,
+                              formatOf(target).name));
   }
 }
 
-/// Vulkan and OpenCL get the same IR. The size of a wave is known only when the kernel runs.
+/// Marks the parameters that the host binds. Each is the first piece of a pointer or slice.
+void describeBuffers(Unit& unit, const Function& kernel, IrValue symbol) {
+  const FunctionAbi abi = abiOf(unit, kernel.type.signature());
+  unsigned position = 0;
+  for (size_t index = 0; index < abi.parameters.size(); ++index) {
+    const Passing& passing = abi.parameters[index];
+    const unsigned first = std::exchange(position, position + passing.pieces.size());
+    const Type type = passing.type;
+    const Type pointer = type.isOptional() && !type.optionalHasFlag() ? type.child() : type;
+    if (passing.pieces.empty() || !pointer.isPointer()) continue;
+    legalize::markAsBuffer(unit.ir, symbol, first,
+                           {.name = std::string(kernel.parameterNames[index].text()),
+                            .isConst = pointer.pointer().isConst,
+                            .mayBeNull = type.isOptional() || pointer.pointer().allowsZero});
+  }
+}
+
+/// Vulkan, OpenCL, Direct3D and WebGPU get nearly the same IR. The size of a wave is known only when the
+/// kernel runs.
 class SpirvPlatform final : public GpuPlatform {
  public:
   explicit SpirvPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
@@ -75,24 +97,25 @@ class SpirvPlatform final : public GpuPlatform {
           "graphics stages such as '{}' are not supported; kzig compiles compute kernels", convention.tag));
     }
     if (convention.kind == CallingConvention::Kind::kernel) {
-      for (const Type type : arguments) checkParameter(type);
+      for (const Type type : arguments) checkParameter(type, target);
     }
     return GpuPlatform::externalAbi(unit, signature, arguments);
   }
 
   void describeFunction(Unit& unit, const Function& function, IrValue symbol) const override {
     if (function.isExtern()) {
-      failAt(function.location,
-             fmt::format("extern function '{}' has no body, and a SPIR-V module is not linked",
-                         function.external.name));
+      failAt(function.location, fmt::format("extern function '{}' has no body, and a {} module is not linked",
+                                            function.external.name, formatOf(target).name));
     }
     GpuPlatform::describeFunction(unit, function, symbol);
+    if (target.hasBindings() && isKernel(symbol)) describeBuffers(unit, function, symbol);
   }
 
   void describeExport(Unit& /*unit*/, IrValue /*symbol*/) const override {}
 
   void finishModule(Unit& unit) const override {
-    if (!unit.program.assembly.empty()) throw Failure("global assembly is not supported on SPIR-V");
+    if (!unit.program.assembly.empty())
+      throw Failure(fmt::format("global assembly is not supported on {}", formatOf(target).name));
     GpuPlatform::finishModule(unit);
     prepareRecursion(unit);
     if (target.os == Os::vulkan) checkPushConstants(unit);
@@ -102,6 +125,19 @@ class SpirvPlatform final : public GpuPlatform {
   std::string_view syncScope(air::Scope scope) const override {
     if (scope == air::Scope::system) return {};
     return scope == air::Scope::device ? "device" : "workgroup";
+  }
+
+  void checkFence(air::Scope scope) const override {
+    if (target.os == Os::webgpu && syncScope(scope) != "workgroup")
+      throw Failure("WGSL has no fence between groups; only the end of a launch orders their memory");
+  }
+
+  /// Only legalisation knows which memory an access reaches, and so whether the format has it.
+  void describeAtomic(Unit& unit, const Inst& inst, IrValue access) const override {
+    if (!target.hasBindings()) return;
+    const uint32_t number = unit.atomicCount++;
+    unit.blame.claim(legalize::blameNameOf(number), inst.origin);
+    unit.ir.setMetadata(access, legalize::kBlameMetadata, unit.ir.metadataOf({unit.ir.i32(number)}));
   }
 
   Lowered assembly(Frame& frame, const Inst& inst) const override { return lowerSpirvAssembly(frame, inst); }
@@ -119,6 +155,8 @@ class SpirvPlatform final : public GpuPlatform {
 
  private:
   IrValue readItemId(Builder& ir, uint32_t dimension) const override {
+    if (target.os == Os::direct3d)
+      return ir.intrinsic(legalize::calls::kDirect3dItemId, {}, {ir.i32(dimension)});
     return readPosition(ir, legalize::calls::kItemId, dimension);
   }
 
@@ -127,7 +165,10 @@ class SpirvPlatform final : public GpuPlatform {
   }
 
   IrValue readGroupId(Builder& ir, uint32_t dimension) const override {
-    return withRange(ir, readPosition(ir, legalize::calls::kGroupId, dimension), 0, UINT32_MAX);
+    IrValue id = target.os == Os::direct3d
+                     ? ir.intrinsic(legalize::calls::kDirect3dGroupId, {}, {ir.i32(dimension)})
+                     : readPosition(ir, legalize::calls::kGroupId, dimension);
+    return withRange(ir, id, 0, UINT32_MAX);
   }
 
   IrValue readGroupCount(Frame& frame, uint32_t dimension) const override {

@@ -72,8 +72,8 @@ void bindExtern(Unit& unit, const Global& global, IrValue symbol) {
     LLVMSetLinkage(symbol, LLVMInternalLinkage);
   } else if (space != AddressSpace::push_constant) {
     failAt(global.location,
-           fmt::format("extern variable '{}' has no definition, and a SPIR-V module is not linked",
-                       global.external.name));
+           fmt::format("extern variable '{}' has no definition, and a {} module is not linked",
+                       global.external.name, legalize::formatOf(unit.target).name));
   }
 }
 

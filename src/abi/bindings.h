@@ -7,6 +7,7 @@
 /// parameter's buffer is its binding's number, and that of null is 0.
 
 #include <cstdint>
+#include <string_view>
 #include <vector>
 
 #include "abi/image.h"
@@ -17,6 +18,10 @@ namespace kzig::abi {
 /// The tag of the block of globals, whose binding's number differs between kernels. The host may bind more
 /// than the block there, and keeps the log in the rest.
 inline constexpr uint32_t kGlobalsTag = 0x4b00'0001;
+
+/// A `u32` in the block of globals of a WGSL module. A kernel sets it to 1, and stops the item, if an atomic
+/// operation that WGSL lacks meets memory that is not the item's own.
+inline constexpr std::string_view kAtomicErrorSymbol = "kzig_atomic_error";
 
 /// Offsets are signed.
 inline constexpr uint64_t kLargestBinding = INT32_MAX;

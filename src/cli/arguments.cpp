@@ -2,9 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <charconv>
 
-#include <algorithm>
 #include "support/bug.h"
 #include "support/failure.h"
 #include "support/spelling.h"

@@ -1,9 +1,10 @@
 #include "compiler/kernel_info.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 #include <unordered_set>
 
-#include <fmt/format.h>
 #include "abi/status_block.h"
 #include "codegen/ir/inventory.h"
 #include "codegen/legalize/binary.h"

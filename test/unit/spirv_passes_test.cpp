@@ -13,6 +13,7 @@
 #include "codegen/legalize/flow/nesting.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/verify.h"
+#include "codegen/spirv/spirv.h"
 #include "codegen/spirv/writer.h"
 #include "runtime/drivers/spirv_adaptation.h"
 #include "support/format.h"

@@ -28,7 +28,10 @@ Legalized legalizeModule(LLVMModuleRef module, const Settings& settings) {
 Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings, Interfaces interfaces) {
   LLVMTargetMachineRef machine = settings.machine;
   const Format& format = settings.format;
-  forEachKernel(module, [&](IrValue kernel) { lowerTraps(kernel, machine, format); });
+  forEachKernel(module, [&](IrValue kernel) {
+    guardAtomics(kernel, format);
+    lowerTraps(kernel, machine, format);
+  });
   runPasses(module, machine, "function(unreachableblockelim)");
   Legalized result = {.interfaces = std::move(interfaces)};
   result.globals = lowerMemory(module, format, result.interfaces);

@@ -24,6 +24,9 @@ inline constexpr std::string_view kPiece = "kzig.spirv.piece";
 inline constexpr std::string_view kGlobalsAddress = "kzig.spirv.globals_address";
 /// `ptr addrspace(1) (i32 binding)`, until `lowerMemory`. Where a buffer of the kernel's `Interface` starts.
 inline constexpr std::string_view kBinding = "kzig.spirv.binding";
+/// `i1 (ptr, i1 countsGroup)`, until `lowerMemory`. Whether other groups, or if so asked other items of this
+/// one, may write where the pointer points.
+inline constexpr std::string_view kIsContended = "kzig.spirv.is_contended";
 /// `ptr (ptr array, i32 index)`. Only accesses of the element's own type use it, and they are in its block.
 inline constexpr std::string_view kElement = "kzig.spirv.element";
 /// `i32 (ptr array)`. The elements of a storage buffer.
@@ -60,6 +63,10 @@ IrValue hasGlobalsBlock(Builder& ir, IrValue kernel, const Format& format);
 
 /// Before this the calls of `legal.h` speak of kzig's waves, and after it of the device's subgroups.
 void lowerWaves(IrValue kernel, const Format& format);
+
+/// An atomic access that the format lacks is still right on the item's own memory. Where only the running
+/// kernel can tell, this has it check, and report in `abi::kAtomicErrorSymbol`.
+void guardAtomics(IrValue kernel, const Format& format);
 
 /// Turns each `trap` into a return. In a kernel with barriers, the whole group returns at the next one.
 void lowerTraps(IrValue kernel, LLVMTargetMachineRef machine, const Format& format);

@@ -203,14 +203,6 @@ class WaveLowering {
     return ir_.binary(LLVMOr, low, ir_.binary(LLVMShl, high, kWordLanes));
   }
 
-  IrValue errorVariable() {
-    const std::string name(abi::kWaveErrorSymbol);
-    if (IrValue known = LLVMGetNamedGlobal(ir_.module(), name.c_str())) return known;
-    IrValue variable = LLVMAddGlobalInAddressSpace(ir_.module(), word_, name.c_str(), kGlobal);
-    LLVMSetInitializer(variable, ir_.i32(0));
-    return variable;
-  }
-
   void report(IrValue hasHappened, abi::WaveError error) {
     IrBlock rest = LLVMGetEntryBasicBlock(kernel_);
     IrValue terminator = LLVMGetBasicBlockTerminator(rest);
@@ -221,14 +213,7 @@ class WaveLowering {
     IrBlock record = LLVMInsertBasicBlockInContext(ir_.context(), rest, "wave_error");
     ir_.branch(ir_.binary(LLVMAnd, hasHappened, isHeard), record, rest);
     LLVMPositionBuilderAtEnd(ir_.get(), record);
-    emit(ir_,
-         {.kind = Access::Kind::store,
-          .type = word_,
-          .alignment = 4,
-          .value = ir_.i32(static_cast<uint32_t>(error)),
-          .order = LLVMAtomicOrderingMonotonic,
-          .scope = deviceScope(ir_.context())},
-         errorVariable());
+    reportToHost(ir_, abi::kWaveErrorSymbol, static_cast<uint32_t>(error));
     ir_.jump(rest);
   }
 

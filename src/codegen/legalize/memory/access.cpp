@@ -1,8 +1,10 @@
 #include "codegen/legalize/memory/access.h"
 
+#include <string>
 #include <string_view>
 
 #include "codegen/legalize/ir.h"
+#include "codegen/legalize/legal.h"
 
 namespace kzig::codegen::legalize {
 namespace {
@@ -90,5 +92,21 @@ void replaceAccess(Builder& ir, IrValue instruction, IrValue old) {
 unsigned groupScope(LLVMContextRef context) { return scopeNamed(context, "workgroup"); }
 
 unsigned deviceScope(LLVMContextRef context) { return scopeNamed(context, "device"); }
+
+void reportToHost(Builder& ir, std::string_view symbol, uint32_t number) {
+  const std::string name(symbol);
+  IrValue variable = LLVMGetNamedGlobal(ir.module(), name.c_str());
+  if (variable == nullptr) {
+    variable = LLVMAddGlobalInAddressSpace(ir.module(), ir.intType(32), name.c_str(), kGlobal);
+    LLVMSetInitializer(variable, ir.i32(0));
+  }
+  const Access store = {.kind = Access::Kind::store,
+                        .type = ir.intType(32),
+                        .alignment = 4,
+                        .value = ir.i32(number),
+                        .order = LLVMAtomicOrderingMonotonic,
+                        .scope = deviceScope(ir.context())};
+  emit(ir, store, variable);
+}
 
 }  // namespace kzig::codegen::legalize

@@ -2,6 +2,7 @@
 
 #include <cstdint>
 #include <optional>
+#include <string_view>
 
 #include "codegen/ir/builder.h"
 
@@ -39,5 +40,8 @@ void replaceAccess(Builder& ir, IrValue instruction, IrValue old);
 /// LLVM's ids of the two scopes that SPIR-V is given.
 unsigned groupScope(LLVMContextRef context);
 unsigned deviceScope(LLVMContextRef context);
+
+/// Stores a number in a `u32` of the block of globals, which is defined if need be.
+void reportToHost(Builder& ir, std::string_view symbol, uint32_t number);
 
 }  // namespace kzig::codegen::legalize

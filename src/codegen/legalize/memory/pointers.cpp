@@ -71,7 +71,9 @@ class PointerLowering {
 
  private:
   static bool readsPointer(IrValue instruction) {
-    if (accessOf(instruction) || isCallOf(instruction, calls::kBufferBytes)) return true;
+    if (accessOf(instruction) || isCallOf(instruction, calls::kBufferBytes) ||
+        isCallOf(instruction, calls::kIsContended))
+      return true;
     const bool mayRead = LLVMIsAICmpInst(instruction) != nullptr || LLVMIsACastInst(instruction) != nullptr;
     return mayRead && isPointer(LLVMTypeOf(LLVMGetOperand(instruction, 0)));
   }
@@ -167,6 +169,8 @@ class PointerLowering {
       return replaceAccess(ir_, user, dispatch(*access, user));
     IrValue pointer = LLVMGetOperand(user, 0);
     if (LLVMIsAICmpInst(user) != nullptr) return replaceAndErase(user, compare(user));
+    if (isCallOf(user, calls::kIsContended))
+      return replaceAndErase(user, pointsToContended(pointer, constantOperand(user, 1) != 0));
     if (LLVMIsACallInst(user) != nullptr) return replaceAndErase(user, bytesLeft(pointer));
     replaceAndErase(user, ir_.resize(asInteger(pointer), LLVMTypeOf(user)));
   }
@@ -199,6 +203,15 @@ class PointerLowering {
   IrValue pointsInto(IrValue pointer, const Region& region) {
     IrValue tag = ir_.resize(ir_.binary(LLVMLShr, asInteger(pointer), 32), ir_.intType(32));
     return ir_.compare(LLVMIntEQ, tag, region.base >> 32U);
+  }
+
+  IrValue pointsToContended(IrValue pointer, bool countsGroup) {
+    IrValue answer = ir_.i1(false);
+    for (const Region* region : targetsOf(pointer).regions) {
+      if (isContended(*region, countsGroup))
+        answer = ir_.binary(LLVMOr, pointsInto(pointer, *region), answer);
+    }
+    return answer;
   }
 
   IrValue accessRegion(const Access& access, IrValue pointer, const Region& region, IrValue before) {
@@ -258,10 +271,8 @@ class PointerLowering {
   /// Tests the tag for each region but the first, which is the device's if the pointer can point there.
   IrValue dispatch(const Access& access, IrValue instruction) {
     IrValue pointer = pointerOperandOf(instruction);
-    std::vector<const Region*> regions = targetsOf(pointer).regions;
-    checkAccess(instruction, access, targetsOf(pointer), format_);
-    if (access.kind == Access::Kind::store)
-      std::erase_if(regions, [](const Region* region) { return !region->isWritable(); });
+    const std::vector<const Region*> regions =
+        accessibleRegions(instruction, access, targetsOf(pointer), format_);
     if (regions.empty()) return access.kind == Access::Kind::store ? nullptr : LLVMGetUndef(access.type);
     if (regions.size() == 1) return accessRegion(access, pointer, *regions[0], instruction);
 

@@ -1,6 +1,7 @@
 #include "codegen/llvm/gpu/spirv.h"
 
 #include <utility>
+
 #include "codegen/legalize/buffers.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/legal.h"

@@ -30,9 +30,9 @@ endfunction()
 # kzig_add_kernels(NAME SOURCE file.zig TARGET arch-os [CPU chip] [OPTIMIZE mode]
 #                  [MODULES name=file.zig...] [OPTIONS flag...])
 #
-# Compiles the kernels of one root file to NAME.ptx, NAME.hsaco or NAME.spv in the current binary folder, and
-# sets NAME_FILE to that path. NAME.h and NAME.json describe them. A program that links the target NAME is built
-# after them, and can include the header. The root file and each module can import every module.
+# Compiles the kernels of one root file to NAME.ptx, .hsaco, .spv, .dxil or .wgsl in the current binary folder,
+# and sets NAME_FILE to that path. NAME.h and NAME.json describe them. A program that links the target NAME is
+# built after them, and can include the header. The root file and each module can import every module.
 function(kzig_add_kernels name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "SOURCE;TARGET;CPU;OPTIMIZE" "MODULES;OPTIONS")
   if(DEFINED arg_UNPARSED_ARGUMENTS)
@@ -52,6 +52,9 @@ function(kzig_add_kernels name)
   elseif(arg_TARGET MATCHES "^spirv64-")
     set(command build-obj)
     set(code ${stem}.spv)
+  elseif(arg_TARGET MATCHES "^(dxil|wgsl)-")
+    set(command build-obj)
+    set(code ${stem}.${CMAKE_MATCH_1})
   else()
     message(FATAL_ERROR "kzig_add_kernels(${name}): expected TARGET and a GPU target, found '${arg_TARGET}'")
   endif()

@@ -2,6 +2,10 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
+#include <utility>
+
+#include "abi/json.h"
 #include "support/failure.h"
 #include "support/split_join.h"
 
@@ -52,6 +56,28 @@ std::string spirvExcerpt(std::string_view assembly) {
   });
 }
 
+/// The entry point.
+std::string dxilExcerpt(std::string_view assembly) {
+  bool isInFunction = false;
+  return filterLines(assembly, [&](std::string_view line) {
+    isInFunction |= line.starts_with("define ");
+    return std::exchange(isInFunction, isInFunction && line != "}");
+  });
+}
+
+std::string wgslExcerpt(std::string_view text) {
+  return filterLines(text, [](std::string_view line) { return !line.starts_with("//"); });
+}
+
+/// Flags that fix what a launch of the example's first kernel would choose.
+std::vector<std::string> launchChoices(const abi::ModuleInfo& info) {
+  const abi::KernelInfo& kernel = info.kernels.at(0);
+  std::vector<std::string> flags = {"--kernel", kernel.name};
+  if (!kernel.groupSize) flags.insert(flags.end(), {"--group-size", "64"});
+  if (kernel.usesDynamicShared) flags.insert(flags.end(), {"--shared", "256"});
+  return flags;
+}
+
 Block listing(std::string title, std::string_view text) {
   std::vector<std::string_view> lines = linesOf(text);
   const size_t total = lines.size();
@@ -63,11 +89,13 @@ Block listing(std::string title, std::string_view text) {
 
 }  // namespace
 
-const std::array<GpuTarget, 4> kGpuTargets = {{
+const std::array<GpuTarget, 6> kGpuTargets = {{
     {"nvptx64-cuda", "sm_90", "PTX", ptxExcerpt},
     {"amdgcn-amdhsa", "gfx1100", "AMD assembly", amdgcnExcerpt},
     {"spirv64-vulkan", "", "SPIR-V", spirvExcerpt},
     {"spirv64-opencl", "", "SPIR-V", spirvExcerpt},
+    {"dxil-direct3d", "", "DXIL", dxilExcerpt, true},
+    {"wgsl-webgpu", "", "WGSL", wgslExcerpt, true},
 }};
 
 std::vector<std::string> GpuTarget::flags() const {
@@ -82,11 +110,15 @@ std::vector<Block> listStages(const Workshop& workshop, const std::string& folde
     if (outcome.status.succeeded()) return std::move(outcome.output);
     throw Failure(fmt::format("{}: the example does not compile:\n{}", origin, outcome.output));
   };
+  std::vector<std::string> choices;
   const auto compile = [&](const GpuTarget& target, const char* outputFlag) {
     std::vector<std::string> arguments = target.flags();
+    if (target.hasBindings) std::ranges::copy(choices, std::back_inserter(arguments));
     arguments.insert(arguments.begin(), {"build-obj", "-O", "fast", "-fstrip", "-fno-emit-bin", outputFlag});
     return outputOf(std::move(arguments));
   };
+
+  choices = launchChoices(abi::fromJson(compile(kGpuTargets.front(), "-femit-kernel-info=/dev/stdout")));
 
   std::vector<Block> stages;
   stages.push_back(listing("ZIR", outputOf({"ast-check", "-t"})));

@@ -19,12 +19,14 @@ struct GpuTarget {
   std::string_view language;
   /// Leaves out of the assembly what is the same for most kernels.
   std::string (*excerpt)(std::string_view assembly);
+  /// Whether a launch's choices must be made when compiling.
+  bool hasBindings = false;
 
   std::vector<std::string> flags() const;
 };
 
 /// The first is the one that `kzig launch` takes unless told otherwise.
-extern const std::array<GpuTarget, 4> kGpuTargets;
+extern const std::array<GpuTarget, 6> kGpuTargets;
 
 /// Listings of the kernel in `folder`: its ZIR, its AIR, and what it becomes on each target in `-O fast`.
 /// `origin` starts the message if it does not compile.

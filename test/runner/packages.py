@@ -209,6 +209,14 @@ def cmake_passes_modules_and_options(packages: Unpacked, shell: Shell) -> None:
     assert json.loads(shell.read("b/k.json"))["kernels"][0]["name"] == "k"
 
 
+def cmake_builds_dxil_and_wgsl(packages: Unpacked, shell: Shell) -> None:
+    shell.write("k.zig", "export fn k(x: *u32) callconv(.kernel) void { x.* = 1; }")
+    for target in ("dxil-direct3d", "wgsl-webgpu"):
+        configure(packages, shell, f"SOURCE k.zig TARGET {target} OPTIONS --group-size 32")
+        shell.run("cmake", "--build", "b")
+    assert shell.read("b/k.dxil").startswith(b"DXBC") and b"@workgroup_size(32" in shell.read("b/k.wgsl")
+
+
 def cmake_names_a_wrong_argument(packages: Unpacked, shell: Shell) -> None:
     for arguments, message in {
         "TARGET nvptx64-cuda": "expected SOURCE and a .zig file",
@@ -274,6 +282,7 @@ def main() -> int:
             has_licences_a_man_page_and_completion,
             depends_on_each_shared_library,
             cmake_passes_modules_and_options,
+            cmake_builds_dxil_and_wgsl,
             cmake_names_a_wrong_argument,
             the_wheel_runs_a_kernel,
             a_clone_has_all_that_the_build_reads,

@@ -16,7 +16,14 @@ from harness import ROOT, Failure, execute, is_selected, parser, run_all
 
 KEPT_MARKDOWN = ROOT / "doc/reference.md"
 
-GPU_TARGETS = ("nvptx64-cuda", "amdgcn-amdhsa -mcpu gfx1100", "spirv64-vulkan", "spirv64-opencl")
+GPU_TARGETS = (
+    "nvptx64-cuda",
+    "amdgcn-amdhsa -mcpu gfx1100",
+    "spirv64-vulkan",
+    "spirv64-opencl",
+    "dxil-direct3d",
+    "wgsl-webgpu",
+)
 STAGES = [
     "ZIR",
     "AIR",
@@ -24,6 +31,8 @@ STAGES = [
     "AMD assembly for gfx1100",
     "SPIR-V for spirv64-vulkan",
     "SPIR-V for spirv64-opencl",
+    "DXIL for dxil-direct3d",
+    "WGSL for wgsl-webgpu",
 ]
 
 ENTRY = re.compile(r"^### `(.*?)`\n(.*?)(?=^##|\Z)", re.DOTALL | re.MULTILINE)

@@ -98,7 +98,7 @@ TEST_CASE("a fault in a pass for SPIR-V, LLVM's or kzig's, names the function") 
              Contains("while LLVM was compiling 'victim'"));
   LLVMSetFunctionCallConv(LLVMGetFirstFunction(module), LLVMSPIRKERNELCallConv);
   CHECK_THROWS_WITH(legalize::forEachKernel(module, [](IrValue) { bug("oops"); }),
-                    Contains("while making SPIR-V for 'victim'"));
+                    Contains("while legalising or writing 'victim'"));
 }
 
 TEST_CASE("a fatal error of LLVM is called a bug, and names the function") {

@@ -6,6 +6,7 @@
 #include <set>
 
 #include "abi/code_object.h"
+#include "abi/dxil_container.h"
 #include "abi/element_type.h"
 #include "abi/json.h"
 #include "abi/parameters.h"
@@ -25,12 +26,14 @@ constexpr uint64_t kMostParameterBytes = 1 << 20;
                             kernel.name));
 }
 
-bool isSound(const TypeInfo& type) {
+bool isSound(const TypeInfo& type, const Target& target) {
   if (!std::has_single_bit(type.alignment) || type.size == 0 || type.size > kMostParameterBytes) return false;
   const std::optional<uint64_t> described = type.pointsToMemory() ? type.elementSize : type.size;
   if (type.layout != nullptr && type.layout->size != described) return false;
   if (!type.sentinel.empty() && type.sentinel.size() != type.elementSize) return false;
   if (type.kind == TypeInfo::Kind::slice && type.size != kAddressBytes + kLengthBytes) return false;
+  if (type.kind == TypeInfo::Kind::pointer && type.size != kAddressBytes && target.hasBindings())
+    return false;
   return std::has_single_bit(type.elementAlignment) && type.elementSize != 0;
 }
 
@@ -38,7 +41,7 @@ void checkKernel(const KernelInfo& kernel, const Target& target) {
   ParameterLayout layout;
   const bool areInPlace = std::ranges::all_of(kernel.parameters, [&](const Member& parameter) {
     const TypeInfo& type = parameter.type;
-    return isSound(type) && layout.add(type.size, type.alignment) == parameter.offset;
+    return isSound(type, target) && layout.add(type.size, type.alignment) == parameter.offset;
   });
   const bool hasEmptyGroups = kernel.groupSize && std::ranges::count(*kernel.groupSize, 0) != 0;
   if (!areInPlace || hasEmptyGroups || layout.bytes() != kernel.parameterBytes ||
@@ -86,10 +89,28 @@ void checkSpirv(const Image& image) {
   }
 }
 
+void checkDxil(const Image& image) {
+  const DxilContainer container(image.code);
+  if (image.info.kernels.size() > 1) failToMatch(image.info.kernels.back());
+  for (const KernelInfo& kernel : image.info.kernels) {
+    if (kernel.groupSize != container.groupSize)
+      throw Failure(fmt::format("it gives kernel '{}' another group size than the code does", kernel.name));
+  }
+}
+
+/// The device's own parser finds all other faults.
+void checkWgsl(const Image& image) {
+  for (const KernelInfo& kernel : image.info.kernels) {
+    const size_t start = image.code.rfind(fmt::format("fn {}(", kernel.entryPoint));
+    const bool isWhole = start != std::string::npos && image.code.find("\n}", start) != std::string::npos;
+    if (!isWhole || !kernel.groupSize) failToMatch(kernel);
+  }
+}
+
 }  // namespace
 
 std::string readModuleFile(const std::string& path) {
-  // PTX is text, and may have been saved like any source. No binary format starts with the mark.
+  // PTX and WGSL are text, and may have been saved like any source. No binary format starts with the mark.
   return std::string(SourceFile(path, readFile(path)).text());
 }
 
@@ -99,7 +120,9 @@ void checkImage(const Image& image) {
   if (info.globalsBlock) checkBlock(*info.globalsBlock);
   if (image.code.empty() && image.simulatorCode) return;
   if (info.target.arch == Arch::nvptx64) checkPtx(image);
-  if (info.target.arch == Arch::spirv64) checkSpirv(image);
+  if (info.target.os == Os::direct3d) checkDxil(image);
+  if (info.target.os == Os::webgpu) checkWgsl(image);
+  if (info.target.arch == Arch::spirv64 && !info.target.hasBindings()) checkSpirv(image);
   if (info.target.arch == Arch::amdgcn) {
     const CodeObject object(image.code);
     for (const KernelInfo& kernel : info.kernels) object.descriptorOf(kernel.name);

@@ -7,6 +7,7 @@
 #include <optional>
 
 #include "abi/code_object.h"
+#include "abi/dxil_container.h"
 #include "abi/json.h"
 #include "abi/parameters.h"
 #include "abi/spirv_words.h"
@@ -22,15 +23,22 @@ namespace {
 
 struct Format {
   const char* extension;
-  Arch arch;
+  /// As `-target` spells it.
+  std::string_view archName;
+  /// Only of one that needs its kernel info.
+  std::string_view name = {};
+
+  bool describesItself() const { return name.empty(); }
 };
 
 constexpr auto kFormats = std::to_array<Format>({
-    {".ptx", Arch::nvptx64},
-    {".hsaco", Arch::amdgcn},
-    {".co", Arch::amdgcn},
-    {".so", Arch::amdgcn},
-    {".spv", Arch::spirv64},
+    {".ptx", "nvptx64"},
+    {".hsaco", "amdgcn"},
+    {".co", "amdgcn"},
+    {".so", "amdgcn"},
+    {".spv", "spirv64", "SPIR-V"},
+    {".dxil", "dxil", "DXIL"},
+    {".wgsl", "wgsl", "WGSL"},
 });
 
 const Format* formatOf(std::string_view path) {
@@ -65,17 +73,18 @@ auto blaming(const std::string& path, Read read) {
 }
 
 /// So that a broken binary is not put down to its kernel info, nor taken for PTX.
-void checkContainer(std::string_view code, Arch arch) {
-  if (arch == Arch::amdgcn) abi::CodeObject{code};
-  if (arch == Arch::spirv64) abi::spirv::wordsOfModule(code);
+void checkContainer(std::string_view code, const Format& format) {
+  if (format.archName == "amdgcn") abi::CodeObject{code};
+  if (format.archName == "spirv64") abi::spirv::wordsOfModule(code);
+  if (format.archName == "dxil") abi::DxilContainer{code};
 }
 
-abi::Image describeByCode(const std::string& path, std::string code, Arch arch) {
-  if (arch == Arch::spirv64) {
+abi::Image describeByCode(const std::string& path, std::string code, const Format& format) {
+  if (!format.describesItself()) {
     throw Failure(
-        fmt::format("SPIR-V needs its kernel info, but '{}.json' is not beside it; "
+        fmt::format("{} needs its kernel info, but '{}.json' is not beside it; "
                     "-femit-kernel-info writes that",
-                    stemOf(path)));
+                    format.name, stemOf(path)));
   }
   abi::ModuleInfo info = sim::describeModule(code);
   if (info.kernels.empty()) throw Failure("the module has no kernel");
@@ -113,22 +122,23 @@ void checkAgainstCode(const abi::Image& image) {
   }
 }
 
-abi::Image describeByInfo(const std::string& path, const std::string& code, Arch arch,
+abi::Image describeByInfo(const std::string& path, const std::string& code, const Format& format,
                           const std::string& infoPath) {
   const std::string text = readFile(infoPath);
   try {
     abi::Image image = {.info = abi::fromJson(text), .code = code};
-    if (image.info.target.arch != arch)
-      throw Failure(fmt::format("it is for {}, and the code for {}", image.info.target.arch, arch));
+    if (image.info.target.archName() != format.archName)
+      throw Failure(
+          fmt::format("it is for {}, and the code for {}", image.info.target.archName(), format.archName));
     checkImage(image);
     checkAgainstCode(image);
     return image;
   } catch (const Failure& failure) {
     // Code that is broken would fit no kernel info.
-    if (arch != Arch::spirv64) blaming(path, [&] { sim::describeModule(code); });
+    if (format.describesItself()) blaming(path, [&] { sim::describeModule(code); });
     Diagnostic error = {
         {}, fmt::format("'{}' is not the kernel info of '{}': {}", infoPath, path, failure.what())};
-    if (arch != Arch::spirv64) error.notes.push_back({{}, "without that file, parameters go by number"});
+    if (format.describesItself()) error.notes.push_back({{}, "without that file, parameters go by number"});
     throw Failure({std::move(error)});
   }
 }
@@ -144,12 +154,12 @@ std::vector<std::string_view> builtModuleExtensions() {
 }
 
 BuiltModule readBuiltModule(const std::string& path, std::string_view kernel) {
-  const Arch arch = formatOf(path)->arch;
+  const Format& format = *formatOf(path);
   std::string code = abi::readModuleFile(path);
-  blaming(path, [&] { checkContainer(code, arch); });
+  blaming(path, [&] { checkContainer(code, format); });
   const std::optional<std::string> infoPath = findKernelInfo(path);
-  abi::Image image = infoPath ? describeByInfo(path, code, arch, *infoPath)
-                              : blaming(path, [&] { return describeByCode(path, std::move(code), arch); });
+  abi::Image image = infoPath ? describeByInfo(path, code, format, *infoPath)
+                              : blaming(path, [&] { return describeByCode(path, std::move(code), format); });
   image.info.kernels = {image.info.kernelNamed(kernel)};
   const compiler::Libraries libraries = compiler::findLibraries("");
   image.sources.libraryFolders = {libraries.zig, libraries.kzig};

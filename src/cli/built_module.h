@@ -11,7 +11,7 @@
 
 namespace kzig::cli {
 
-/// By its extension: PTX, an AMD code object or SPIR-V.
+/// By its extension: PTX, an AMD code object, SPIR-V, DXIL or WGSL.
 bool namesBuiltModule(std::string_view path);
 std::vector<std::string_view> builtModuleExtensions();
 

@@ -284,7 +284,7 @@ constexpr auto kTestFlags = std::to_array<CompileFlag>({
     {{"--test-no-exec", nothing, "", "Compile the tests without running them"}, turn<&F::testNoExec>},
     {{"--device", value, "NAME", "Where tests for a GPU run: sim (default), emu or a driver", deviceChoices}, store<&F::device>},
     {{"--stack", value, "BYTES", "The stack of each item (default: what the tests need)"}, setStack},
-    {{"--wave-size", value, "N", "The simulator's wave size on SPIR-V targets (default: 32)"}, setWaveSize},
+    {{"--wave-size", value, "N", "For SPIR-V, DXIL and WGSL on sim or emu (default: 32)"}, setWaveSize},
     {{"--test-cmd", value, "WORD", "Add a word to the command that runs the tests"}, addTestCommandWord},
     {{"--test-cmd-bin", nothing, "", "Add the test program's path to that command"}, addTestCommandProgram},
 });

@@ -39,7 +39,7 @@ struct LaunchFlags {
 using Text = std::string_view;
 
 constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
-    {{"--device", Takes::value, "NAME", "Where to run: sim, emu, or cuda, hip, vulkan or opencl[:N]",
+    {{"--device", Takes::value, "NAME", "Where to run: sim, emu, or cuda, hip, vulkan, opencl or webgpu[:N]",
       deviceChoices},
      [](LaunchFlags& flags, Text value) { flags.device = value; }},
     {{"--groups", Takes::value, "X[,Y,Z]", "How many groups to run"},
@@ -52,7 +52,7 @@ constexpr auto kLaunchFlags = std::to_array<Flag<LaunchFlags>>({
      [](LaunchFlags& flags, Text value) { flags.dynamicShared = parseCount("--shared", value); }},
     {{"--stack", Takes::value, "BYTES", "The stack of each item (default: what the kernel needs)"},
      [](LaunchFlags& flags, Text value) { flags.compile.stackBytes = parseCount("--stack", value); }},
-    {{"--wave-size", Takes::value, "N", "The simulator's wave size on SPIR-V targets (default: 32)"},
+    {{"--wave-size", Takes::value, "N", "For SPIR-V, DXIL and WGSL on sim or emu (default: 32)"},
      [](LaunchFlags& flags, Text value) { flags.waveSize = parseCount("--wave-size", value); }},
     {{"--time", Takes::nothing, "", "Print how long the kernel ran"},
      [](LaunchFlags& flags, Text /*none*/) { flags.showsTime = true; }},

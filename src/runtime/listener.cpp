@@ -78,13 +78,21 @@ class Snapshot {
 
 std::string Panic::text() const { return fmt::format("{} panicked: {}", itemText(item, group), message); }
 
+void Listener::allocate() {
+  constexpr uint64_t kSize = sizeof(StatusBlock) + kLogBytes;
+  memory_ = module_.allocateLog(kSize);
+  if (memory_ != nullptr) return;
+  memory_ = device_.allocateMapped(kSize);
+  isMapped_ = true;
+}
+
 void Listener::listen() {
   if (!hasBlock_ || isListening_) return;
-  if (memory_ == nullptr) memory_ = device_.allocateMapped(sizeof(StatusBlock) + kLogBytes);
-  StatusBlock block = {
-      .isListening = device_.isSimulator() ? abi::kListensWithoutMirror : abi::kListensWithMirror,
-      .logCapacity = kLogWords,
-      .log = memory_->address() + sizeof(StatusBlock)};
+  if (memory_ == nullptr) allocate();
+  StatusBlock block = {.isListening = device_.isSimulator() || !isMapped_ ? abi::kListensWithoutMirror
+                                                                          : abi::kListensWithMirror,
+                       .logCapacity = kLogWords,
+                       .log = memory_->address() + sizeof(StatusBlock)};
   isListening_ = module_.writeGlobal(abi::kStatusSymbol, bytesOf(block));
 }
 
@@ -102,7 +110,7 @@ Messages Listener::collect() {
 }
 
 Messages Listener::salvage() const {
-  if (memory_ == nullptr) return {};
+  if (!isMapped_) return {};
   const Snapshot snapshot(*memory_, kLogWords);
   const StatusBlock mirror = snapshot.mirror();
   return {.output = formatLog(snapshot.log(), tables_),

@@ -55,12 +55,16 @@ class Listener {
   Messages salvage() const;
 
  private:
+  void allocate();
+
   Device& device_;
   LoadedModule& module_;
   MessageTables tables_;
   bool hasBlock_;
   /// The mirror of the status block, and then the log. Between launches it holds zeros.
   std::unique_ptr<Buffer> memory_;
+  /// Otherwise the module keeps it, and it is lost with the device.
+  bool isMapped_ = false;
   /// Whether the module's block is known to be as `listen` left it.
   bool isListening_ = false;
 };

@@ -176,7 +176,8 @@ def test_bad_commands(shell: Shell) -> None:
         f"{store} --device sim": "'sim' needs a kernel's source, but 'k.ptx' is already built; 'emu' runs such code",
         "k.ptx k.zig store": "expected one file to launch, found 'k.ptx' and 'k.zig'",
         "k.zig k.ptx store": "expected one file to launch, found 'k.zig' and 'k.ptx'",
-        "k.o store": "unrecognized file extension of 'k.o'; 'kzig launch' takes .zig, .ptx, .hsaco, .co, .so, .spv",
+        "k.o store": "unrecognized file extension of 'k.o'; 'kzig launch' takes .zig, .ptx, .hsaco, .co, .so, .spv, "
+        ".dxil, .wgsl",
         ". store": "'.' is a folder; name the root .zig file in it",
         "absent.ptx store": "unable to ... 'absent.ptx': ...",
     }.items():
@@ -195,7 +196,7 @@ def test_outputs_spare_the_module(shell: Shell) -> None:
 def test_spirv_needs_a_driver_and_its_info(shell: Shell) -> None:
     build(shell, "k.spv")
     command = ("launch", "k.spv", "recur", *ONE, "x=zeros:1", "n=0")
-    shell.says("'emu' runs PTX and AMD code; for SPIR-V use '--device vulkan' or '--device opencl'", *command)
+    shell.says("'emu' runs PTX, AMD code and DXIL; for SPIR-V use '--device vulkan' or '--device opencl'", *command)
     (shell.folder / "k.json").unlink()
     shell.says(
         "unable to load 'k.spv': SPIR-V needs its kernel info, but 'k.json' is not beside it; "

@@ -133,10 +133,10 @@ def test_bad_names(shell: Shell) -> None:
         "twice x": "expected NAME=VALUE after the kernel's name 'twice', found 'x'",
         "twise": "no kernel named 'twise' (did you mean 'twice'?); the file has: ...twice...",
         "": "expected a kernel's name; the file has: ...twice...",
-        "twice --device tpu": "unknown device 'tpu'; the choices are sim, emu, cuda, hip, vulkan, opencl",
+        "twice --device tpu": "unknown device 'tpu'; the choices are sim, emu, cuda, hip, vulkan, opencl, webgpu",
         "twice --device vulcan:1": "unknown device 'vulcan:1' (did you mean 'vulkan'?); the choices are ...",
         "twice --device cuda --wave-size 8": "'--wave-size' is for the simulator; a real device has its own",
-        "twice x=zeros:6 y=zeros:6 --wave-size 8": "'--wave-size' is for SPIR-V targets; "
+        "twice x=zeros:6 y=zeros:6 --wave-size 8": "'--wave-size' is for SPIR-V, DXIL and WGSL; "
         "this code for sm_90 has waves of 32",
         "twice -target x86_64-linux": "kernels need a GPU target, such as nvptx64-cuda, not x86_64",
         "twice x=zeros:6 y=zeros:6 --out k.zig": "'--out k.zig' is not a folder",

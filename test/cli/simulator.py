@@ -220,7 +220,9 @@ def test_checks_tell_variables_apart(shell: Shell) -> None:
 def test_the_wave_size_of_spirv_can_be_chosen(shell: Shell) -> None:
     body = "out[i] = gpu.waveSize() * 1000 + gpu.waveReduce(.Add, @as(u32, 1));"
     launch = command(shell, body, "", "sm_90", "safe", 70)
-    shell.refuses(*launch, "--wave-size", "16", saying="is for SPIR-V targets; this code for sm_90 has waves of 32")
+    shell.refuses(
+        *launch, "--wave-size", "16", saying="is for SPIR-V, DXIL and WGSL; this code for sm_90 has waves of 32"
+    )
     shell.refuses(*launch, "--wave-size", "24", saying="'--wave-size' must be a power of two up to 64, not 24")
     shell.refuses(*launch, "--wave-size", "8", "--device", "vulkan", saying="is for the simulator; a real device has")
     launch[3:5] = ["-target", "spirv64-vulkan"]

@@ -2,6 +2,7 @@
 
 #include <llvm/Analysis/ConstantFolding.h>
 #include <llvm/Analysis/ValueTracking.h>
+#include <llvm/Bitcode/BitcodeReader.h>
 #include <llvm/IR/DiagnosticInfo.h>
 #include <llvm/IR/DiagnosticPrinter.h>
 #include <llvm/IR/InlineAsm.h>
@@ -19,6 +20,7 @@
 #include <llvm/Transforms/Utils/LowerAtomic.h>
 
 #include "support/bug.h"
+#include "support/failure.h"
 
 namespace kzig::codegen {
 
@@ -41,6 +43,15 @@ LlvmMessage readDiagnostic(LLVMDiagnosticInfoRef info) {
     message.function = limit->getFunction().getName().str();
   }
   return message;
+}
+
+LLVMModuleRef parseWithLayout(LLVMContextRef context, std::string_view bitcode, std::string_view layout) {
+  const llvm::ParserCallbacks callbacks(
+      [&](llvm::StringRef /*triple*/, llvm::StringRef /*stated*/) { return std::string(layout); });
+  llvm::Expected<std::unique_ptr<llvm::Module>> module =
+      llvm::parseBitcodeFile({bitcode, "bitcode"}, *llvm::unwrap(context), callbacks);
+  if (!module) throw Failure(llvm::toString(module.takeError()));
+  return llvm::wrap(module->release());
 }
 
 LLVMValueRef declareIntrinsicOfType(LLVMModuleRef module, unsigned id, LLVMTypeRef functionType) {

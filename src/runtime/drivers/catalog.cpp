@@ -18,6 +18,8 @@ namespace {
 struct DriverEntry {
   std::string_view name;
   std::shared_ptr<Driver> (*open)();
+  /// Whether `openFirstGpu` tries it.
+  bool isDefault = true;
 };
 
 constexpr auto kDrivers = std::to_array<DriverEntry>({
@@ -25,6 +27,8 @@ constexpr auto kDrivers = std::to_array<DriverEntry>({
     {"hip", openHip},
     {"vulkan", openVulkan},
     {"opencl", openOpenCl},
+    // It reaches only GPUs that Vulkan does, and with more limits.
+    {"webgpu", openWebGpu, false},
 });
 
 std::optional<size_t> parseIndex(std::string_view name) {
@@ -89,6 +93,7 @@ std::optional<std::string> deviceFromEnvironment() { return environmentVariable(
 
 std::unique_ptr<Device> openFirstGpu() {
   for (const DriverEntry& entry : kDrivers) {
+    if (!entry.isDefault) continue;
     std::shared_ptr<Driver> driver;
     std::vector<DeviceFacts> devices;
     try {
@@ -115,7 +120,7 @@ std::vector<std::string_view> deviceNames() {
 
 std::string listDevices() {
   std::string table = row("sim", "The simulator, for every GPU target");
-  table += row("emu", "The emulator of PTX, gfx11 and gfx942 code");
+  table += row("emu", "The emulator of PTX, DXIL, and gfx11 and gfx942 code");
   for (const DriverEntry& entry : kDrivers) {
     try {
       size_t index = 0;

@@ -18,8 +18,8 @@ std::unique_ptr<Device> openByName(std::string_view name);
 /// The value of `KZIG_DEVICE`, which names the device where a program or a command does not.
 std::optional<std::string> deviceFromEnvironment();
 
-/// The first usable GPU, in the order of `deviceNames`. Null if there is none; a driver on the CPU does not
-/// count.
+/// The first usable GPU, in the order of `deviceNames`. Null if there is none; WebGPU and a driver on the CPU
+/// do not count.
 std::unique_ptr<Device> openFirstGpu();
 
 /// Those of kzig's own two devices, and each driver's.

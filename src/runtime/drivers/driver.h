@@ -1,6 +1,6 @@
 #pragma once
 
-/// What Vulkan, OpenCL, CUDA and HIP have in common.
+/// What Vulkan, OpenCL, WebGPU, CUDA and HIP have in common.
 
 #include <cstdint>
 #include <map>
@@ -50,6 +50,7 @@ class Driver : public std::enable_shared_from_this<Driver> {
 
 std::shared_ptr<Driver> openVulkan();
 std::shared_ptr<Driver> openOpenCl();
+std::shared_ptr<Driver> openWebGpu();
 std::shared_ptr<Driver> openCuda();
 std::shared_ptr<Driver> openHip();
 

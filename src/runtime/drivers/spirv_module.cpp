@@ -1,6 +1,5 @@
 #include "runtime/drivers/spirv_module.h"
 
-#include <algorithm>
 #include <cstring>
 
 #include "abi/spirv_words.h"
@@ -18,15 +17,15 @@ void MappedBuffer::writeAt(uint64_t offset, std::span<const char> bytes) {
 }
 
 SpirvModule::SpirvModule(DriverDevice& owner, const abi::Image& image, const Offers& offers)
-    : DriverModule(owner), info_(image.info), words_(abi::spirv::wordsOfModule(image.code)) {
+    : DriverModule(owner),
+      info_(image.info),
+      words_(abi::spirv::wordsOfModule(image.code)),
+      globals_(owner, info_) {
   // A driver may run a module that it cannot support, and say nothing.
   for (const auto& [name, purpose] : info_.requirements) {
     if (offers.contains(name)) continue;
     throw Failure(fmt::format("the module needs {}, but {} lacks {}", purpose, device().name, name));
   }
-  if (!info_.globalsBlock || info_.globalsBlock->content.empty()) return;
-  globals_ = owner.allocate(info_.globalsBlock->content.size(), "a buffer");
-  globals_->write(0, info_.globalsBlock->content);
 }
 
 void SpirvModule::start(const Launch& launch) {
@@ -38,9 +37,7 @@ void SpirvModule::start(const Launch& launch) {
   dispatch(launch);
 }
 
-bool SpirvModule::needsCompletion() const {
-  return copiesGlobals() || findGlobal(abi::kWaveErrorSymbol, 0) != nullptr;
-}
+bool SpirvModule::needsCompletion() const { return copiesGlobals() || globals_.has(abi::kWaveErrorSymbol); }
 
 Outcome SpirvModule::complete() {
   Outcome outcome = settle();
@@ -67,25 +64,12 @@ std::optional<Fault> SpirvModule::takeWaveError() {
       .notes = {{"use groups of at most 64 items, or have the whole group reach each wave operation"}}};
 }
 
-const abi::Globals::Variable* SpirvModule::findGlobal(std::string_view name, uint64_t size) const {
-  if (!info_.globalsBlock) return nullptr;
-  const std::vector<abi::Globals::Variable>& variables = info_.globalsBlock->variables;
-  const auto found = std::ranges::find(variables, name, &abi::Globals::Variable::symbol);
-  if (found == variables.end() || isDeviceLost_) return nullptr;
-  checkGlobalSize(name, found->size, size);
-  return &*found;
-}
-
 bool SpirvModule::readGlobal(std::string_view name, std::span<char> bytes) {
-  const abi::Globals::Variable* variable = findGlobal(name, bytes.size());
-  if (variable != nullptr && !bytes.empty()) globals_->read(variable->offset, bytes);
-  return variable != nullptr;
+  return !isDeviceLost_ && globals_.read(name, bytes);
 }
 
 bool SpirvModule::writeGlobal(std::string_view name, std::span<const char> bytes) {
-  const abi::Globals::Variable* variable = findGlobal(name, bytes.size());
-  if (variable != nullptr && !bytes.empty()) globals_->write(variable->offset, bytes);
-  return variable != nullptr;
+  return !isDeviceLost_ && globals_.write(name, bytes);
 }
 
 }  // namespace kzig::runtime::drivers

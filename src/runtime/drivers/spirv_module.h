@@ -7,6 +7,7 @@
 #include <string_view>
 
 #include "runtime/drivers/driver.h"
+#include "runtime/globals_block.h"
 
 namespace kzig::runtime::drivers {
 
@@ -38,7 +39,7 @@ class SpirvModule : public DriverModule {
   const abi::ModuleInfo& info() const { return info_; }
   std::span<const uint32_t> words() const { return words_; }
   /// Null if the module has no mutable globals.
-  Buffer* globals() const { return globals_.get(); }
+  Buffer* globals() const { return globals_.buffer().get(); }
 
  private:
   /// As `start`.
@@ -51,11 +52,10 @@ class SpirvModule : public DriverModule {
   bool needsCompletion() const final;
   Outcome complete() final;
   std::optional<Fault> takeWaveError();
-  const abi::Globals::Variable* findGlobal(std::string_view name, uint64_t size) const;
 
   const abi::ModuleInfo& info_;
   std::vector<uint32_t> words_;
-  std::unique_ptr<Buffer> globals_;
+  GlobalsBlock globals_;
   bool isDeviceLost_ = false;
 };
 

@@ -52,6 +52,8 @@ IrValue defaultValue(const Call& call) { return call.arguments[1]; }
 constexpr auto kRules = std::to_array<Rule>({
     {calls::kItemId, readAxis<offsetof(Registers, item.id)>},
     {calls::kGroupId, readAxis<offsetof(Registers, groupId)>},
+    {calls::kDirect3dItemId, readAxis<offsetof(Registers, item.id)>},
+    {calls::kDirect3dGroupId, readAxis<offsetof(Registers, groupId)>},
     {calls::kGroupSize, readAxis<offsetof(Registers, grid.groupSize)>},
     {calls::kGroupCount, readAxis<offsetof(Registers, grid.groups)>},
     {calls::kWaveSize, readRegister<offsetof(Registers, waveSize)>},

@@ -45,7 +45,7 @@ def _close_forgotten(handle: int, process: int) -> None:
 class Device:
     """A GPU or the simulator. It does its work in the order of the calls, and any thread may use it.
 
-    `name` is "sim", "emu", or "cuda", "hip", "vulkan" or "opencl" and perhaps ":N". By default it is `$KZIG_DEVICE`,
+    `name` is "sim", "emu", or "cuda", "hip", "vulkan", "opencl" or "webgpu" and perhaps ":N". By default it is `$KZIG_DEVICE`,
     or else the first GPU, or else "sim".
     """
 

@@ -121,6 +121,9 @@ class SpirvPlatform final : public GpuPlatform {
     prepareRecursion(unit);
     if (target.os == Os::vulkan) checkPushConstants(unit);
     bindVariables(unit);
+    // LLVM takes these targets to have a C library, and would make a call of an approximate `sin / cos`.
+    for (IrValue function : functionsOf(unit.ir.module()))
+      unit.ir.addFunctionAttribute(function, "no-builtin-tanf", "");
   }
 
   std::string_view syncScope(air::Scope scope) const override {

@@ -23,6 +23,10 @@ void requireOneKernel(LLVMModuleRef module) {
       fmt::format("a DXIL module holds one kernel; choose with '--kernel' among {}", join(names, ", ")));
 }
 
+dxil::Subnormals subnormalsOf(const Target& target) {
+  return target.has("denorm_preserve") ? dxil::Subnormals::kept : dxil::Subnormals::up_to_device;
+}
+
 }  // namespace
 
 legalize::Binary writeModule(LLVMModuleRef module, LLVMTargetMachineRef machine, const Target& target,
@@ -33,8 +37,8 @@ legalize::Binary writeModule(LLVMModuleRef module, LLVMTargetMachineRef machine,
   if (!target.hasBindings()) return spirv::compile(module, target, settings);
 
   const legalize::Legalized legalized = legalizeModule(module, settings);
-  legalize::Binary binary =
-      target.os == Os::direct3d ? dxil::write(module, legalized) : wgsl::write(module, legalized);
+  legalize::Binary binary = target.os == Os::direct3d ? dxil::write(module, legalized, subnormalsOf(target))
+                                                      : wgsl::write(module, legalized);
   describeBoundModule(binary, module, legalized, settings);
   checkLimits(binary, module, legalized, settings);
   return binary;

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <string_view>
+
+namespace kzig::codegen::dxil {
+
+using Digest = std::array<uint32_t, 4>;
+
+/// What Microsoft's validator signs a container with, and Direct3D checks, given all bytes after the digest's
+/// own. It is MD5 with another padding, which no library's MD5 can be given.
+Digest digestOf(std::string_view bytes);
+
+}  // namespace kzig::codegen::dxil

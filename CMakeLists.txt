@@ -195,6 +195,12 @@ add_layer(compiler kzig_sema kzig_link)
 add_layer(reference kzig_compiler -lmd4c)
 add_layer(cli kzig_reference kzig_sim kzig_arrays)
 
+file(READ src/codegen/wgsl/helpers.wgsl wgsl_helpers)
+set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/codegen/wgsl/helpers.wgsl)
+file(CONFIGURE OUTPUT generated/wgsl_helpers.cpp @ONLY CONTENT [[#include "codegen/wgsl/helpers.h"
+std::string_view kzig::codegen::wgsl::helperSource() { return R"wgsl(@wgsl_helpers@)wgsl"; }]])
+target_sources(kzig_codegen PRIVATE ${PROJECT_BINARY_DIR}/generated/wgsl_helpers.cpp)
+
 add_executable(kzig)
 target_link_libraries(kzig PRIVATE kzig_main kzig_cli)
 include(src/reference/reference.cmake)

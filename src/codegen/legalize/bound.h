@@ -3,8 +3,8 @@
 /// What the writer of a format without addresses gets, beyond the promises of `legal.h` and `passes.h`.
 ///
 /// - A value is `i1`, `i32`, `i64`, `float` or `double`. Only `and`, `or`, `xor`, `select`, `phi` and casts
-///   take an `i1`. No operand is undefined, there is no `freeze` or `unreachable`, and the only constants are
-///   numbers.
+///   take an `i1`. There is no `freeze` or `unreachable`, and the only constants are numbers. No operand is
+///   undefined, but for the variables that `structure` leaves unset.
 /// - The only pointers are arrays and the results of `kElement`. An array is an `alloca` in the first block,
 /// a
 ///   global in `kShared`, one in `kConstant` with its data, or a `Buffer`. Only buffers have no length.

@@ -45,11 +45,11 @@ Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings, 
   if (!format.hasAddresses) {
     forEachKernel(module, widenToRegisters);
     runPasses(module, machine, "function(early-cse,adce)");
+    forEachKernel(module, [&](IrValue kernel) { defineEverything(kernel, format); });
   }
 
   if (!format.hasFreeControlFlow)
     forEachKernel(module, [&](IrValue kernel) { result.merges.merge(structure(kernel, machine)); });
-  if (!format.hasAddresses) forEachKernel(module, defineEverything);
   if (format.mayRunAsLoops) forEachKernel(module, guardAgainstPocl);
   if (settings.verifies) verifyFinal(module, format);
   return result;

@@ -4,12 +4,14 @@
 
 #include <algorithm>
 #include <bit>
+#include <map>
 #include <string>
 
 #include "abi/bindings.h"
 #include "abi/parameters.h"
 #include "abi/status_block.h"
 #include "codegen/ir/constants.h"
+#include "codegen/ir/source_names.h"
 #include "codegen/legalize/buffers.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/passes.h"
@@ -107,6 +109,31 @@ void readPushConstants(Builder& ir, IrValue kernel) {
   });
 }
 
+/// Names each word that the kernel reads of its parameters after the first that lies in it.
+void nameWords(IrValue kernel) {
+  std::map<uint64_t, std::string> names;
+  abi::ParameterLayout layout;
+  for (unsigned position = 0; position < LLVMCountParams(kernel); ++position) {
+    IrValue parameter = LLVMGetParam(kernel, position);
+    IrType pieces = piecesOf(kernel, position);
+    const uint64_t size = pieces != nullptr
+                              ? LLVMGetArrayLength2(pieces) * bytesOf(LLVMGetElementType(pieces))
+                              : bytesOf(LLVMTypeOf(parameter));
+    const uint64_t first = layout.add(size, alignmentOf(kernel, position)) / kWordBytes;
+    const auto suffixOf = [&](uint64_t word) -> std::string {
+      if (size <= kWordBytes) return "";
+      if (pieces != nullptr) return fmt::format("_{}", word);
+      if (bufferParameterOf(kernel, position)) return word == 0 ? "_offset" : "_binding";
+      return word == 0 ? "_low" : "_high";
+    };
+    for (uint64_t word = first; word * kWordBytes < layout.bytes(); ++word)
+      names.try_emplace(word, std::string(sourceNameOf(parameter)) + suffixOf(word - first));
+  }
+  for (IrValue call : instructionsOf(kernel)) {
+    if (isCallOf(call, calls::kPushed)) setSourceName(call, names[constantOperand(call, 0) / kWordBytes]);
+  }
+}
+
 void readBindings(Builder& ir, IrValue kernel, const Format& format, Interface& interface) {
   const uint64_t bytes =
       readBlock(ir, kernel, readWords, [&](unsigned position, IrType type, uint32_t offset) {
@@ -118,11 +145,14 @@ void readBindings(Builder& ir, IrValue kernel, const Format& format, Interface& 
         return readBufferPointer(ir, type, offset, binding, buffer->mayBeNull);
       });
   interface.uniformBytes = abi::uniformBytes(bytes);
+  nameWords(kernel);
   for (IrValue call : instructionsOf(kernel)) {
     if (!isCallOf(call, calls::kGroupCount)) continue;
     LLVMPositionBuilderBefore(ir.get(), call);
     const uint64_t offset = abi::groupCountsOffset(bytes) + kWordBytes * constantOperand(call, 0);
-    replaceAndErase(call, readPushed(ir, ir.intType(32), offset));
+    IrValue count = readPushed(ir, ir.intType(32), offset);
+    setSourceName(count, fmt::format("group_count_{}", "xyz"[constantOperand(call, 0)]));
+    replaceAndErase(call, count);
   }
 }
 

@@ -81,8 +81,9 @@ Globals lowerMemory(LLVMModuleRef module, const Format& format, Interfaces& inte
 /// with zeros above it.
 void widenToRegisters(IrValue kernel);
 
-/// Makes zeros of undefined values, and returns of `unreachable`.
-void defineEverything(IrValue kernel);
+/// Makes zeros of undefined values, and returns of `unreachable`. Where a phi is to become a variable, it may
+/// stay unset.
+void defineEverything(IrValue kernel, const Format& format);
 
 /// The last pass for OpenCL. Makes volatile the accesses that PoCL would mistranslate.
 void guardAgainstPocl(IrValue kernel);

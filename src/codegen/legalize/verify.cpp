@@ -107,11 +107,11 @@ bool computesWithHalf(IrValue instruction) {
   return isHalf(instruction) || std::ranges::any_of(operandsOf(instruction), isHalf);
 }
 
-void checkBound(IrValue instruction) {
+void checkBound(IrValue instruction, const Format& format) {
   for (IrValue operand : operandsOf(instruction)) {
     IrType type = LLVMTypeOf(operand);
-    require(LLVMIsUndef(operand) == 0 && LLVMIsAConstantExpr(operand) == nullptr, instruction,
-            "a constant is a number");
+    require(LLVMIsAConstantExpr(operand) == nullptr, instruction, "a constant is a number");
+    require(LLVMIsUndef(operand) == 0 || !format.hasFreeControlFlow, instruction, "no operand is undefined");
     if (isInteger(type) || isLegalFloat(type))
       require(bitsOf(type) == 1 || bitsOf(type) == 32 || bitsOf(type) == 64, instruction,
               "a number fills its register");
@@ -155,7 +155,7 @@ void verifyFinal(LLVMModuleRef module, const Format& format) {
     require(!isCallOf(instruction, "llvm.trap"), instruction, "a trap has become a return");
     require(format.hasHalfArithmetic || !computesWithHalf(instruction), instruction, "a half is only moved");
     if (IrType type = accessedType(instruction)) checkMemory(instruction, type);
-    if (!format.hasAddresses) checkBound(instruction);
+    if (!format.hasAddresses) checkBound(instruction, format);
   });
 }
 

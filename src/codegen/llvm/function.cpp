@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "air/op_info.h"
+#include "codegen/ir/source_names.h"
 #include "codegen/llvm/debug_scopes.h"
 #include "codegen/llvm/instructions.h"
 #include "support/activity.h"
@@ -199,6 +200,16 @@ bool emitsNothing(const Frame& frame, const Inst& inst) {
   return frame.liveness.isRemovable(inst) || !inst.type.hasRuntimeBits();
 }
 
+/// Gives a variable or a named scalar its name, for a format that is source text.
+void keepName(const Frame& frame, const Inst& inst) {
+  if (inst.op == Op::alloc && inst.detail.name) {
+    if (IrValue slot = frame.states[inst.index].storage.pointer) setSourceName(slot, inst.detail.name.text());
+  } else if (inst.op == Op::debug_value && inst.operands[0].inst() != nullptr) {
+    const auto& leaves = frame.states[inst.operands[0].inst()->index].value.leaves;
+    if (leaves[0] != nullptr && leaves[1] == nullptr) setSourceName(leaves[0], inst.detail.name.text());
+  }
+}
+
 void lowerWholeFunction(Frame& frame) {
   std::optional<DebugScopes> debug;
   frame.ir.startFunction(frame.symbol);
@@ -238,6 +249,7 @@ void lowerBody(Frame& frame, const air::Body& body) {
 
     InstState& state = frame.states[inst->index];
     state.value = lowerInst(frame, *inst);
+    if (frame.unit.target.os == Os::webgpu) keepName(frame, *inst);
     if (frame.liveness.isAddressTaken(*inst) && inst->type.hasRuntimeBits()) {
       state.value.place = memoryOf(frame, inst);
     }

@@ -8,6 +8,7 @@
 #include <set>
 #include <unordered_set>
 
+#include "codegen/ir/source_names.h"
 #include "codegen/legalize/flow/convergence.h"
 #include "codegen/legalize/flow/nesting.h"
 #include "codegen/legalize/ir.h"
@@ -28,6 +29,7 @@ class Structurer {
     const std::vector<IrBlock> oldBlocks = blocksOf(kernel_);
     IrBlock entry = LLVMInsertBasicBlockInContext(ir_.context(), oldBlocks.front(), "");
     target_ = addVariable(ir_.intType(32));
+    setSourceName(target_, "next");
     for (Id node = 0; node < graph_.size(); ++node) demotePhis(node);
 
     enter(entry);
@@ -71,6 +73,7 @@ class Structurer {
     for (IrValue phi : instructionsOf(graph_[node].block)) {
       if (LLVMIsAPHINode(phi) == nullptr) break;
       IrValue slot = addVariable(LLVMTypeOf(phi), node);
+      setSourceName(slot, sourceNameOf(phi));
       for (unsigned index = 0; index < LLVMCountIncoming(phi); ++index) {
         LLVMPositionBuilderBefore(ir_.get(), LLVMGetBasicBlockTerminator(LLVMGetIncomingBlock(phi, index)));
         write(slot, LLVMGetIncomingValue(phi, index));
@@ -95,6 +98,7 @@ class Structurer {
       if (around != nullptr) continue;
       if (slot == nullptr) {
         slot = addVariable(LLVMTypeOf(definition));
+        setSourceName(slot, sourceNameOf(definition));
         LLVMPositionBuilderBefore(ir_.get(), LLVMGetNextInstruction(definition));
         write(slot, definition);
       }
@@ -182,8 +186,7 @@ class Structurer {
     IrValue terminator = LLVMGetBasicBlockTerminator(node.block);
     for (IrValue instruction : instructionsOf(node.block)) {
       if (instruction == terminator) break;
-      LLVMInstructionRemoveFromParent(instruction);
-      LLVMInsertIntoBuilder(ir_.get(), instruction);
+      moveToBuilder(ir_, instruction);
     }
     if (node.successors.size() == 2) return emitBranch(item, LLVMGetCondition(terminator));
     const Id successor = node.successors.empty() ? FlowGraph::kFunction : node.successors.front();

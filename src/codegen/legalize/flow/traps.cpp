@@ -10,6 +10,7 @@
 #include <algorithm>
 #include <map>
 
+#include "codegen/ir/source_names.h"
 #include "codegen/legalize/flow/convergence.h"
 #include "codegen/legalize/flow/uniformity.h"
 #include "codegen/legalize/ir.h"
@@ -60,8 +61,7 @@ void goPastVariables(Builder& ir, IrValue kernel) {
     // The stack for recursion must come after its size.
     if (LLVMIsConstant(LLVMGetOperand(instruction, 0)) == 0)
       LLVMSetOperand(instruction, 0, callPure(ir, calls::kStackBytes, ir.intType(32), {}));
-    LLVMInstructionRemoveFromParent(instruction);
-    LLVMInsertIntoBuilder(ir.get(), instruction);
+    moveToBuilder(ir, instruction);
   }
 }
 
@@ -110,6 +110,8 @@ class CommonBarrier {
     const StopFlag flag(ir_, kernel_);
     resume_ = {addSlot(kernel_, word_), 4};
     round_ = {addSlot(kernel_, word_), 4};
+    setSourceName(resume_.pointer, "resume_at");
+    setSourceName(round_.pointer, "parity");
     ir_.store(ir_.i32(1), round_);
     clearOperands();
     IrValue dispatch = buildMeeting(flag);

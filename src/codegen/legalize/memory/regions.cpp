@@ -8,6 +8,7 @@
 #include "abi/bindings.h"
 #include "abi/status_block.h"
 #include "codegen/ir/constants.h"
+#include "codegen/ir/source_names.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/legal.h"
 #include "codegen/legalize/memory/access.h"
@@ -319,6 +320,7 @@ class Planner {
     IrValue first = region.members.front().object;
     if (region.space == kPrivate) {
       region.variable = addSlot(functionOf(first), type);
+      if (region.members.size() == 1) setSourceName(region.variable, sourceNameOf(first));
       return;
     }
     const std::string name = region.members.size() == 1 ? fmt::format("{}.array", nameOf(first)) : "pool";

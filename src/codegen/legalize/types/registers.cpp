@@ -143,9 +143,10 @@ class Widener {
 
 void widenToRegisters(IrValue kernel) { Widener(kernel).widen(); }
 
-void defineEverything(IrValue kernel) {
+void defineEverything(IrValue kernel, const Format& format) {
   Builder ir(LLVMGetGlobalParent(kernel));
   for (IrValue instruction : instructionsOf(kernel)) {
+    if (!format.hasFreeControlFlow && LLVMIsAPHINode(instruction) != nullptr) continue;
     for (int index = 0; index < LLVMGetNumOperands(instruction); ++index) {
       IrValue operand = LLVMGetOperand(instruction, index);
       if (LLVMIsUndef(operand) != 0) LLVMSetOperand(instruction, index, LLVMConstNull(LLVMTypeOf(operand)));

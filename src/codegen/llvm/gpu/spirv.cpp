@@ -1,4 +1,5 @@
 #include "codegen/llvm/gpu/spirv.h"
+#include "codegen/ir/source_names.h"
 
 #include <utility>
 
@@ -47,7 +48,8 @@ void checkParameter(Type type, const Target& target) {
   }
 }
 
-/// Marks the parameters that the host binds. Each is the first piece of a pointer or slice.
+/// Names the parameters, and marks those that the host binds. Each of those is the first piece of a pointer
+/// or slice.
 void describeBuffers(Unit& unit, const Function& kernel, IrValue symbol) {
   const FunctionAbi abi = abiOf(unit, kernel.type.signature());
   unsigned position = 0;
@@ -56,9 +58,13 @@ void describeBuffers(Unit& unit, const Function& kernel, IrValue symbol) {
     const unsigned first = std::exchange(position, position + passing.pieces.size());
     const Type type = passing.type;
     const Type pointer = type.isOptional() && !type.optionalHasFlag() ? type.child() : type;
-    if (passing.pieces.empty() || !pointer.isPointer()) continue;
+    if (passing.pieces.empty()) continue;
+    const std::string name(kernel.parameterNames[index].text());
+    setSourceName(LLVMGetParam(symbol, first), name);
+    if (!pointer.isPointer()) continue;
+    if (passing.pieces.size() > 1) setSourceName(LLVMGetParam(symbol, first + 1), name + "_len");
     legalize::markAsBuffer(unit.ir, symbol, first,
-                           {.name = std::string(kernel.parameterNames[index].text()),
+                           {.name = name,
                             .isConst = pointer.pointer().isConst,
                             .mayBeNull = type.isOptional() || pointer.pointer().allowsZero});
   }

@@ -3,6 +3,7 @@
 
 const ReduceOp = @import("std").lang.ReduceOp;
 const barrier = @import("memory.zig").barrier;
+const platform = @import("platform.zig").platform;
 const wave = @import("wave.zig");
 
 /// Whose values an item's result covers: all, or those up to its own.
@@ -45,6 +46,7 @@ fn Widened(comptime T: type) type {
 
 inline fn overWave(comptime extent: Extent, comptime op: ReduceOp, value: anytype) @TypeOf(value) {
     const T = @TypeOf(value);
+    if (T == f64 and platform == .webgpu) return byShuffles(extent, op, value);
     if (T == u32 or T == i32 or T == f32 or T == u64 or T == i64 or T == f64) {
         const primitive = if (extent == .all) Primitives(T).@"kzig.wave_reduce" else Primitives(T).@"kzig.wave_scan";
         return primitive(@backingInt(op), value);

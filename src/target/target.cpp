@@ -171,6 +171,7 @@ uint32_t Target::floatAlignment(uint32_t bits) const {
 }
 
 bool Target::isSoftFloat(uint32_t bits) const {
+  if (bits == 64) return os == Os::webgpu;
   if (bits == 80) return arch != Arch::x86_64;
   return bits == 128 && (isGpu() || arch == Arch::arm);
 }

@@ -171,6 +171,10 @@ class Suite:
         modules = [f"-Mroot={ROOT}/test/spirv/rounding.zig", f"-Mrounding={ROOT}/lib/runtime/math/rounding.zig"]
         execute([self.kzig, "test", "-O", "safe", "--dep", "rounding", *modules], folder).expect_status(0)
 
+    def compute_in_integers(self, folder: Path) -> None:
+        modules = [f"-Mroot={ROOT}/test/spirv/soft_double.zig", f"-Msoft_double={ROOT}/lib/runtime/soft_double.zig"]
+        execute([self.kzig, "test", "-O", "safe", "--dep", "soft_double", *modules], folder).expect_status(0)
+
     def keep_spin_loops(self, folder: Path) -> None:
         source = folder / "k.zig"
         for body, fences in {
@@ -242,6 +246,7 @@ def add_guarantees(suite: Suite) -> None:
     suite.add_launches(refuses_waves_that_part, OPENCL)
     suite.add("a table with and without the block of globals", suite.read_table, VULKAN)
     suite.add("corrected estimates", suite.correct_estimates)
+    suite.add("floats in integers", suite.compute_in_integers)
     suite.add("spin loops", suite.keep_spin_loops)
     on_vulkan = {
         *("shaderInt64", "shaderFloat64", "shaderSharedInt64Atomics", "bufferDeviceAddress", "maintenance4"),

@@ -11,9 +11,10 @@ const Device = struct {
         return 1 / x;
     }
 
+    /// DXIL has no square root of an `f64`.
     pub inline fn reciprocalRoot(x: anytype) @TypeOf(x) {
         @setFloatMode(.optimized);
-        return 1 / @sqrt(x);
+        return 1 / @sqrt(@as(f32, @floatCast(x)));
     }
 };
 
@@ -32,6 +33,7 @@ pub fn Corrected(comptime T: type, comptime Estimates: type) type {
         const Bits = F.Bits;
         const Signed = @Int(.signed, F.width);
         const infinity = F.bitsOf(F.infinity);
+        const magnitude = F.magnitude;
         /// The unit of a result that has one bit more than a significand.
         const scale: T = 1 << F.precision;
 
@@ -60,7 +62,7 @@ pub fn Corrected(comptime T: type, comptime Estimates: type) type {
             const is_tiny = magnitude(x) == 0 or magnitude(y) == infinity;
             if (is_huge) result = infinity;
             if (is_tiny) result = 0;
-            if ((is_huge and is_tiny) or @max(magnitude(x), magnitude(y)) > infinity) return F.nan;
+            if ((is_huge and is_tiny) or F.eitherIsNan(x, y)) return F.nan;
             return F.flipSign(@bitCast(result), sign);
         }
 
@@ -81,10 +83,6 @@ pub fn Corrected(comptime T: type, comptime Estimates: type) type {
 
             if (magnitude(x) == 0 or F.bitsOf(x) == infinity) return x;
             return if (F.bitsOf(x) > infinity) F.nan else result;
-        }
-
-        inline fn magnitude(x: T) Bits {
-            return F.bitsOf(x) & ~F.sign_bit;
         }
 
         /// A magnitude that is `2^exponent` times a number from 1 to 2.

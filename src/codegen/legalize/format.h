@@ -19,6 +19,15 @@ enum class Subgroups : uint8_t {
   unnumbered,
 };
 
+/// What a device can do with a `double`.
+enum class Doubles : uint8_t {
+  /// It has none, and Sema has made integers of them.
+  none,
+  /// All but take a square root, which Sema supplies, and round to a whole number.
+  basic,
+  full,
+};
+
 struct Format {
   /// For messages.
   std::string_view name;
@@ -35,6 +44,9 @@ struct Format {
   bool hasNarrowAccesses = false;
   /// Otherwise `f16` is computed as `f32`.
   bool hasHalfArithmetic = false;
+  Doubles doubles = Doubles::full;
+  /// An operation can be marked as one that a driver must not fuse or reorder.
+  bool hasStrictFloats = true;
   /// Otherwise no cell of an array has 64 bits, and so no atomic access has.
   bool hasWideCells = true;
   /// Otherwise nothing but the end of a launch orders the accesses of different groups.
@@ -63,11 +75,16 @@ inline constexpr Format kOpenCl = {.name = "SPIR-V",
                                    .subgroups = Subgroups::ordered,
                                    .mayRunAsLoops = true};
 
-inline constexpr Format kDxil = {
-    .name = "DXIL", .hasAddresses = false, .hasFreeControlFlow = true, .subgroups = Subgroups::unnumbered};
+inline constexpr Format kDxil = {.name = "DXIL",
+                                 .hasAddresses = false,
+                                 .hasFreeControlFlow = true,
+                                 .doubles = Doubles::basic,
+                                 .subgroups = Subgroups::unnumbered};
 
 inline constexpr Format kWgsl = {.name = "WGSL",
                                  .hasAddresses = false,
+                                 .doubles = Doubles::none,
+                                 .hasStrictFloats = false,
                                  .hasWideCells = false,
                                  .hasFences = false,
                                  .hasReadOnlyBuffers = true,

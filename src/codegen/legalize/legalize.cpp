@@ -2,6 +2,7 @@
 
 #include <llvm-c/DebugInfo.h>
 
+#include "codegen/legalize/floats/floats.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/verify.h"
 
@@ -41,12 +42,15 @@ Legalized legalizeFlowAndMemory(LLVMModuleRef module, const Settings& settings, 
   } else {
     expandHalfArithmetic(module);
   }
+  if (format.doubles == Doubles::basic) forEachKernel(module, expandDoubleRounding);
   runPasses(module, machine, "function(early-cse,adce,lower-switch,unreachableblockelim,fix-irreducible)");
   if (!format.hasAddresses) {
     forEachKernel(module, widenToRegisters);
     runPasses(module, machine, "function(early-cse,adce)");
     forEachKernel(module, [&](IrValue kernel) { defineEverything(kernel, format); });
   }
+  if (!format.hasStrictFloats)
+    forEachKernel(module, [&](IrValue kernel) { veilStrictFloats(kernel, result.interfaces.at(kernel)); });
 
   if (!format.hasFreeControlFlow)
     forEachKernel(module, [&](IrValue kernel) { result.merges.merge(structure(kernel, machine)); });

@@ -107,6 +107,14 @@ bool computesWithHalf(IrValue instruction) {
   return isHalf(instruction) || std::ranges::any_of(operandsOf(instruction), isHalf);
 }
 
+void checkDoubles(IrValue instruction, Doubles doubles) {
+  if (LLVMGetTypeKind(LLVMTypeOf(instruction)) != LLVMDoubleTypeKind) return;
+  require(doubles != Doubles::none, instruction, "there is no double");
+  if (doubles == Doubles::full || LLVMIsAIntrinsicInst(instruction) == nullptr) return;
+  require(isCallOfAny(instruction, {"llvm.fabs", "llvm.fma", "llvm.fmuladd", "llvm.minnum", "llvm.maxnum"}),
+          instruction, "a double has only basic operations");
+}
+
 void checkBound(IrValue instruction, const Format& format) {
   for (IrValue operand : operandsOf(instruction)) {
     IrType type = LLVMTypeOf(operand);
@@ -155,6 +163,7 @@ void verifyFinal(LLVMModuleRef module, const Format& format) {
     require(!isCallOf(instruction, "llvm.trap"), instruction, "a trap has become a return");
     require(format.hasHalfArithmetic || !computesWithHalf(instruction), instruction, "a half is only moved");
     if (IrType type = accessedType(instruction)) checkMemory(instruction, type);
+    checkDoubles(instruction, format.doubles);
     if (!format.hasAddresses) checkBound(instruction, format);
   });
 }

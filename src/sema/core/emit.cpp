@@ -28,7 +28,7 @@ air::Inst* append(Block& block, air::Op op, Type type, std::span<const air::Ref>
 air::Ref emit(Block& block, air::Op op, Type type, std::span<const air::Ref> operands, air::Detail detail,
               std::span<const air::Body> bodies) {
   if (!block.isComptime() && !block.isTypeOf) {
-    if (const air::Ref call = emitGpuRoutine(block, op, type, operands)) return call;
+    if (const air::Ref call = emitGpuRoutine(block, op, type, operands, detail)) return call;
   }
   resolveLayout(block, type, block.here());
   const air::Inst* inst = append(block, op, type, operands, detail, bodies);

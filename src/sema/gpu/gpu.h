@@ -15,7 +15,8 @@ bool isGpuPrimitive(const Function& function);
 Result emitGpuPrimitive(Block& block, const Function& function, std::span<const Operand> arguments);
 
 /// If the GPU has no instruction for the operation, a call of the routine in lib/ that does it. Else nothing.
-air::Ref emitGpuRoutine(Block& block, air::Op op, Type type, std::span<const air::Ref> operands);
+air::Ref emitGpuRoutine(Block& block, air::Op op, Type type, std::span<const air::Ref> operands,
+                        air::Detail detail);
 
 /// Sets `Container::isPosition` in those parameters of an entry point that the compiler fills in. An error if
 /// one is only partly such, or if the entry point is not a kernel.

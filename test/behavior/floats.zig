@@ -255,3 +255,40 @@ test "c_longdouble computes like any float" {
         }
     });
 }
+
+test "a choice between a zero and what is compared with zero keeps the sign" {
+    const Check = struct {
+        fn holds(comptime op: std.math.CompareOperator, a: anytype, b: @TypeOf(a)) bool {
+            return switch (op) {
+                .lt => a < b,
+                .lte => a <= b,
+                .eq => a == b,
+                .gte => a >= b,
+                .gt => a > b,
+                .neq => a != b,
+            };
+        }
+
+        fn choice(comptime From: type, comptime To: type, comptime op: std.math.CompareOperator, comptime zero: To) !void {
+            const other: From = comptime @floatCast(-zero);
+            const is_met = comptime holds(op, other, 0);
+            const a = rt(From, other);
+            const b: To = @floatCast(rt(From, other));
+            const c: To = @floatCast(rt(From, other));
+            const d: To = @floatCast(rt(From, other));
+            const choices = [_]To{
+                if (holds(op, a, 0)) zero else @floatCast(a),
+                if (holds(op, b, 0)) zero else b,
+                if (!holds(op, c, 0)) c else zero,
+                -if (!holds(op, d, 0)) zero else d,
+            };
+            for (choices) |chosen| try expect(signBit(rt(To, chosen)) == (signBit(zero) == is_met));
+        }
+    };
+    inline for (.{ .{ f16, f16 }, .{ f16, f64 }, .{ f32, f32 }, .{ f32, f64 }, .{ f64, f32 } }) |types| {
+        inline for (.{ .lt, .lte, .eq, .gte, .gt, .neq }) |op| {
+            try Check.choice(types[0], types[1], op, 0.0);
+            try Check.choice(types[0], types[1], op, -0.0);
+        }
+    }
+}

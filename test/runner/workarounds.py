@@ -41,6 +41,11 @@ class Pinned:
 
 PINNED = (
     Pinned("odd-lanes", "three_lanes_of_24_bits", "gfx1100", "fast", "LLVM failed", r"(0xfffffe.*){3}store_b96"),
+    Pinned("converting-access", "five_halves", "gfx1100", "debug", "LLVM failed", "v_cvt_f32_f16"),
+    Pinned("converting-access", "five_halves", "gfx942", "fast", "LLVM failed", "v_cvt_f16_f32"),
+    Pinned("converting-access", "stored_bits", "gfx1100", "fast", "LLVM failed", "global_store_b8"),
+    Pinned("selected-zero", "least_of_zeros", "sm_90", "fast", r"min\.f32", r"selp\.f32"),
+    Pinned("selected-zero", "least_of_zeros", "gfx1100", "debug", "v_max_f32", "v_cndmask_b32"),
     Pinned("float-to-bit", "float_to_one_bit", "sm_90", "fast", r"setp\.eq\.b32", r"cvt\.rzi\.s32\.f32"),
     Pinned("float-to-bit", "float_to_one_bit", "gfx1100", "fast", "v_cmp_eq_f32", "v_cvt_i32_f32.*v_cmp_ne_u32"),
     Pinned("truncated-index", "truncated_index", "gfx1100", "fast", "offset:1032", r"v_bfe_i32 .*, 0, 8;.*offset:544"),
@@ -51,6 +56,7 @@ PINNED = (
     Pinned("memmove", "big_copy_to_shared", "sm_90", "debug", r"^(?!.*setp\.gt\.u64.*selp)", r"st\.shared\.b32"),
     Pinned("large-store", "swap_large_vectors", "sm_90", "fast", r"ld\.global\.b8", r"(ld\.global[^;]*;){64}st\."),
     Pinned("sign-shift", "shift_into_sign", "sm_90", "fast", "-2147483648", r"shl\.b32 [^;]*, 31;cvt\.s64\.s32"),
+    Pinned("wide-shift", "wide_shift_by_zero", "sm_90", "fast", r"selp\.b\d+ [^;]*, 1,", r"shr\.u64"),
     Pinned("atomic-float-add", "atomic_add_of_subnormals", "sm_90", "fast", r"^(?!.*\.cas\.)", r"\.cas\.b32"),
     Pinned("initializer", "split_global_half", "sm_90", "fast", r"\.b16 \S+ = 0d", r"\[2\] = \{0, 66\}"),
     Pinned("initializer", "split_global_nibbles", "sm_90", "fast", r"\[1\] = \{3\}", r"\[1\] = \{147\}"),
@@ -89,6 +95,7 @@ PINNED = (
         r"v_cndmask_b32_e32 v\d+, 0x40600000,",
     ),
     Pinned("half-product", "half_product_zero", "gfx1100", "fast", "v_fma_mixlo_f16", "v_mul_f32.*v_cvt_f16_f32"),
+    Pinned("half-pair", "minus_zero_beside_half", "gfx1100", "fast", "v_and_b32[^;]*0xffff", "0x(ffff)?8000"),
     Pinned("zero-minus", "zero_minus", "gfx1100", "fast", "v_mul_f32_e64 [^;]*-v", r"v_sub_f32_e32 v\d+, 0, v"),
     Pinned(
         "selected-stack-address",
@@ -117,7 +124,7 @@ PINNED = (
 )
 
 # Without these LLVM gives no code, or code that only its own verifier objects to, so there is nothing to catch.
-SEEN_IN_COMPILING = ("odd-lanes", "halt")
+SEEN_IN_COMPILING = ("odd-lanes", "converting-access", "halt")
 
 # These faults are in code that can run here: the workaround, the CPU, and a test of the behaviour suite.
 RUN = (

@@ -1,31 +1,19 @@
 #include "codegen/ir/run_passes.h"
 
-#include <llvm-c/Transforms/PassBuilder.h>
-
 #include "codegen/ir/cxx_api.h"
+#include "codegen/ir/pass_manager.h"
 #include "support/activity.h"
-#include "support/bug.h"
 
 namespace kzig::codegen {
-namespace {
-
-template <typename Run, typename Unit>
-void runWith(Run run, Unit unit, LLVMTargetMachineRef machine, const char* passes) {
-  const Activity activity("LLVM was compiling", functionInPass);
-  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-  LLVMErrorRef error = run(unit, passes, machine, settings);
-  LLVMDisposePassBuilderOptions(settings);
-  if (error != nullptr) bug(LLVMGetErrorMessage(error));
-}
-
-}  // namespace
 
 void runPasses(LLVMModuleRef module, LLVMTargetMachineRef machine, const char* passes) {
-  runWith(LLVMRunPasses, module, machine, passes);
+  const Activity activity("LLVM was compiling", functionInPass);
+  runPipeline(module, {passes, machine});
 }
 
 void runPasses(IrValue function, LLVMTargetMachineRef machine, const char* passes) {
-  runWith(LLVMRunPassesOnFunction, function, machine, passes);
+  const Activity activity("LLVM was compiling", functionInPass);
+  runPipeline(function, {passes, machine});
 }
 
 }  // namespace kzig::codegen

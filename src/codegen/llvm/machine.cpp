@@ -2,9 +2,9 @@
 
 #include <llvm-c/BitReader.h>
 #include <llvm-c/Target.h>
-#include <llvm-c/Transforms/PassBuilder.h>
 
 #include "codegen/ir/cxx_api.h"
+#include "codegen/ir/pass_manager.h"
 #include "codegen/llvm/code_generator.h"
 #include "codegen/llvm/gpu/ptx_cycles.h"
 #include "codegen/llvm/gpu/ptx_version.h"
@@ -49,19 +49,12 @@ LLVMModuleRef Machine::makeModule(LLVMContextRef context) const {
 void Machine::optimize(LLVMModuleRef module) const {
   const std::string passes = platform_.passes(options_.optimize);
   if (passes.empty()) return;
-  LLVMPassBuilderOptionsRef settings = LLVMCreatePassBuilderOptions();
-  const LLVMBool wantsSpeed = options_.optimize != OptimizeMode::small ? 1 : 0;
-  LLVMPassBuilderOptionsSetLoopUnrolling(settings, wantsSpeed);
-  LLVMPassBuilderOptionsSetLoopVectorization(settings, wantsSpeed);
-  LLVMPassBuilderOptionsSetSLPVectorization(settings, wantsSpeed);
-  LLVMErrorRef error = nullptr;
+  const bool wantsSpeed = options_.optimize != OptimizeMode::small;
   runGuarded(LLVMGetModuleContext(module), blame_, [&] {
-    error = LLVMRunPasses(module, passes.c_str(), machine_, settings);
-    const std::string last = error == nullptr ? platform_.finishOptimizing(module) : "";
-    if (!last.empty()) error = LLVMRunPasses(module, last.c_str(), machine_, settings);
+    runPipeline(module, {passes, machine_, wantsSpeed});
+    const std::string last = platform_.finishOptimizing(module);
+    if (!last.empty()) runPipeline(module, {last, machine_, wantsSpeed});
   });
-  LLVMDisposePassBuilderOptions(settings);
-  if (error != nullptr) bug(LLVMGetErrorMessage(error));
 }
 
 Machine::Output Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) const {

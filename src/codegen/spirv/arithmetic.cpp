@@ -61,6 +61,26 @@ Id veiled(Kernel& kernel, Id constant) {
              : constant;
 }
 
+bool isFloatZero(IrValue value) {
+  LLVMBool isInexact = 0;
+  return LLVMIsAConstantFP(value) != nullptr && LLVMConstRealGetDouble(value, &isInexact) == 0;
+}
+
+/// Where lavapipe or PoCL sees that a comparison of floats chooses a zero, it may give the other zero.
+Id sideOfSelect(Kernel& kernel, IrValue select, unsigned index) {
+  IrValue side = LLVMGetOperand(select, index);
+  IrValue condition = LLVMGetOperand(select, 0);
+  const bool isByIntegers =
+      opcodeOf(condition) == LLVMICmp && bitsOf(LLVMTypeOf(LLVMGetOperand(condition, 0))) > 1;
+  // Without arithmetic on `f16`, the driver sees only its bits.
+  const bool isHeldAsBits = kernel.typeOf(side) == kernel.module.intType(32);
+  if (!isFloatZero(side) || isHeldAsBits || isByIntegers || hasFlag(condition, LLVMFastMathNoSignedZeros)) {
+    return kernel.valueOf(side);
+  }
+  const Id zero = kernel.compute(Op::OpConvertUToF, kernel.typeOf(side), {opaqueZero(kernel, 32)});
+  return LLVMIsNull(side) != 0 ? zero : kernel.compute(Op::OpFNegate, kernel.typeOf(side), {zero});
+}
+
 /// Whether a driver would see such a mask in the instruction, were this operand of it not veiled.
 bool makesHalfMask(IrValue instruction, unsigned index) {
   IrValue operand = LLVMGetOperand(instruction, index);
@@ -341,6 +361,12 @@ Id writeComparison(Kernel& kernel, IrValue instruction) {
   if (LLVMIsAFCmpInst(instruction) != nullptr) return compareFloats(kernel, instruction);
   return compareIntegers(kernel, LLVMGetICmpPredicate(instruction), LLVMGetOperand(instruction, 0),
                          LLVMGetOperand(instruction, 1));
+}
+
+Id writeSelect(Kernel& kernel, IrValue select) {
+  return kernel.compute(
+      Op::OpSelect, kernel.typeOf(select),
+      {kernel.operand(select, 0), sideOfSelect(kernel, select, 1), sideOfSelect(kernel, select, 2)});
 }
 
 Id writeCast(Kernel& kernel, IrValue instruction) {

@@ -31,13 +31,17 @@ uint32_t dimensionOf(const Kernel& kernel, IrValue call) {
 }
 
 /// OpenCL's positions have the width of a pointer.
-template <BuiltIn Which>
-Id readPosition(Kernel& kernel, IrValue call) {
+Id readLaneOf(Kernel& kernel, BuiltIn position, uint32_t dimension) {
   Declarations& module = kernel.module;
   const Id lane = module.intType(module.isVulkan ? 32 : 64);
-  const Id all = readBuiltIn(kernel, Which, module.vectorType(lane, 3));
-  const Id value = kernel.compute(Op::OpCompositeExtract, lane, wordsOf(all, dimensionOf(kernel, call)));
+  const Id all = readBuiltIn(kernel, position, module.vectorType(lane, 3));
+  const Id value = kernel.compute(Op::OpCompositeExtract, lane, wordsOf(all, dimension));
   return module.isVulkan ? value : kernel.compute(Op::OpUConvert, module.intType(32), {value});
+}
+
+template <BuiltIn Which>
+Id readPosition(Kernel& kernel, IrValue call) {
+  return readLaneOf(kernel, Which, dimensionOf(kernel, call));
 }
 
 Id readGroupSize(Kernel& kernel, IrValue call) {
@@ -174,14 +178,15 @@ constexpr std::array kFeatures = std::to_array<Feature>({
 
 }  // namespace
 
-Id opaqueZero(Kernel& kernel) {
+Id opaqueZero(Kernel& kernel, unsigned bits) {
   Declarations& module = kernel.module;
   const Id word = module.intType(32);
-  const Id counts = readBuiltIn(kernel, BuiltIn::NumWorkgroups, module.vectorType(word, 3));
-  const Id count = kernel.compute(Op::OpCompositeExtract, word, {counts, 2});
-  const Id isEmpty = kernel.compute(Op::OpIEqual, module.boolType(), {count, module.word(0)});
-  const Id zero = kernel.compute(Op::OpSelect, word, {isEmpty, module.word(1), module.word(0)});
-  return kernel.compute(Op::OpUConvert, module.intType(64), {zero});
+  const Id count = readLaneOf(kernel, BuiltIn::NumWorkgroups, 2);
+  // PoCL knows that there is a group, but not that its id is below their count. On Vulkan it need not be.
+  const Id lesser = module.isVulkan ? module.word(0) : readLaneOf(kernel, BuiltIn::WorkgroupId, 2);
+  const Id never = kernel.compute(Op::OpIEqual, module.boolType(), {count, lesser});
+  const Id zero = kernel.compute(Op::OpSelect, word, {never, module.word(1), module.word(0)});
+  return bits == 32 ? zero : kernel.compute(Op::OpUConvert, module.intType(bits), {zero});
 }
 
 Id writeCall(Kernel& kernel, IrValue call) {

@@ -60,6 +60,7 @@ Id toRegister(Kernel& kernel, Id value, IrType type);
 
 Id writeArithmetic(Kernel& kernel, IrValue instruction);
 Id writeComparison(Kernel& kernel, IrValue instruction);
+Id writeSelect(Kernel& kernel, IrValue select);
 Id writeCast(Kernel& kernel, IrValue instruction);
 /// Gives 0 for a call of something else.
 Id writeMathIntrinsic(Kernel& kernel, IrValue call);
@@ -70,8 +71,8 @@ void writeFence(Kernel& kernel, IrValue fence);
 void writeBarrier(Kernel& kernel);
 const ArrayVariable& arrayOf(Kernel& kernel, IrValue variable);
 
-/// On Vulkan, a 64-bit zero that a driver cannot know beforehand.
-Id opaqueZero(Kernel& kernel);
+/// An integer zero of 32 or 64 bits that a driver cannot know beforehand.
+Id opaqueZero(Kernel& kernel, unsigned bits = 64);
 Id writeCall(Kernel& kernel, IrValue call);
 
 }  // namespace kzig::codegen::spirv

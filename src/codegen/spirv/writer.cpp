@@ -224,9 +224,7 @@ class KernelWriter {
       case LLVMBr: writeBranch(instruction); return 0;
       case LLVMFence: writeFence(kernel_, instruction); return 0;
       case LLVMPHI: return writePhi(instruction);
-      case LLVMSelect:
-        return kernel_.compute(Op::OpSelect, kernel_.typeOf(instruction),
-                               {operand(0), operand(1), operand(2)});
+      case LLVMSelect: return writeSelect(kernel_, instruction);
       // The only aggregate is that of a `cmpxchg`, of which only the old value is read.
       case LLVMExtractValue:
       case LLVMFreeze: return operand(0);

@@ -3,10 +3,6 @@
 namespace kzig::codegen::workarounds {
 namespace {
 
-bool caresForSignOfZero(IrValue instruction) {
-  return (LLVMGetFastMathFlags(instruction) & LLVMFastMathNoSignedZeros) == 0;
-}
-
 /// Whether LLVM may come to see it as "less or greater", or as the opposite.
 bool mayTestForDifference(IrValue condition) {
   if (LLVMIsABinaryOperator(condition) != nullptr || LLVMIsASelectInst(condition) != nullptr) return true;
@@ -33,25 +29,6 @@ void hideSelectedConstant(Builder& ir, IrValue instruction) {
     IrValue value = LLVMGetOperand(instruction, side);
     if (LLVMIsConstant(value) != 0 && LLVMIsNull(value) == 0) hideOperand(ir, instruction, side);
   }
-}
-
-void hideProductBeforeHalf(Builder& ir, IrValue instruction) {
-  if (LLVMIsAFPTruncInst(instruction) == nullptr ||
-      LLVMGetTypeKind(laneType(LLVMTypeOf(instruction))) != LLVMHalfTypeKind) {
-    return;
-  }
-  IrValue wide = LLVMGetOperand(instruction, 0);
-  const bool isProduct =
-      opcodeOf(wide) == LLVMFMul || opcodeOf(wide) == LLVMFDiv || opcodeOf(wide) == LLVMFNeg;
-  if (isProduct && caresForSignOfZero(wide)) hideOperand(ir, instruction, 0);
-}
-
-void hideSubtractionFromZero(Builder& ir, IrValue instruction) {
-  if (opcodeOf(instruction) != LLVMFSub || !caresForSignOfZero(instruction)) return;
-  IrValue minuend = LLVMGetOperand(instruction, 0);
-  const bool mayBeZero =
-      isVector(LLVMTypeOf(minuend)) ? LLVMIsConstant(minuend) != 0 : LLVMIsNull(minuend) != 0;
-  if (mayBeZero) hideResult(ir, instruction);
 }
 
 }  // namespace kzig::codegen::workarounds

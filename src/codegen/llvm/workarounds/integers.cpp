@@ -115,6 +115,15 @@ void dropPromiseOfSignShift(Builder& /*ir*/, IrValue instruction) {
 }
 
 /// A function that names the instructions gets them, and then none of its products may be matched.
+void hideOperandsOfWideShift(Builder& ir, IrValue instruction) {
+  const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  const bool isShift = opcode == LLVMShl || opcode == LLVMLShr || opcode == LLVMAShr ||
+                       isCallOf(instruction, "llvm.ushl.sat") || isCallOf(instruction, "llvm.sshl.sat");
+  if (!isShift || bitsOf(instruction) <= 64 || LLVMIsConstant(LLVMGetOperand(instruction, 1)) != 0) return;
+  hideOperand(ir, instruction, 0);
+  hideOperand(ir, instruction, 1);
+}
+
 void hideProductsBesideDotProduct(const Target& /*target*/, IrValue function) {
   const std::vector<IrValue> instructions = instructionsOf(function);
   if (std::ranges::none_of(instructions, isDotProduct)) return;

@@ -26,6 +26,7 @@ bool namesHalfRegister(IrValue instruction);
 void scalarizeSingleLanes(const Target& target, IrValue function);
 void scalarizeLongOddLanes(const Target& target, IrValue function);
 void scalarizeOddLanes(const Target& target, IrValue function);
+void keepConversionFromAccess(Builder& ir, IrValue instruction);
 
 // ---- memory.cpp
 void expandMemmove(Builder& ir, IrValue instruction);
@@ -38,6 +39,7 @@ void hideDividend(Builder& ir, IrValue instruction);
 void freezeTruncatedSum(Builder& ir, IrValue instruction);
 void freezeSumInSignedIndex(Builder& ir, IrValue instruction);
 void dropPromiseOfSignShift(Builder& ir, IrValue instruction);
+void hideOperandsOfWideShift(Builder& ir, IrValue instruction);
 void hideProductsBesideDotProduct(const Target& target, IrValue function);
 void hideProductOf24Bits(Builder& ir, IrValue instruction);
 void hideSignBytes(Builder& ir, IrValue instruction);
@@ -48,7 +50,11 @@ void hideMaskedItemId(Builder& ir, IrValue instruction);
 // ---- floats.cpp
 void widenFloatToBit(Builder& ir, IrValue instruction);
 void hideSelectedConstant(Builder& ir, IrValue instruction);
+
+// ---- signed_zeros.cpp
+void invertChoiceOfZero(Builder& ir, IrValue instruction);
 void hideProductBeforeHalf(Builder& ir, IrValue instruction);
+void hideConstantsBesideHalves(const Target& target, IrValue function);
 void hideSubtractionFromZero(Builder& ir, IrValue instruction);
 
 // ---- control.cpp

@@ -65,6 +65,12 @@ void unpackOddLanes(Builder& ir, IrValue instruction) {
   replaceAndErase(instruction, reinterpret(ir, operand, type));
 }
 
+/// LLVM has types for 5 to 7 lanes of `f16`, which AMD's code generator does not expect.
+bool isOddRowOfHalves(IrType type) {
+  return isVector(type) && LLVMGetTypeKind(laneType(type)) == LLVMHalfTypeKind &&
+         LLVMGetVectorSize(type) > 4 && LLVMGetVectorSize(type) < 8;
+}
+
 }  // namespace
 
 void scalarizeSingleLanes(const Target& /*target*/, IrValue function) {
@@ -84,6 +90,15 @@ void scalarizeOddLanes(const Target& /*target*/, IrValue function) {
     unpackOddLanes(ir, instruction);
   }
   scalarizeIf(function, "expand-reductions,scalarizer", hasOddLanes);
+}
+
+void keepConversionFromAccess(Builder& ir, IrValue instruction) {
+  const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (opcode != LLVMFPExt && opcode != LLVMStore) return;
+  IrValue value = LLVMGetOperand(instruction, 0);
+  IrType type = LLVMTypeOf(value);
+  const bool isRowOfBits = isVector(type) && opcodeOf(value) == LLVMTrunc && laneBits(type) == 1;
+  if (isOddRowOfHalves(type) || isRowOfBits) hideOperand(ir, instruction, 0);
 }
 
 }  // namespace kzig::codegen::workarounds

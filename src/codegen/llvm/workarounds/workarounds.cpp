@@ -63,6 +63,14 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "long-odd-lanes", .isFor = kAarch64, .early = scalarizeLongOddLanes},
     // Type legalisation aborts on such vectors as three lanes of 24 bits.
     {.name = "odd-lanes", .isFor = kAmdgcn, .early = scalarizeOddLanes},
+    // No instruction is found for a conversion of 5 to 7 `f16` or of bits that is merged with its load or
+    // store.
+    {.name = "converting-access", .isFor = kAmdgcn, .early = each<keepConversionFromAccess>},
+    // A choice between a float and zero becomes a minimum or a maximum, which may give the other zero.
+    {.name = "selected-zero",
+     .isFor = kAll,
+     .early = each<invertChoiceOfZero>,
+     .late = each<invertChoiceOfZero>},
     // A float becomes a one-bit integer by a test for equality (200718).
     {.name = "float-to-bit", .isFor = kBothGpus, .early = each<widenFloatToBit>},
     // A constant is taken out of an index through a truncation, so the index no longer wraps (221381).
@@ -76,6 +84,8 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "large-store", .isFor = kNvptx, .early = each<freezeLargeStore>},
     // A shift into the sign bit is widened as a product with the wrong sign (200924).
     {.name = "sign-shift", .isFor = kNvptx, .early = each<dropPromiseOfSignShift>},
+    // A shift of more than 64 bits counts on shifts by 64 or more, which are then folded as undefined.
+    {.name = "wide-shift", .isFor = kNvptx, .early = each<hideOperandsOfWideShift>},
     // `atom.add.f32` flushes subnormal numbers in global memory (200732).
     {.name = "atomic-float-add", .isFor = kNvptx, .early = each<keepSubnormalsInAtomicAdd>},
     // The first value of a global that is an `f16` or an odd vector is printed wrongly (183628, 222240).
@@ -114,6 +124,8 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "selected-constant", .isFor = kAmdgcn, .late = each<hideSelectedConstant>},
     // A product is narrowed to `f16` by adding +0, so -0 is lost (214544).
     {.name = "half-product", .isFor = kAmdgcn, .late = each<hideProductBeforeHalf>},
+    // -0 becomes +0 as the second of a pair of `f16`.
+    {.name = "half-pair", .isFor = kAmdgcn, .late = hideConstantsBesideHalves},
     // `0 - x` becomes `-x` where it is an operand.
     {.name = "zero-minus", .isFor = kAmdgcn, .late = each<hideSubtractionFromZero>},
     // Working out a stack address overwrites the condition of the scalar select that takes it (193498).

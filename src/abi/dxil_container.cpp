@@ -1,11 +1,9 @@
 #include "abi/dxil_container.h"
 
-#include <bit>
-#include <cmath>
 #include <cstring>
 #include <map>
-#include <string>
 
+#include "abi/dxil_digest.h"
 #include "support/failure.h"
 #include "support/format.h"
 
@@ -29,9 +27,6 @@ constexpr uint32_t kComputeShader6 = 0x50060;
 /// In the record that starts the part `PSV0`.
 constexpr size_t kGroupSizeOffset = 36;
 
-using Digest = std::array<uint32_t, 4>;
-constexpr size_t kBlockBytes = 64;
-
 std::string_view rangeOf(std::string_view bytes, uint64_t offset, uint64_t size) {
   if (offset > bytes.size() || size > bytes.size() - offset)
     throw Failure("the DXIL container is broken: something lies outside its part");
@@ -45,54 +40,11 @@ Value valueAt(std::string_view bytes, uint64_t offset) {
   return value;
 }
 
-/// One block of MD5, as RFC 1321 defines it.
-void mixBlock(Digest& state, std::string_view block) {
-  constexpr std::array kRotations = {7, 12, 17, 22, 5, 9, 14, 20, 4, 11, 16, 23, 6, 10, 15, 21};
-  static const std::array<uint32_t, 64> kSines = [] {
-    std::array<uint32_t, 64> sines = {};
-    for (size_t step = 0; step < sines.size(); ++step)
-      sines[step] = static_cast<uint32_t>(std::ldexp(std::abs(std::sin(step + 1)), 32));
-    return sines;
-  }();
-  const auto words = valueAt<std::array<uint32_t, 16>>(block, 0);
-  auto [a, b, c, d] = state;
-  for (uint32_t step = 0; step < kSines.size(); ++step) {
-    const uint32_t round = step / 16;
-    const std::array mixed = {(b & c) | (~b & d), (b & d) | (c & ~d), b ^ c ^ d, c ^ (b | ~d)};
-    const std::array word = {step, 5 * step + 1, 3 * step + 5, 7 * step};
-    const uint32_t sum = a + mixed[round] + kSines[step] + words[word[round] % words.size()];
-    a = std::exchange(d, std::exchange(c, b));
-    b += std::rotl(sum, kRotations[4 * round + step % 4]);
-  }
-  state = {state[0] + a, state[1] + b, state[2] + c, state[3] + d};
-}
-
-std::string bytesOf(uint32_t word) { return {reinterpret_cast<const char*>(&word), sizeof word}; }
-
-/// MD5, but that the last block starts with the count of bits, and ends with another form of it.
-Digest digestOf(std::string_view bytes) {
-  constexpr size_t kRoom = kBlockBytes - 2 * sizeof(uint32_t);
-  const size_t whole = bytes.size() / kBlockBytes * kBlockBytes;
-  std::string padded(bytes.substr(0, whole));
-  std::string rest = std::string(bytes.substr(whole)) + '\x80';
-  if (rest.size() > kRoom) {
-    rest.resize(kBlockBytes);
-    padded += std::exchange(rest, {});
-  }
-  rest.resize(kRoom);
-  padded += bytesOf(8 * bytes.size()) + rest + bytesOf(2 * bytes.size() | 1U);
-
-  Digest state = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
-  for (size_t start = 0; start < padded.size(); start += kBlockBytes)
-    mixBlock(state, std::string_view(padded).substr(start));
-  return state;
-}
-
 void checkHeader(std::string_view bytes) {
   if (!bytes.starts_with("DXBC")) throw Failure("it is not a DXIL container");
   if (bytes.size() < kPartTableOffset || valueAt(bytes, kSizeOffset) > bytes.size())
     throw Failure("the DXIL container is cut short");
-  if (valueAt<Digest>(bytes, kDigestOffset) != digestOf(bytes.substr(kDigestedOffset)))
+  if (valueAt<DxilDigest>(bytes, kDigestOffset) != dxilDigestOf(bytes.substr(kDigestedOffset)))
     throw Failure("the DXIL container's digest is wrong: it has been changed, or was never signed");
 }
 

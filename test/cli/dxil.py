@@ -1,12 +1,12 @@
 """What a DXIL module says. The forms are those that Microsoft's compiler gives the same operations in HLSL."""
 
 import json
-import math
 import re
 import struct
 from dataclasses import dataclass
 from typing import Any
 
+from dxil_container import digest
 from harness import ROOT
 from shell import Shell
 
@@ -47,42 +47,19 @@ def words(data: bytes) -> list[int]:
     return [word for (word,) in struct.iter_unpack("<I", data)]
 
 
-def digest_of(container: bytes) -> bytes:
-    """The rounds of MD5 (RFC 1321) over all that follows the digest, with Microsoft's padding."""
-    data = container[20:]
-    whole, rest = data[: len(data) // 64 * 64], data[len(data) // 64 * 64 :] + b"\x80"
-    if len(rest) > 56:
-        whole, rest = whole + rest.ljust(64, b"\0"), b""
-    state = [0x67452301, 0xEFCDAB89, 0x98BADCFE, 0x10325476]
-    for block in struct.iter_unpack("<16I", whole + struct.pack("<I56sI", 8 * len(data), rest, 2 * len(data) + 1)):
-        a, b, c, d = state
-        for step in range(64):
-            mixed, index, rotations = [
-                (b & c | ~b & d, step, (7, 12, 17, 22)),
-                (b & d | c & ~d, 5 * step + 1, (5, 9, 14, 20)),
-                (b ^ c ^ d, 3 * step + 5, (4, 11, 16, 23)),
-                (c ^ (b | ~d), 7 * step, (6, 10, 15, 21)),
-            ][step // 16]
-            total = (a + mixed + block[index % 16] + int(abs(math.sin(step + 1)) * 2**32)) % 2**32
-            shifted = total << rotations[step % 4]
-            a, b, c, d = d, (b + shifted + (shifted >> 32)) % 2**32, b, c
-        state = [(old + new) % 2**32 for old, new in zip(state, (a, b, c, d), strict=True)]
-    return struct.pack("<4I", *state)
-
-
 def test_digest(shell: Shell) -> None:
     """Microsoft's validator signed one file for each of the two ways in which the last block is padded."""
     signed = [path.read_bytes() for path in (ROOT / "test/dxil").glob("signed_*.dxil")]
     assert sorted((len(container) - 20) % 64 for container in signed) == [52, 56]
     for container in signed:
-        assert container[4:20] == digest_of(container)
+        assert container[4:20] == digest(container[20:])
 
     leftovers = set()
     for length in range(1, 100):
         shell.write("k.zig", f"export fn {'k' * length}() callconv(.kernel) void {{}}")
         shell.kzig("build-obj", "k.zig", "-target", "dxil-direct3d", "-O", "fast", "--group-size", "1")
         container = shell.read("k.dxil")
-        assert container[4:20] == digest_of(container)
+        assert container[4:20] == digest(container[20:])
         leftovers.add((len(container) - 20) % 64)
         if min(leftovers) < 56 <= max(leftovers):
             return

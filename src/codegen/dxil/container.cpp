@@ -1,8 +1,6 @@
 #include "codegen/dxil/container.h"
 
-#include <cstring>
-
-#include "codegen/dxil/digest.h"
+#include "abi/dxil_digest.h"
 #include "support/rounding.h"
 
 namespace kzig::codegen::dxil {
@@ -11,7 +9,6 @@ namespace {
 constexpr std::string_view kContainerMagic = "DXBC";
 constexpr uint32_t kContainerVersion = 1;
 constexpr uint32_t kHeaderBytes = 32;
-constexpr uint32_t kPartHeaderBytes = 8;
 constexpr uint32_t kProgramHeaderBytes = 24;
 constexpr uint32_t kComputeStage = 5;
 
@@ -21,12 +18,6 @@ std::string wordBytes(std::initializer_list<uint64_t> words) {
     for (unsigned shift = 0; shift < 32; shift += 8) bytes += static_cast<char>(word >> shift);
   }
   return bytes;
-}
-
-uint32_t wordAt(std::string_view bytes, size_t offset) {
-  uint32_t word = 0;
-  std::memcpy(&word, bytes.substr(offset, sizeof(word)).data(), sizeof(word));
-  return word;
 }
 
 std::string featurePart(const Shader& shader) {
@@ -103,14 +94,8 @@ std::string makeContainer(const Shader& shader, std::string_view bitcode) {
   }
   const std::string hashed =
       wordBytes({kContainerVersion, start + body.size(), parts.size()}) + offsets + body;
-  const auto [a, b, c, d] = digestOf(hashed);
+  const auto [a, b, c, d] = abi::dxilDigestOf(hashed);
   return std::string(kContainerMagic) + wordBytes({a, b, c, d}) + hashed;
-}
-
-std::string_view bitcodeIn(std::string_view container) {
-  const size_t partCount = wordAt(container, kHeaderBytes - 4);
-  const size_t lastPart = wordAt(container, kHeaderBytes + 4 * (partCount - 1));
-  return container.substr(lastPart + kPartHeaderBytes + kProgramHeaderBytes);
 }
 
 }  // namespace kzig::codegen::dxil

@@ -11,7 +11,4 @@ namespace kzig::codegen::dxil {
 
 std::string makeContainer(const Shader& shader, std::string_view bitcode);
 
-/// Of a container that `makeContainer` made.
-std::string_view bitcodeIn(std::string_view container);
-
 }  // namespace kzig::codegen::dxil

@@ -1,17 +1,17 @@
 /// The text of a container. LLVM still reads the bitcode of release 3.7, and prints it in today's syntax.
 
-#include <llvm/Bitcode/BitcodeReader.h>
-#include <llvm/IR/Module.h>
+#include <llvm-c/Core.h>
 
 #include <algorithm>
 #include <charconv>
+#include <memory>
 
-#include "codegen/dxil/container.h"
+#include "abi/dxil_container.h"
 #include "codegen/dxil/dxil.h"
 #include "codegen/dxil/module.h"
 #include "codegen/dxil/ops.h"
 #include "codegen/ir/context.h"
-#include "support/bug.h"
+#include "codegen/ir/cxx_api.h"
 #include "support/split_join.h"
 
 namespace kzig::codegen::dxil {
@@ -20,13 +20,9 @@ namespace {
 /// It has no data layout, since LLVM now refuses DXIL's.
 std::string printed(std::string_view bitcode) {
   const IrContext context;
-  const llvm::ParserCallbacks withoutLayout([](llvm::StringRef, llvm::StringRef) { return std::string(); });
-  auto module = llvm::parseBitcodeFile({bitcode, ""}, *llvm::unwrap(context.get()), withoutLayout);
-  if (!module) bug("LLVM cannot read the DXIL: " + llvm::toString(module.takeError()));
-  std::string text;
-  llvm::raw_string_ostream stream(text);
-  (*module)->print(stream, nullptr);
-  return text;
+  const std::unique_ptr<char, decltype(&LLVMDisposeMessage)> text(
+      LLVMPrintModuleToString(parseWithLayout(context.get(), bitcode, "")), LLVMDisposeMessage);
+  return text.get();
 }
 
 /// Null if the line is no call of an operation.
@@ -43,9 +39,10 @@ const OpInfo* operationIn(std::string_view line) {
 }  // namespace
 
 std::string disassemble(std::string_view container) {
-  const std::string bare = printed(bitcodeIn(container));
+  const std::string bare = printed(abi::DxilContainer(container).bitcode);
   std::string text = "target datalayout = \"" + std::string(kDataLayout) + '"';
   for (const std::string_view line : split(bare, '\n')) {
+    if (line.starts_with("; ModuleID") || line.starts_with("source_filename")) continue;
     text.append("\n").append(line);
     if (const OpInfo* operation = operationIn(line)) text.append("  ; ").append(operation->name);
   }

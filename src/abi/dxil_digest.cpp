@@ -1,11 +1,11 @@
-#include "codegen/dxil/digest.h"
+#include "abi/dxil_digest.h"
 
 #include <bit>
 #include <cmath>
 #include <cstring>
 #include <string>
 
-namespace kzig::codegen::dxil {
+namespace kzig::abi {
 namespace {
 
 constexpr size_t kBlockBytes = 64;
@@ -32,11 +32,11 @@ uint32_t mix(unsigned step, uint32_t b, uint32_t c, uint32_t d, const Block& blo
   }
 }
 
-void absorb(Digest& state, const Block& block) {
+void absorb(DxilDigest& state, const Block& block) {
   constexpr std::array<std::array<int, 4>, 4> kRotations = {
       {{7, 12, 17, 22}, {5, 9, 14, 20}, {4, 11, 16, 23}, {6, 10, 15, 21}}};
   static const std::array<uint32_t, kSteps> kSines = makeSines();
-  Digest next = state;
+  DxilDigest next = state;
   for (unsigned step = 0; step < kSteps; ++step) {
     const auto [a, b, c, d] = next;
     const uint32_t sum = a + mix(step, b, c, d, block) + kSines[step];
@@ -54,9 +54,9 @@ Block blockOf(std::string_view bytes, size_t firstWord = 0) {
 
 }  // namespace
 
-Digest digestOf(std::string_view bytes) {
+DxilDigest dxilDigestOf(std::string_view bytes) {
   const auto length = static_cast<uint32_t>(bytes.size());
-  Digest state = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
+  DxilDigest state = {0x67452301, 0xefcdab89, 0x98badcfe, 0x10325476};
   for (; bytes.size() >= kBlockBytes; bytes.remove_prefix(kBlockBytes))
     absorb(state, blockOf(bytes.substr(0, kBlockBytes)));
 
@@ -71,4 +71,4 @@ Digest digestOf(std::string_view bytes) {
   return state;
 }
 
-}  // namespace kzig::codegen::dxil
+}  // namespace kzig::abi

@@ -4,12 +4,12 @@
 #include <cstdint>
 #include <string_view>
 
-namespace kzig::codegen::dxil {
+namespace kzig::abi {
 
-using Digest = std::array<uint32_t, 4>;
+using DxilDigest = std::array<uint32_t, 4>;
 
 /// What Microsoft's validator signs a container with, and Direct3D checks, given all bytes after the digest's
 /// own. It is MD5 with another padding, which no library's MD5 can be given.
-Digest digestOf(std::string_view bytes);
+DxilDigest dxilDigestOf(std::string_view bytes);
 
-}  // namespace kzig::codegen::dxil
+}  // namespace kzig::abi

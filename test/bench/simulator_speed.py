@@ -51,6 +51,13 @@ def milliseconds(kzig: Path, source: Path, case: Case, flags: list[str]) -> floa
     return float(re.findall(r"time: (\S+) ms", printed)[0])
 
 
+def print_ratios(rows: dict[str, dict[str, float]], way: str, base: str) -> None:
+    ratios = {name: row[way] / row[base] for name, row in rows.items()}
+    mean, worst = statistics.geometric_mean(ratios.values()), max(ratios, key=ratios.__getitem__)
+    total = sum(row[way] for row in rows.values()) / sum(row[base] for row in rows.values())
+    print(f"{way} over {base}: geometric mean {mean:.2f}, in all {total:.2f}, most {ratios[worst]:.2f} ({worst})")
+
+
 def print_table(kzig: Path, table: Table, cases: dict[Path, Case], runs: int) -> None:
     print(f"{'ms':12}", *(f"{way:>12}" for way in table.ways))
     rows = {}
@@ -59,10 +66,7 @@ def print_table(kzig: Path, table: Table, cases: dict[Path, Case], runs: int) ->
         row = rows[source.stem] = dict(zip(table.ways, map(min, zip(*rounds, strict=True)), strict=True))
         print(f"{source.stem:12}", *(f"{time:12.2f}" for time in row.values()), flush=True)
     for way, base in table.ratios:
-        ratios = {name: row[way] / row[base] for name, row in rows.items()}
-        mean, worst = statistics.geometric_mean(ratios.values()), max(ratios, key=ratios.__getitem__)
-        total = sum(row[way] for row in rows.values()) / sum(row[base] for row in rows.values())
-        print(f"{way} over {base}: geometric mean {mean:.2f}, in all {total:.2f}, most {ratios[worst]:.2f} ({worst})")
+        print_ratios(rows, way, base)
 
 
 def main() -> None:

@@ -9,8 +9,12 @@ fn from_bits(bits: u32) -> f32 { return bitcast<f32>(bits); }
 // Hides a constant: an overflow in a constant expression is an error.
 fn at_run_time(value: u32) -> u32 { return value; }
 
-// ---- Floats. A driver may assume that there are no NaNs, but cannot see through a test of the bits.
+// ---- Floats
 
+// Gives `a`, in a way that keeps a driver from fusing or reordering the operations around it.
+fn strict(a: f32, hidden_zero: u32) -> f32 { return bitcast<f32>(bitcast<u32>(a) + hidden_zero); }
+
+// A driver may assume that there are no NaNs, but cannot see through a test of the bits.
 fn is_nan(a: f32) -> bool { return (bitcast<u32>(a) & 0x7fffffffu) > 0x7f800000u; }
 
 fn unordered(a: f32, b: f32) -> bool { return is_nan(a) | is_nan(b); }

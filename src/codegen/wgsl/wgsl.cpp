@@ -100,6 +100,7 @@ class ModuleWriter {
     usesWaves_ = usesWaves_ || kernel.usesWaves;
 
     Function& function = kernel.function;
+    tidy(function);
     inlineExpressions(function);
     coalesceVariables(function);
     tidy(function);

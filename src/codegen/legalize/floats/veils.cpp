@@ -7,6 +7,7 @@
 #include <unordered_map>
 
 #include "codegen/ir/cxx_api.h"
+#include "codegen/ir/source_names.h"
 #include "codegen/legalize/floats/floats.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/passes.h"
@@ -84,6 +85,7 @@ class Veils {
   void coverResult(IrValue instruction) {
     const std::vector<IrValue> users = usersOf(instruction);
     IrValue veiled = veiledBefore(LLVMGetNextInstruction(instruction), instruction);
+    setSourceName(veiled, sourceNameOf(instruction));
     for (IrValue user : users) replaceOperand(user, instruction, veiled);
   }
 
@@ -98,7 +100,11 @@ class Veils {
   IrValue emitZero() {
     LLVMPositionBuilderBefore(ir_.get(), start_);
     IrValue offset = ir_.i32(interface_.uniformBytes - 2 * sizeof(uint32_t));
-    return ir_.binary(LLVMLShr, callPure(ir_, calls::kPushed, ir_.intType(32), {offset}), 31);
+    IrValue count = callPure(ir_, calls::kPushed, ir_.intType(32), {offset});
+    setSourceName(count, "group_count_z");
+    IrValue zero = ir_.binary(LLVMLShr, count, 31);
+    setSourceName(zero, kVeilName);
+    return zero;
   }
 
   IrValue veiledBefore(IrValue place, IrValue value) {

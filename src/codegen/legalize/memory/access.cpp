@@ -3,6 +3,7 @@
 #include <string>
 #include <string_view>
 
+#include "codegen/ir/source_names.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/legal.h"
 
@@ -84,6 +85,7 @@ void replaceAccess(Builder& ir, IrValue instruction, IrValue old) {
       replaceAndErase(member, *LLVMGetIndices(member) == 0 ? old : succeeded);
     }
   } else if (old != nullptr) {
+    setSourceName(old, sourceNameOf(instruction));
     LLVMReplaceAllUsesWith(instruction, old);
   }
   LLVMInstructionEraseFromParent(instruction);

@@ -2,6 +2,8 @@
 
 #include <array>
 
+#include "codegen/ir/source_names.h"
+#include "codegen/legalize/floats/floats.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/wgsl/lower/kernel.h"
 #include "codegen/wgsl/lower/literals.h"
@@ -35,8 +37,28 @@ Expression negatedIf(bool isNegated, Expression condition) {
 
 // ---- Operators
 
+/// The word of which a pair is the zero extension, or null.
+IrValue extendedWord(IrValue pair) {
+  return opcodeOf(pair) == LLVMZExt && typeOfOperand(pair) == Type::u32 ? LLVMGetOperand(pair, 0) : nullptr;
+}
+
+/// For `zext(low) | zext(high) << 32`, in either order.
+std::optional<Expression> joinedWords(Kernel& kernel, IrValue either) {
+  for (const unsigned side : {0, 1}) {
+    IrValue low = extendedWord(LLVMGetOperand(either, side));
+    IrValue raised = LLVMGetOperand(either, 1 - side);
+    if (low == nullptr || opcodeOf(raised) != LLVMShl || constantRight(raised) != kWordBits) continue;
+    if (IrValue high = extendedWord(LLVMGetOperand(raised, 0)))
+      return call("vec2u", {kernel.valueOf(low), kernel.valueOf(high)});
+  }
+  return std::nullopt;
+}
+
 Expression bitwise(Kernel& kernel, IrValue instruction, Type type) {
   const LLVMOpcode opcode = LLVMGetInstructionOpcode(instruction);
+  if (opcode == LLVMOr && type == Type::vec2u) {
+    if (std::optional<Expression> pair = joinedWords(kernel, instruction)) return std::move(*pair);
+  }
   if (opcode != LLVMXor) return byOperator(kernel, instruction, opcode == LLVMAnd ? "&" : "|");
   const bool isComplement = LLVMGetOperand(instruction, 1) == LLVMConstAllOnes(LLVMTypeOf(instruction));
   if (isComplement) return prefix(type == Type::bool_ ? "!" : "~", kernel.operand(instruction, 0));
@@ -184,6 +206,18 @@ Expression fromFloat(Expression value, Type to, bool isSigned) {
   return fromWord(call("u32", {isSigned ? call("i32", {std::move(value)}) : std::move(value)}), to, isSigned);
 }
 
+/// For the cast that ends a veil of `legalize/floats/veils.cpp`.
+std::optional<Expression> veiledFloat(Kernel& kernel, IrValue cast) {
+  IrValue sum = LLVMGetOperand(cast, 0);
+  if (opcodeOf(sum) != LLVMAdd || sourceNameOf(LLVMGetOperand(sum, 1)) != legalize::kVeilName)
+    return std::nullopt;
+  IrValue bits = LLVMGetOperand(sum, 0);
+  if (LLVMIsConstant(bits) == 0 && opcodeOf(bits) != LLVMBitCast) return std::nullopt;
+  Expression value =
+      LLVMIsConstant(bits) != 0 ? floatOf(bitsOfConstant(bits)) : kernel.valueOf(LLVMGetOperand(bits, 0));
+  return call("strict", {std::move(value), kernel.operand(sum, 1)});
+}
+
 }  // namespace
 
 Expression lowerArithmetic(Kernel& kernel, IrValue instruction) {
@@ -206,6 +240,7 @@ Expression lowerCast(Kernel& kernel, IrValue instruction) {
   const Type to = typeOf(LLVMTypeOf(instruction));
   Expression value = kernel.operand(instruction, 0);
   if (opcode == LLVMBitCast) {
+    if (std::optional<Expression> veiled = veiledFloat(kernel, instruction)) return std::move(*veiled);
     // A parameter may be declared as the float that it is cast to.
     const bool isDone =
         value.kind == Expression::Kind::variable && kernel.function.variables[value.variable].type == to;

@@ -9,6 +9,7 @@
 #include "codegen/legalize/passes.h"
 #include "codegen/wgsl/lower/literals.h"
 #include "support/format.h"
+#include "support/text.h"
 
 namespace kzig::codegen::wgsl {
 namespace {
@@ -102,7 +103,7 @@ std::string_view shortNameOf(IrValue global, std::string_view otherwise) {
   if (name.starts_with("kzig.")) name.remove_prefix(name.find('.') + 1);
   name = name.substr(0, name.find('.'));
   name.remove_prefix(name.rfind('$') + 1);
-  return name.empty() || name == "const" || name == "pool" ? otherwise : name;
+  return name.empty() || isDigit(name.front()) || name == "const" || name == "pool" ? otherwise : name;
 }
 
 }  // namespace

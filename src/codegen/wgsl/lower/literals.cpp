@@ -7,7 +7,6 @@
 
 #include "codegen/ir/edit.h"
 #include "support/bug.h"
-#include "support/failure.h"
 #include "support/format.h"
 
 namespace kzig::codegen::wgsl {
@@ -24,7 +23,7 @@ bool survivesAsDouble(const std::string& digits, float value) {
 
 Type typeOf(IrType type) {
   if (LLVMGetTypeKind(type) == LLVMFloatTypeKind) return Type::f32;
-  if (!isInteger(type)) throw systemFailure("WGSL has no f64");
+  invariant(isInteger(type), "only f32 reaches the WGSL writer");
   switch (bitsOf(type)) {
     case 1: return Type::bool_;
     case 32: return Type::u32;

@@ -5,7 +5,7 @@ namespace kzig::codegen::wgsl {
 namespace {
 
 /// In characters. It also keeps expressions far below any compiler's limit on their depth.
-constexpr size_t kWidestStatement = 84;
+constexpr size_t kWidestStatement = 110;
 
 /// About as many characters as the printer will take.
 size_t widthOf(const Expression& expression) {

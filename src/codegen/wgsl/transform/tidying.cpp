@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 
+#include "codegen/wgsl/survey.h"
 #include "codegen/wgsl/transform/transform.h"
 
 namespace kzig::codegen::wgsl {
@@ -28,23 +29,6 @@ Expression negation(Expression condition) {
   return prefix("!", std::move(condition));
 }
 
-bool isPair(const Expression& expression) { return expression.is(Kind::call, "vec2u"); }
-
-bool hasZeroWord(const Expression& expression, size_t index) {
-  return isPair(expression) && expression.operands[index].is(Kind::literal, "0u");
-}
-
-/// `vec2u(low, 0u) | vec2u(0u, high)`, in either order, is `vec2u(low, high)`.
-void joinWords(Expression& either) {
-  for (const size_t side : {0, 1}) {
-    Expression& low = either.operands[side];
-    Expression& high = either.operands[1 - side];
-    if (!hasZeroWord(low, 1) || !hasZeroWord(high, 0)) continue;
-    low.operands[1] = std::move(high.operands[1]);
-    return replaceWithPart(either, low);
-  }
-}
-
 /// Whether the expression is `i32(u32(x))`, where `x` is an operation on an `i32`.
 bool restoresSign(const Expression& expression) {
   if (!expression.is(Kind::call, "i32") || !expression.operands[0].is(Kind::call, "u32")) return false;
@@ -56,9 +40,7 @@ void simplify(Expression& expression) {
   for (Expression& operand : expression.operands) simplify(operand);
   if (expression.is(Kind::prefix, "!")) {
     expression = negation(std::move(expression.operands[0]));
-  } else if (expression.is(Kind::infix, "|")) {
-    joinWords(expression);
-  } else if (expression.kind == Kind::member && isPair(expression.operands[0])) {
+  } else if (expression.kind == Kind::member && expression.operands[0].is(Kind::call, "vec2u")) {
     // A literal that came to the surface could make its user a constant expression.
     Expression& part = expression.operands[0].operands[expression.text == "x" ? 0 : 1];
     if (part.kind != Kind::literal) replaceWithPart(expression, part);
@@ -103,9 +85,36 @@ void tidyBlock(Block& block) {
   std::erase_if(block, doesNothing);
 }
 
+void forgetReads(const Expression& expression, std::vector<size_t>& readers) {
+  if (expression.kind == Kind::variable) --readers[expression.variable];
+  for (const Expression& operand : expression.operands) forgetReads(operand, readers);
+}
+
+/// Gives whether there were any. Going backwards, it also finds those that only such a one reads.
+bool removeUnreadAssignments(Function& function) {
+  const Survey survey(function);
+  std::vector<size_t> readers(survey.uses.size());
+  std::ranges::transform(survey.uses, readers.begin(),
+                         [](const Survey::Uses& uses) { return uses.reads.size(); });
+  bool hasRemoved = false;
+  for (Position position = survey.sites.size(); position-- > 0;) {
+    Statement& statement = *survey.sites[position].statement;
+    if (statement.kind != Statement::Kind::assign || readers[statement.target] != 0) continue;
+    if (statement.value.has(&Traits::hasEffect)) continue;
+    forgetReads(statement.value, readers);
+    statement = {};
+    hasRemoved = true;
+  }
+  return hasRemoved;
+}
+
 }  // namespace
 
-void tidy(Function& function) { tidyBlock(function.body); }
+void tidy(Function& function) {
+  do {
+    tidyBlock(function.body);
+  } while (removeUnreadAssignments(function));
+}
 
 void returnEarly(Function& function) {
   Block& body = function.body;

@@ -185,6 +185,19 @@ target_include_directories(llvm SYSTEM INTERFACE ${llvm_include_dir})
 target_link_directories(llvm INTERFACE ${llvm_lib_dir})
 target_link_libraries(llvm INTERFACE -llldELF -llldWasm -llldCommon ${llvm_libs} libz.a libzstd.a)
 
+# Adds to a target the files that a header of src/ declares. The other arguments are NAME=PATH, as embed.py takes them.
+function(embed_files target header)
+  string(REGEX REPLACE "h$" cpp source ${PROJECT_BINARY_DIR}/generated/${header})
+  set(script ${PROJECT_SOURCE_DIR}/src/support/embed.py)
+  list(TRANSFORM ARGN REPLACE "^[^=]+=/" / OUTPUT_VARIABLE paths)
+  add_custom_command(
+    OUTPUT ${source}
+    COMMAND ${Python3_EXECUTABLE} ${script} ${source} ${PROJECT_SOURCE_DIR} ${header} ${ARGN}
+    DEPENDS ${script} ${paths}
+    VERBATIM)
+  target_sources(${target} PRIVATE ${source})
+endfunction()
+
 add_layer(abi kzig_target)
 add_layer(arrays kzig_abi)
 add_layer(runtime kzig_abi)
@@ -200,6 +213,10 @@ set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS src/codegen/wgsl/
 file(CONFIGURE OUTPUT generated/wgsl_helpers.cpp @ONLY CONTENT [[#include "codegen/wgsl/helpers.h"
 std::string_view kzig::codegen::wgsl::helperSource() { return R"wgsl(@wgsl_helpers@)wgsl"; }]])
 target_sources(kzig_codegen PRIVATE ${PROJECT_BINARY_DIR}/generated/wgsl_helpers.cpp)
+set(javascript_dir ${PROJECT_SOURCE_DIR}/src/compiler/javascript/parts)
+file(GLOB javascript_parts CONFIGURE_DEPENDS ${javascript_dir}/*.js)
+list(TRANSFORM javascript_parts PREPEND kParts[]=)
+embed_files(kzig_compiler compiler/javascript/embedded.h ${javascript_parts} kTypes=${javascript_dir}/types.d.ts)
 
 add_executable(kzig)
 target_link_libraries(kzig PRIVATE kzig_main kzig_cli)

@@ -207,6 +207,8 @@ abi::ModuleInfo describeModule(const air::Program& program, const Pool& pool,
       info.globals.push_back({std::string(name), entry.global->isConst || isCopy,
                               codegen::initialBytesOf(module.get(), name),
                               describeType(type, type.alignment())});
+      if (type.hasRuntimeBits() && !pointerWithin(type))
+        info.globals.back().type.layout = layouts.describe(type);
     }
   }
   if (info.hasStatusBlock) describeMessages(info, program, pool, module);

@@ -136,7 +136,9 @@ class Planner {
   }
 
   Home place(IrValue object, Region& region) {
-    const uint64_t offset = roundUp(region.size, alignmentOf(object));
+    // A host of WebGPU can write only whole words, so two globals never share one.
+    const uint32_t leastAlignment = &region == &globals_ ? sizeof(uint32_t) : 1;
+    const uint64_t offset = roundUp(region.size, std::max(alignmentOf(object), leastAlignment));
     const bool isGlobal = LLVMIsAGlobalVariable(object) != nullptr;
     if (!isSizedByHost(object)) region.size = offset + std::max<uint64_t>(sizeOf(object), 1);
     if (region.size > kLargestRegion) {

@@ -5,6 +5,7 @@
 #include <set>
 #include <unordered_map>
 
+#include "abi/bindings.h"
 #include "abi/status_block.h"
 #include "compiler/kernel_info.h"
 #include "support/format.h"
@@ -23,6 +24,10 @@ constexpr std::string_view kReserved =
     " or_eq private protected public register reinterpret_cast requires restrict return short signed sizeof"
     " static static_assert static_cast struct switch template this thread_local throw true try typedef"
     " typeid typename typeof union unix unsigned using virtual void volatile while xor xor_eq ";
+
+/// Those that windows.h and the headers of COM define.
+constexpr std::string_view kWindowsMacros =
+    " cdecl far hyper interface near pascal small FAR IN NEAR OPTIONAL OUT ";
 
 constexpr std::string_view kIncludes = R"(
 #include <assert.h>
@@ -55,6 +60,17 @@ typedef struct kzig_site {{
                      abi::kStatusSymbol, fields);
 }
 
+std::string pointerMacros() {
+  return fmt::format(R"(
+#ifndef KZIG_POINTER
+// A pointer to a byte of a binding. The tag of a parameter's buffer is its binding's number.
+#define KZIG_POINTER(tag, offset) ((uint64_t)(tag) << 32 | (uint32_t)(offset))
+#define KZIG_GLOBALS_TAG {:#x}
+#endif
+)",
+                     abi::kGlobalsTag);
+}
+
 /// A C string literal, which is also safe in a comment.
 std::string quote(std::string_view text) {
   std::string quoted = "\"";
@@ -70,19 +86,26 @@ std::string quote(std::string_view text) {
 /// Gives out identifiers that are valid and distinct.
 class Scope {
  public:
+  /// `macros` are further words to avoid, each between spaces.
+  explicit Scope(std::string_view macros = {}) : macros_(macros) {}
+
   std::string claim(std::string_view wanted) {
     std::string base(wanted);
     std::ranges::replace_if(base, [](char byte) { return !isWordByte(byte); }, '_');
     if (base.empty() || isDigit(base[0]) || base[0] == '_') base.insert(0, "z");
     const bool mayBeTaken =
         base.ends_with("_t") || base.ends_with("_MAX") || base.ends_with("_MIN") || base == "NULL";
-    if (mayBeTaken || kReserved.find(fmt::format(" {} ", base)) != std::string_view::npos) base += '_';
+    const auto lists = [&](std::string_view words) {
+      return words.find(fmt::format(" {} ", base)) != std::string_view::npos;
+    };
+    if (mayBeTaken || lists(kReserved) || lists(macros_)) base += '_';
     std::string name = base;
     for (int number = 2; !taken_.insert(name).second; ++number) name = fmt::format("{}_{}", base, number);
     return name;
   }
 
  private:
+  std::string_view macros_;
   std::set<std::string> taken_;
 };
 
@@ -107,6 +130,8 @@ class HeaderWriter {
     if (info_.target.arch != Arch::spirv64) {
       text_ += fmt::format("#define {} {}\n", claim("WAVE_SIZE"), info_.target.waveSize());
     }
+    for (const auto& [limit, value] : info_.limits) define("LIMIT", limit, std::to_string(value));
+    if (info_.target.hasBindings()) text_ += pointerMacros();
     for (const abi::KernelInfo& kernel : info_.kernels) writeKernel(kernel);
     for (const abi::GlobalInfo& global : info_.globals) writeGlobal(global);
     if (info_.globalsBlock) writeGlobalsBlock(*info_.globalsBlock);
@@ -150,18 +175,20 @@ class HeaderWriter {
     return structs_[type] = name;
   }
 
+  /// With `groupCounts`, the three counts of groups follow the parts at that offset.
   void writeStruct(const std::string& name, std::span<const TypedMember> parts, uint64_t size,
-                   uint32_t alignment) {
+                   uint32_t alignment, std::optional<uint64_t> groupCounts = {}) {
     // C has no standard way to align a member less than its type.
     const bool isPacked = std::ranges::any_of(
         parts, [](const TypedMember& part) { return part.alignment < part.type.alignment(); });
-    Scope members;
+    Scope members(info_.target.os == Os::direct3d ? kWindowsMacros : "");
+    // It is claimed first, so that a parameter of that name is the one to change.
+    const std::string countsName = groupCounts ? members.claim("group_counts") : "";
     std::string body;
     std::string checks;
     uint64_t end = 0;
-    const auto add = [&](const CType& type, std::string_view wanted, uint64_t bytes,
+    const auto add = [&](const CType& type, const std::string& member, uint64_t bytes,
                          const std::string& remark) {
-      const std::string member = members.claim(wanted);
       body +=
           fmt::format("  {}{} {}{};{}\n", end == 0 && !isPacked ? fmt::format("alignas({}) ", alignment) : "",
                       type.base, member, type.suffix, remark.empty() ? "" : "  // " + quote(remark));
@@ -170,19 +197,25 @@ class HeaderWriter {
       end += bytes;
     };
     const auto padTo = [&](uint64_t offset) {
-      if (offset > end) add({"uint8_t", fmt::format("[{}]", offset - end)}, "padding", offset - end, {});
+      if (offset > end)
+        add({"uint8_t", fmt::format("[{}]", offset - end)}, members.claim("padding"), offset - end, {});
     };
     for (const TypedMember& part : parts) {
       padTo(part.offset);
       if (const Type pointer = pointerWithin(part.type); pointer && pointer.isSlice()) {
         const Part length = pointer.part(Type::kLengthPart);
         const Type start = pointer.part(Type::kPointerPart).type;
-        add(typeOf(start), part.name, start.size(), toText(part.type));
+        add(typeOf(start), members.claim(part.name), start.size(), toText(part.type));
         padTo(part.offset + length.offset);
-        add(typeOf(length.type), fmt::format("{}_len", part.name), length.type.size(), toText(length.type));
+        add(typeOf(length.type), members.claim(fmt::format("{}_len", part.name)), length.type.size(),
+            toText(length.type));
       } else {
-        add(typeOf(part.type), part.name, part.type.size(), toText(part.type));
+        add(typeOf(part.type), members.claim(part.name), part.type.size(), toText(part.type));
       }
+    }
+    if (groupCounts) {
+      padTo(*groupCounts);
+      add({"uint32_t", "[3]"}, countsName, 3 * sizeof(uint32_t), "[3]u32");
     }
     padTo(size);
     std::string definition = fmt::format("typedef struct {0} {{\n{1}}} {0};\n", name, body);
@@ -209,16 +242,40 @@ class HeaderWriter {
     define(kernel.name, "USES_DYNAMIC_SHARED", kernel.usesDynamicShared ? "1" : "0");
     if (kernel.stackBytes) define(kernel.name, "STACK_BYTES", std::to_string(*kernel.stackBytes));
     define(kernel.name, "PARAMETER_BYTES", std::to_string(kernel.parameterBytes));
-    if (kernel.parameters.empty()) return;
+    const bool hasBindings = info_.target.hasBindings();
+    if (hasBindings) writeBindings(kernel);
+    if (kernel.parameters.empty() && !hasBindings) return;
 
     const std::vector<TypedMember> parameters = parametersOf(findKernel(program_, kernel.name), info_.target);
-    uint32_t alignment = 1;
+    uint32_t alignment = hasBindings ? alignof(uint32_t) : 1;
     for (const TypedMember& parameter : parameters) {
       alignment = std::max(alignment, parameter.alignment);
       writeElementType(parameter.type);
     }
-    writeStruct(claim(fmt::format("{}_parameters", kernel.name)), parameters, kernel.parameterBytes,
-                alignment);
+    const std::string name = claim(fmt::format("{}_parameters", kernel.name));
+    if (hasBindings) {
+      writeStruct(name, parameters, abi::uniformBytes(kernel.parameterBytes), alignment,
+                  abi::groupCountsOffset(kernel.parameterBytes));
+    } else {
+      writeStruct(name, parameters, kernel.parameterBytes, alignment);
+    }
+  }
+
+  void writeBindings(const abi::KernelInfo& kernel) {
+    define(kernel.name, "ENTRY_POINT", quote(kernel.entryPoint));
+    define(kernel.name, "DYNAMIC_SHARED_BYTES", std::to_string(kernel.dynamicSharedBytes));
+    define(kernel.name, "UNIFORM_BYTES", std::to_string(abi::uniformBytes(kernel.parameterBytes)));
+    const std::vector<abi::Binding> bindings = abi::bindingsOf(info_, kernel);
+    define(kernel.name, "BUFFER_COUNT", std::to_string(bindings.size()));
+    for (uint32_t number = 1; const auto& [parameter, isReadOnly] : bindings) {
+      if (parameter == nullptr) {
+        define(kernel.name, "GLOBALS_BINDING", std::to_string(number));
+        continue;
+      }
+      define(kernel.name, fmt::format("{}_BINDING", parameter->name), std::to_string(number++));
+      if (info_.target.os == Os::webgpu)
+        define(kernel.name, fmt::format("{}_IS_READ_ONLY", parameter->name), isReadOnly ? "1" : "0");
+    }
   }
 
   void writeGlobal(const abi::GlobalInfo& info) {

@@ -2,7 +2,8 @@
 //!
 //!     kzig run path_tracer.zig -O fast -Dwidth=1920 -Dsamples=1024
 //!
-//! Those sizes suit a GPU. On the simulator, start with the defaults below.
+//! Those sizes suit a GPU. On the simulator, start with the defaults below. path_tracer.html draws the same kernel
+//! in a browser.
 
 const std = @import("std");
 const gpu = @import("gpu");
@@ -221,6 +222,25 @@ export fn render(first: u32, end: u32, sums: [][3]f32) callconv(gpu.kernel(.{ 8,
     sums[pixel] = sum;
 }
 
+/// Exposure, Narkowicz's fit of the ACES film curve, and the screen's gamma.
+fn toneMap(light: f32) u8 {
+    const x = 0.7 * light;
+    const toned = @min(1, x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14));
+    return @round(255 * std.math.pow(f32, toned, 1.0 / 2.2));
+}
+
+// ---- For the web page ----
+
+export const picture_size: [2]u32 = .{ width, height };
+
+/// Turns the sums of `count` samples into the pixels of a canvas.
+export fn develop(count: f32, sums: []const [3]f32, pixels: []@Vector(4, u8)) callconv(gpu.kernel(.{ 8, 8, 1 })) void {
+    if (gpu.globalId(0) >= width or gpu.globalId(1) >= height) return;
+    const pixel = gpu.globalId(1) * width + gpu.globalId(0);
+    const red, const green, const blue = sums[pixel];
+    pixels[pixel] = .{ toneMap(red / count), toneMap(green / count), toneMap(blue / count), 255 };
+}
+
 // ---- The host ----
 
 pub fn main(init: std.process.Init) !void {
@@ -243,13 +263,6 @@ pub fn main(init: std.process.Init) !void {
     for (picture, @as([]const f32, @ptrCast(pixels))) |*byte, sum| byte.* = toneMap(sum / samples);
     try std.Io.Dir.cwd().writeFile(init.io, .{ .sub_path = output, .data = try encodePng(arena, picture) });
     std.debug.print("wrote {s}\n", .{output});
-}
-
-/// Exposure, Narkowicz's fit of the ACES film curve, and the screen's gamma.
-fn toneMap(light: f32) u8 {
-    const x = 0.7 * light;
-    const toned = @min(1, x * (2.51 * x + 0.03) / (x * (2.43 * x + 0.59) + 0.14));
-    return @round(255 * std.math.pow(f32, toned, 1.0 / 2.2));
 }
 
 fn encodePng(arena: std.mem.Allocator, picture: []const u8) ![]const u8 {

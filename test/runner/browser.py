@@ -4,7 +4,7 @@ import json
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -18,10 +18,18 @@ FLAGS = (
     "--remote-debugging-pipe",
     # The sandbox refuses to start as root, and the only page is our own.
     "--no-sandbox",
-    "--disable-gpu",
     "--disable-background-networking",
     "--disable-component-update",
     "--host-resolver-rules=MAP * ~NOTFOUND",
+)
+WITHOUT_GPU = ("--disable-gpu",)
+WITH_WEBGPU = (
+    "--enable-unsafe-webgpu",
+    "--use-webgpu-adapter=swiftshader",
+    # SwiftShader may take long to compile a kernel.
+    "--disable-gpu-watchdog",
+    # A page may import modules, which it otherwise could only from a server.
+    "--allow-file-access-from-files",
 )
 # Chromium reads commands from descriptor 3 and answers on 4.
 ON_ITS_DESCRIPTORS = 'exec "$@" 3<&0 4>&1 </dev/null >/dev/null'
@@ -69,18 +77,20 @@ class Tab:
             raise Failure(f"{method}: {answer['error']}")
         return dict(answer["result"])
 
-    def open(self, path: Path, width: int = 1280, height: int = 800, theme: str = "light") -> None:
-        """`theme` is the one that the system prefers."""
+    def open(self, path: Path, width: int = 1280, height: int = 800, theme: str = "light", query: str = "") -> None:
+        """`theme` is the one that the system prefers. `query` follows the address."""
         self.send("Emulation.setDeviceMetricsOverride", width=width, height=height, deviceScaleFactor=1, mobile=False)
         self.send("Emulation.setEmulatedMedia", features=[{"name": "prefers-color-scheme", "value": theme}])
-        self.send("Page.navigate", url=path.as_uri())
+        self.send("Page.navigate", url=path.as_uri() + query)
         while self._receive().get("method") != "Page.loadEventFired":
             pass
 
     def evaluate(self, expression: str) -> object:
-        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True)
+        """A promise is awaited."""
+        answer = self.send("Runtime.evaluate", expression=expression, returnByValue=True, awaitPromise=True)
         if "exceptionDetails" in answer:
-            raise Failure(f"{expression}: {answer['result']['description']}")
+            thrown = answer["exceptionDetails"]["exception"]
+            raise Failure(f"{expression[:200]}: {thrown.get('description', thrown)}")
         return answer["result"].get("value")
 
     def visible_texts(self, selector: str) -> list[str]:
@@ -108,11 +118,11 @@ class Tab:
 
 
 @contextmanager
-def open_tab() -> Iterator[Tab]:
+def open_tab(flags: Sequence[str] = WITHOUT_GPU) -> Iterator[Tab]:
     """In a browser of its own, with an empty profile."""
     assert CHROMIUM is not None
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as profile:
-        browser = ["timeout", str(TIMEOUT_SECONDS), CHROMIUM, *FLAGS, f"--user-data-dir={profile}"]
+        browser = ["timeout", str(TIMEOUT_SECONDS), CHROMIUM, *FLAGS, *flags, f"--user-data-dir={profile}"]
         command = ["sh", "-c", ON_ITS_DESCRIPTORS, "sh", *browser]
         # Leaving this block closes the pipes, which ends the browser.
         with subprocess.Popen(

@@ -1,0 +1,39 @@
+import { equal, fails } from "./harness.js";
+import { load, requestDevice, requirements } from "./wide_groups.js";
+
+const ONE = { groups: 1 };
+
+async function plainDevice(descriptor) {
+  return (await navigator.gpu.requestAdapter()).requestDevice(descriptor);
+}
+
+export async function a_device_gets_what_the_module_needs() {
+  equal(requirements.requiredFeatures, ["subgroups"]);
+  equal(Object.keys(requirements.requiredLimits), ["maxComputeWorkgroupStorageSize"]);
+  const requiredLimits = { maxComputeWorkgroupStorageSize: 1, maxStorageBuffersPerShaderStage: 9 };
+  const device = await requestDevice({ requiredLimits });
+  equal(device.limits.maxStorageBuffersPerShaderStage, 9);
+  const out = [0];
+  await (await load({ device })).kernels.lanes.launch(ONE, { at: 4990, out });
+  equal(out, [4]);
+  device.destroy();
+}
+
+export async function a_device_that_lacks_it_is_refused() {
+  const advice = "; request it with this module's requirements";
+  await fails(async () => load({ device: await plainDevice() }), Error, `'subgroups', which the device lacks${advice}`);
+  const device = await plainDevice({ requiredFeatures: ["subgroups"] });
+  await fails(() => load({ device }), Error, `but the device has 16384${advice}`);
+}
+
+export async function a_lost_device_and_a_destroyed_module_fail() {
+  const device = await plainDevice(requirements);
+  const module = await load({ device });
+  const out = device.createBuffer({ size: 4, usage: GPUBufferUsage.STORAGE });
+  const launch = () => module.kernels.lanes.launch(ONE, { at: 0, out });
+  await launch();
+  device.destroy();
+  equal(/lost/.test((await fails(launch, Error, "")).message), true);
+  module.destroy();
+  await fails(launch, Error, "the module has been destroyed");
+}

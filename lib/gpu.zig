@@ -33,6 +33,22 @@ pub const fence = memory.fence;
 pub const atomicRmw = memory.atomicRmw;
 pub const dynamicShared = memory.dynamicShared;
 
+const copies = @import("gpu/copies.zig");
+pub const copyAsync = copies.copyAsync;
+pub const commitCopies = copies.commitCopies;
+pub const waitCopies = copies.waitCopies;
+
+const small_floats = @import("gpu/small_floats.zig");
+pub const BFloat16 = small_floats.BFloat16;
+pub const Float8E4M3 = small_floats.Float8E4M3;
+pub const Float8E5M2 = small_floats.Float8E5M2;
+
+pub const matrix = @import("gpu/matrix.zig");
+
+const chip = @import("gpu/chip.zig");
+pub const wave_size = chip.wave_size;
+pub const sm_version = chip.sm_version;
+
 const entry = @import("gpu/entry.zig");
 pub const kernel = entry.kernel;
 pub const GroupThreadId = entry.GroupThreadId;

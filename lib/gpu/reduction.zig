@@ -82,7 +82,7 @@ fn byShuffles(comptime extent: Extent, comptime op: ReduceOp, value: anytype) @T
     return if (extent == .all) wave.shuffle(through, wave.lastLane()) else through;
 }
 
-inline fn combine(comptime op: ReduceOp, a: anytype, b: @TypeOf(a)) @TypeOf(a) {
+pub inline fn combine(comptime op: ReduceOp, a: anytype, b: @TypeOf(a)) @TypeOf(a) {
     const info = @typeInfo(@TypeOf(a));
     const is_float = (if (info == .vector) @typeInfo(info.vector.child) else info) == .float;
     return switch (op) {

@@ -42,9 +42,15 @@ def ways_to_launch(shell: Shell, name: str, chips: Iterable[str], modes: Iterabl
                 yield [module, "--device", "emu"]
 
 
-def passes(shell: Shell, name: str, chips: Iterable[str], sizes: Iterable[tuple[int, ...]] = ((5, 3, 5),)) -> None:
+def passes(
+    shell: Shell,
+    name: str,
+    chips: Iterable[str],
+    sizes: Iterable[tuple[int, ...]] = ((5, 3, 5),),
+    modes: Iterable[str] = MODES,
+) -> None:
     """The default size fills one wave of 64, and leaves the last wave of any size partial."""
-    for file, *way in ways_to_launch(shell, name, chips):
+    for file, *way in ways_to_launch(shell, name, chips, modes):
         for size in sizes:
             shape = ("--groups", "3,2", "--group-size", ",".join(map(str, size)), "--shared", "2004")
             shell.kzig("launch", file, "run", *way, *shape, "--out", ".", "one=1", "passed=zeros:1")
@@ -77,6 +83,34 @@ def test_atomics(shell: Shell) -> None:
 
 def test_memory(shell: Shell) -> None:
     passes(shell, "memory", EMULATED)
+
+
+def test_matrices(shell: Shell) -> None:
+    """One chip of each matrix unit, and of each size of wave without one."""
+    passes(shell, "matrices", ["sm_75", "sm_90", "gfx942", "gfx1100"], modes=["safe"])
+    others = [flags(chip, "debug") for chip in ("sm_70", "sm_80", "gfx900", "gfx90a", "gfx950", "gfx1201", CHIPS[-1])]
+    spirv = ["-target", "spirv64-vulkan", "--wave-size"]
+    for way in (*others, [*spirv, "4"], [*spirv, "16", "-Dmatrix_lanes=8"]):
+        shape = ("--groups", "1", "--group-size", "75", "one=1", "passed=zeros:1")
+        assert "[75]" in shell.kzig("launch", str(SOURCES / "matrices.zig"), "run", *way, *shape).stdout, way
+
+
+def test_a_tile_needs_its_lanes(shell: Shell) -> None:
+    launch = ("launch", str(SOURCES / "matrices.zig"), "run", "--groups", "1", "one=1", "passed=zeros:1")
+    for way in (["--group-size", "31"], ["--group-size", "64", "-target", "spirv64-vulkan", "-Dmatrix_lanes=64"]):
+        assert "the wave has too few lanes for a tile" in shell.kzig(*launch, *way, status=1).stderr
+
+
+def test_the_matrix_units_do_the_work(shell: Shell) -> None:
+    wanted = {
+        "sm_89": ("f32.bf16.bf16.f32", "f32.e4m3.e5m2.f32", "s32.u8.s8.s32", "x4.trans", "cp.async.cg", "cp.async.ca"),
+        "gfx90a": ("v_mfma_f32_16x16x16f16", "v_mfma_f32_16x16x16bf16_1k", "v_mfma_i32_16x16x16i8"),
+        "gfx950": ("v_mfma_f32_16x16x32_bf8_fp8", "v_mfma_i32_16x16x32_i8"),
+        "gfx1201": ("v_wmma_f32_16x16x16_bf16", "v_wmma_f32_16x16x16_bf8_fp8", "v_wmma_i32_16x16x16_iu8"),
+    }
+    for chip, instructions in wanted.items():
+        shell.kzig("build-obj", str(SOURCES / "matrices.zig"), *flags(chip, "small"), "-femit-asm=out.s")
+        assert [name for name in instructions if name.encode() not in shell.read("out.s")] == [], chip
 
 
 def test_language(shell: Shell) -> None:

@@ -25,6 +25,11 @@ def device() -> kzig.Device:
     return kzig.Device()
 
 
+def chips(*names: str) -> list[str | None]:
+    """Values for `cpu`: these on the simulator and the emulator, and on a driver its own."""
+    return list(names) if device().kind in ("sim", "emu") else [None]
+
+
 @cache
 def kernels() -> kzig.Module:
     return device().compile(KERNELS)

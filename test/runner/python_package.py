@@ -36,6 +36,7 @@ def main() -> int:
         "host_arguments": ["sim", *drivers],
         "compiling": ["sim"],
         "tuning": ["sim"],
+        "small_floats": ["sim", "emu", *drivers],
         "gpt2": ["sim", *drivers],
         "sharing": ["cuda", "hip"],
     }

@@ -5,17 +5,16 @@
 //! So in this folder `@mulAdd` is the cheapest that the device has, and may round twice.
 
 const trigonometry = @import("math/trigonometry.zig");
-const exponential = @import("math/exponential.zig");
-const logarithm = @import("math/logarithm.zig");
+const accelerated = @import("math/accelerated.zig");
 
 pub const sin = trigonometry.sin;
 pub const cos = trigonometry.cos;
 pub const tan = trigonometry.tan;
-pub const exp = exponential.exp;
-pub const exp2 = exponential.exp2;
-pub const log = logarithm.log;
-pub const log2 = logarithm.log2;
-pub const log10 = logarithm.log10;
+pub const exp = accelerated.exp;
+pub const exp2 = accelerated.exp2;
+pub const log = accelerated.log;
+pub const log2 = accelerated.log2;
+pub const log10 = accelerated.log10;
 pub const div = @import("math/rounding.zig").div;
 pub const sqrt = @import("math/rounding.zig").sqrt;
 pub const mul_add = @import("math/fused.zig").mulAdd;

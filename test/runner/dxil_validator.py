@@ -52,27 +52,28 @@ def verdicts(folder: Path, names: list[str]) -> dict[str, str | None]:
     return found
 
 
-def kernels_in(kzig: Path, source: Path, flags: list[str], folder: Path) -> list[str]:
-    """Asks for Vulkan, whose modules hold any number."""
+def builds_of(kzig: Path, source: Path, folder: Path) -> Iterator[tuple[str, Command]]:
+    """One for each of the file's kernels. A module for Vulkan holds them all, so that says which there are."""
     info = folder / "kernels.json"
-    ask: Command = [kzig, "build-obj", source, "-target", "spirv64-vulkan", *flags, "-fno-emit-bin"]
+    ask: Command = [kzig, "build-obj", source, "-target", "spirv64-vulkan", "-O", "fast", "-fno-emit-bin"]
     execute([*ask, f"-femit-kernel-info={info}"], folder).expect_status(0)
-    return [kernel["name"] for kernel in json.loads(info.read_text())["kernels"]]
+    for kernel in json.loads(info.read_text())["kernels"]:
+        size = ",".join(map(str, kernel["group_size"] or (8, 4, 2)))
+        yield kernel["name"], ["build-obj", source, "--kernel", kernel["name"], "--group-size", size, "--shared", "1024"]
 
 
 def commands(kzig: Path, names: list[str], folder: Path) -> Iterator[tuple[str, Command]]:
     """Each makes one module, given a mode and an output."""
     for topic in topics():
         if topic != SUITE and is_selected(name := f"behavior/{topic.stem}", names):
-            yield name, ["test", topic, "--test-no-exec", "--group-size", "1"]
+            yield name, ["test", topic, "--test-no-exec"]
     for source, case in load_cases([], 1).items():
         if suits(source, "dxil") and is_selected(name := f"kernels/{source.parent.name}/{source.stem}", names):
             size = ",".join(map(str, case.group_size))
             yield name, ["build-obj", source, "--kernel", case.kernel, "--group-size", size]
-    for source in sorted((ROOT / "test/dxil").glob("*.zig")):
-        if is_selected(name := f"dxil/{source.stem}", names):
-            for kernel in kernels_in(kzig, source, ["-O", "fast"], folder):
-                build: Command = ["build-obj", source, "--kernel", kernel, "--group-size", "8,4,2"]
+    for source in sorted([*ROOT.glob("test/dxil/*.zig"), *ROOT.glob("test/gpu/*.zig")]):
+        if "export fn" in source.read_text() and is_selected(name := f"{source.parent.name}/{source.stem}", names):
+            for kernel, build in builds_of(kzig, source, folder):
                 yield f"{name}.{kernel}", build
                 yield f"{name}.{kernel} with subnormals", [*build, "-mcpu", "generic+denorm_preserve"]
 

@@ -135,3 +135,22 @@ export fn @"dx.op.barrier"(out: *u32) callconv(.kernel) void {
     gpu.barrier();
     out.* = 1;
 }
+
+/// The validator refuses these where it sees their constants, even if they never run.
+export fn never_run(when: u32, x: *u32, y: *f32) callconv(.kernel) void {
+    @setRuntimeSafety(false);
+    @setFloatMode(.optimized);
+    var outside: usize = words.len;
+    var zero: u32 = 0;
+    var infinity: f32 = @bitCast(@as(u32, 0x7f80_0000));
+    _ = .{ &outside, &zero, &infinity };
+    if (when == 1) words[outside] = x.*;
+    if (when == 2) x.* /= zero;
+    if (when == 3) y.* = @log2(infinity);
+    x.* += words[when];
+}
+
+export fn single_bits(flag: bool, x: *f64, bit: *u1) callconv(.kernel) void {
+    bit.* = @intFromFloat(x.*);
+    x.* = @floatFromInt(@as(i1, @bitCast(@intFromBool(flag))));
+}

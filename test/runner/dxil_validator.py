@@ -59,7 +59,10 @@ def builds_of(kzig: Path, source: Path, folder: Path) -> Iterator[tuple[str, Com
     execute([*ask, f"-femit-kernel-info={info}"], folder).expect_status(0)
     for kernel in json.loads(info.read_text())["kernels"]:
         size = ",".join(map(str, kernel["group_size"] or (8, 4, 2)))
-        yield kernel["name"], ["build-obj", source, "--kernel", kernel["name"], "--group-size", size, "--shared", "1024"]
+        yield (
+            kernel["name"],
+            ["build-obj", source, "--kernel", kernel["name"], "--group-size", size, "--shared", "1024"],
+        )
 
 
 def commands(kzig: Path, names: list[str], folder: Path) -> Iterator[tuple[str, Command]]:
@@ -91,14 +94,15 @@ def main() -> int:
     flags = parser(__doc__)
     flags.add_argument("--modes", default="debug,fast", help="default: %(default)s")
     args = flags.parse_args()
+    given = [name for name in args.names if name.endswith(".dxil")]
+    if missing := [name for name in given if not Path(name).is_file()]:
+        flags.error(f"no such file: {', '.join(missing)}")
     if subprocess.run([ROOT / "test/dxil/install_validator.sh"], check=False).returncode != 0:
         return 1
 
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        makers: dict[str, Callable[[Path], object]] = {
-            name: partial(shutil.copyfile, name) for name in args.names if name.endswith(".dxil")
-        }
+        makers: dict[str, Callable[[Path], object]] = {name: partial(shutil.copyfile, name) for name in given}
         for name, command in commands(args.kzig, args.names, folder):
             for mode in args.modes.split(","):
                 makers[f"{name} in {mode}"] = partial(compile_module, [args.kzig, *command, "-O", mode])

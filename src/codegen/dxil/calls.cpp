@@ -33,7 +33,7 @@ Value onSingle(Kernel& kernel, IrValue call) {
   return direct<Operation>(kernel, call);
 }
 
-/// Only `double` has one that is sure to be fused.
+/// Only `double` has one that is sure to be fused. For `float`, lib/runtime/math/fused.zig tests the device.
 Value fusedMultiplyAdd(Kernel& kernel, IrValue call) {
   const bool isDouble = kernel.typeOf(call) == kernel.module.types.f64;
   return isDouble ? direct<Op::fused_multiply_add>(kernel, call) : direct<Op::multiply_add>(kernel, call);

@@ -30,8 +30,7 @@ std::vector<uint64_t> attributesFor(Subnormals subnormals) {
 
 /// The entry point has the kernel's name even where its function cannot.
 std::string functionName(const std::string& kernel) {
-  const bool isReserved =
-      kernel.starts_with("dx.") || kernel.starts_with("dxil.") || kernel.starts_with("llvm.");
+  const bool isReserved = kernel.starts_with("dx.") || kernel.starts_with("dxil.");
   return isReserved ? "kernel." + kernel : kernel;
 }
 

@@ -12,6 +12,7 @@ pub const waveSize = wave.size;
 pub const waveCount = wave.count;
 pub const waveId = wave.id;
 pub const laneId = wave.laneId;
+pub const waveBarrier = wave.barrier;
 pub const ballot = wave.ballot;
 pub const waveAll = wave.all;
 pub const waveAny = wave.any;
@@ -60,6 +61,7 @@ pub const Device = @import("gpu/host/Device.zig");
 pub const Buffer = @import("gpu/host/buffer.zig").Buffer;
 
 pub const platform = @import("gpu/platform.zig").platform;
+pub const tune = @import("gpu/tune.zig").tune;
 pub const option = @import("gpu/option.zig").option;
 pub const print = @import("gpu/print.zig").print;
 pub const testing = @import("gpu/testing.zig");

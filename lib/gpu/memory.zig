@@ -1,5 +1,6 @@
 //! Memory that items share, and the order in which they see each other's writes.
 
+const builtin = @import("builtin");
 const lang = @import("std").lang;
 
 /// The items that an atomic operation or a fence synchronises with.
@@ -38,12 +39,28 @@ pub inline fn atomicRmw(
     comptime order: lang.AtomicOrder,
     comptime scope: Scope,
 ) T {
+    if (T == HalfPair) return addHalves(pointer, op, operand, order, scope);
     // The builtin says what is wrong with the arguments.
     _ = @TypeOf(@atomicRmw(T, pointer, op, operand, order));
     if (@sizeOf(T) == 0) return operand;
     const given = @typeInfo(@TypeOf(pointer)).pointer.attrs;
     const Pointer = @Pointer(.one, .{ .@"addrspace" = given.@"addrspace", .@"volatile" = given.@"volatile" }, T, null);
     return Atomic(Pointer, T).@"kzig.atomic_rmw"(pointer, @backingInt(op), operand, @backingInt(order), @backingInt(scope));
+}
+
+const HalfPair = @Vector(2, f16);
+
+inline fn addHalves(pointer: anytype, comptime op: lang.AtomicRmwOp, pair: HalfPair, comptime order: lang.AtomicOrder, comptime scope: Scope) HalfPair {
+    if (op != .Add) @compileError("the only atomic operation on a pair of 'f16' is '.Add'");
+    const space = @typeInfo(@TypeOf(pointer)).pointer.attrs.@"addrspace";
+    const Pointer = @Pointer(.one, .{ .@"addrspace" = space }, HalfPair, null);
+    if (builtin.cpu.arch != .spirv64) {
+        return Atomic(Pointer, HalfPair).@"kzig.atomic_rmw"(pointer, @backingInt(op), pair, @backingInt(order), @backingInt(scope));
+    }
+    const word: @Pointer(.one, .{ .@"addrspace" = space }, u32, null) = @ptrCast(@as(Pointer, pointer));
+    var seen = @atomicLoad(u32, word, .monotonic);
+    while (@cmpxchgWeak(u32, word, seen, @bitCast(@as(HalfPair, @bitCast(seen)) + pair), order, .monotonic)) |found| seen = found;
+    return @bitCast(seen);
 }
 
 fn Atomic(comptime Pointer: type, comptime T: type) type {

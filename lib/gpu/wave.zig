@@ -7,6 +7,7 @@ const Choice = enum(u32) { index, bit_xor, up, down };
 extern fn @"kzig.wave_size"() u32;
 extern fn @"kzig.wave_id"() u32;
 extern fn @"kzig.lane_id"() u32;
+extern fn @"kzig.wave_barrier"() void;
 extern fn @"kzig.ballot"(condition: bool) u64;
 extern fn @"kzig.wave_shuffle"(choice: u32, value: u32, lane: u32) u32;
 
@@ -34,6 +35,11 @@ pub inline fn laneId() u32 {
 /// The number of the last lane that this wave has.
 pub inline fn lastLane() u32 {
     return @min(size(), position.groupLen() -% id() *% size()) -% 1;
+}
+
+/// Waits for the whole wave, and makes its earlier writes visible to it.
+pub inline fn barrier() void {
+    @"kzig.wave_barrier"();
 }
 
 /// Bit `n` is set if the condition holds in lane `n`.

@@ -136,6 +136,8 @@ struct Inst {
   /// Whether run-time safety is on, and whether floats are in `.optimized` mode, where it was written.
   bool isSafe = false;
   bool isFastMath = false;
+  /// Whether the chip's approximations will do there. Unlike `.optimized`, that keeps infinities and NaNs.
+  bool isApproximate = false;
   /// Unique in the function and below its `instCount`, for side tables. It says nothing of order.
   uint32_t index = 0;
   Type type;

@@ -73,6 +73,8 @@ enum class GpuOp : uint8_t {
   KZIG_MEMBER(wave_id),
   KZIG_MEMBER(lane_id),
   KZIG_MEMBER(barrier),
+  KZIG_MEMBER(wave_barrier),
+  KZIG_MEMBER(tune),
   KZIG_MEMBER(ballot),
   KZIG_MEMBER(wave_shuffle),
   KZIG_MEMBER(wave_reduce),

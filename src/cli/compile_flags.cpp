@@ -199,6 +199,8 @@ constexpr auto kTargetFlags = std::to_array<CompileFlag>({
     {{"--limit", value, "NAME=VALUE", "Let WGSL take more than WebGPU's default limit NAME"}, raiseLimit},
     {{"-O", attached_value, "MODE", "debug (default), safe, fast or small", modeChoices}, setOptimizeMode},
     {{"-ffp-contract", value, "fast|off", "Fuse float multiplies with adds (default: off)"}, setFloatContraction},
+    {{"-fapprox-math", nothing, "", "In kernels, use the chip's approximations, fuse, and flush subnormals"}, turn<&F::approximatesMath>},
+    {{"-fno-approx-math"}, turn<&F::approximatesMath, false>},
     {{"-fstrip", nothing, "", "Omit debug information"}, turn<&C::strip>},
     {{"-fno-strip"}, turn<&C::strip, false>},
     {{"-fsingle-threaded", nothing, "", "Assume that there is only one thread"}, turn<&C::singleThreaded>},

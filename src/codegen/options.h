@@ -34,6 +34,8 @@ struct Options {
   bool strip = false;
   /// `-ffp-contract=fast`.
   bool contractFloats = false;
+  /// Let a GPU take those of `f32` for zero.
+  bool flushesSubnormals = false;
   /// Check the generated code, so that a fault of the compiler is reported as one.
   bool verify = true;
   /// Check too the instructions that LLVM selects, and what legalisation promises, which takes longer.

@@ -71,13 +71,15 @@ void Compilation::setWarnings(std::span<const Diagnostic> warnings) {
 
 codegen::Options Compilation::codegenOptions() const {
   const BuiltinOptions& builtin = job_.builtin;
+  const bool approximatesMath = job_.options.approximatesMath && builtin.target.isGpu();
   codegen::Options options = {
       .name = job_.name,
       // Not the real one, so that the output is the same in every folder.
       .directory = ".",
       .optimize = builtin.optimize,
       .strip = builtin.strip,
-      .contractFloats = job_.options.contractFloats,
+      .contractFloats = job_.options.contractFloats || approximatesMath,
+      .flushesSubnormals = approximatesMath,
       .verifiesMachineCode = job_.options.verifyAir,
       .skippedWorkarounds = job_.options.skippedWorkarounds,
       .choices = job_.options.choices,

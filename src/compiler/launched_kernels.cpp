@@ -61,6 +61,7 @@ class Embedder {
     Options options = {.modules = own.modules,
                        .code = {.target = gpu.triple, .cpu = gpu.chip, .optimize = own.code.optimize},
                        .contractFloats = own.contractFloats,
+                       .approximatesMath = own.approximatesMath,
                        .userOptions = own.userOptions,
                        .verifyAir = own.verifyAir,
                        .skippedWorkarounds = own.skippedWorkarounds,

@@ -27,6 +27,7 @@ ModuleGraph::ModuleGraph(const Job& job) {
   options_.testFilters = job.options.testFilters;
   for (const sema::Module& module : modules_) options_.modules.push_back(&module);
   options_.hasDeviceRuntime = job.hasDeviceRuntime;
+  options_.approximatesMath = job.options.approximatesMath && job.builtin.target.isGpu();
   for (const auto& [name, value] : job.options.userOptions) options_.userOptions.emplace(name, value);
   options_.mode = job.builtin.optimize;
   options_.strip = job.builtin.strip;

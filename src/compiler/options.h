@@ -91,6 +91,8 @@ struct Options {
   std::vector<ModuleOption> modules = {};
   CodeOptions code = {};
   bool contractFloats = false;
+  /// For kernels only.
+  bool approximatesMath = false;
   std::vector<UserOption> userOptions = {};
 
   KernelChoices choices = {};

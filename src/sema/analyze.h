@@ -67,6 +67,8 @@ struct Options {
   OptimizeMode mode = OptimizeMode::debug;
   bool strip = false;
   bool tracesErrors = false;
+  /// `-fapprox-math`, for a GPU.
+  bool approximatesMath = false;
   /// Runs the AIR verifier on each function.
   bool verifies = false;
   /// Null unless the stages are timed.

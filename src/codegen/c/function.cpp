@@ -166,6 +166,8 @@ void emitInstruction(Frame& frame, const Inst& inst) {
     case Op::wave_id:
     case Op::lane_id:
     case Op::barrier:
+    case Op::wave_barrier:
+    case Op::tune:
     case Op::ballot:
     case Op::wave_reduce:
     case Op::wave_scan:

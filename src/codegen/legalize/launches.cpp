@@ -29,11 +29,16 @@ IrValue replacementOf(Builder& ir, IrValue call, const KernelChoices& choices, I
   if (isCallOf(call, calls::kStackBytes))
     return ir.i32(interface.stackBytes.emplace(choices.stackBytes.value_or(kDefaultStackBytes)));
   if (isCallOf(call, calls::kSpecConstant)) return LLVMGetOperand(call, 1);
-  if (isCallOf(call, calls::kControlBarrier) && isGroupBarrier(call))
-    return callByName(ir, calls::kBarrier, ir.voidType(), {});
+  if (isCallOf(call, calls::kControlBarrier)) {
+    if (isGroupBarrier(call)) return callByName(ir, calls::kBarrier, ir.voidType(), {});
+    // Neither format has a barrier for a wave, but its lanes meet at any operation of theirs.
+    if (constantOperand(call, 0) == kSubgroupScope)
+      return callByName(ir, calls::kBallot, ir.intType(64), {ir.i1(true)});
+  }
   if (isCallOf(call, calls::kControlBarrier) || isCallOf(call, calls::kMemoryBarrier)) {
-    throw Failure::about(nameOf(kernel),
-                         "of SPIR-V's barriers, DXIL and WGSL have only the one that waits for the group");
+    throw Failure::about(
+        nameOf(kernel),
+        "of SPIR-V's barriers, DXIL and WGSL have only those that wait for the group or the wave");
   }
   return nullptr;
 }
@@ -50,7 +55,10 @@ Interface fixLaunch(IrValue kernel, const KernelChoices& choices) {
   for (IrValue call : instructionsOf(kernel)) {
     if (LLVMIsACallInst(call) == nullptr) continue;
     LLVMPositionBuilderBefore(ir.get(), call);
-    if (IrValue replacement = replacementOf(ir, call, choices, interface)) replaceAndErase(call, replacement);
+    IrValue replacement = replacementOf(ir, call, choices, interface);
+    if (replacement == nullptr) continue;
+    if (LLVMGetFirstUse(call) != nullptr) LLVMReplaceAllUsesWith(call, replacement);
+    LLVMInstructionEraseFromParent(call);
   }
   if (interface.usesDynamicShared && !choices.dynamicSharedBytes)
     throw Failure::about(nameOf(kernel),

@@ -74,6 +74,9 @@ inline constexpr unsigned kPushConstant = 13;
 /// Whether a Vulkan host supplies the variables of this space.
 constexpr bool isBound(unsigned space) { return space >= kStorageBuffer && space <= kPushConstant; }
 
+/// SPIR-V's number for the scope of a wave. The smaller ones are the group and beyond.
+inline constexpr uint32_t kSubgroupScope = 3;
+
 /// On a kernel whose group size is fixed: `!{i32 x, i32 y, i32 z}`.
 inline constexpr std::string_view kGroupSizeMetadata = "reqd_work_group_size";
 /// On a buffer: `!{i32 set, i32 binding}`.

@@ -82,7 +82,15 @@ class Slot {
 
   void describeLeaf(const Passing& passing) const {
     const bool startsWithPointer = isPointer(passing.pieces[0].type);
-    if (passing.isNoalias && startsWithPointer && isHinted()) add("noalias");
+    if (!startsWithPointer || !isHinted()) return;
+    if (passing.isNoalias) add("noalias");
+    // An offset's pointer has only the alignment of its element, so this is where wide accesses learn of
+    // more.
+    const Type type = passing.type;
+    if (unit_.target.isGpu() && type.isPointer() && !type.pointer().allowsZero && type.child().hasLayout() &&
+        type.child().hasRuntimeBits()) {
+      add("align", type.pointeeAlignment());
+    }
   }
 
   void describeReference(Type type) const {

@@ -80,7 +80,7 @@ class Access {
 
   IrValue readModifyWrite() const {
     const bool isArithmetic = atomic_.op == AtomicOp::add || atomic_.op == AtomicOp::sub;
-    const bool changesSpareBits = isArithmetic || atomic_.op == AtomicOp::nand || type_.isFloat();
+    const bool changesSpareBits = isArithmetic || atomic_.op == AtomicOp::nand || type_.scalar().isFloat();
     const bool needsLoop = (hasSpareBits() && changesSpareBits && atomic_.op != AtomicOp::exchange) ||
                            (atomic_.scope == air::Scope::system && !frame_.unit.platform.traits.hasSystemRmw);
     if (atomic_.op != AtomicOp::exchange) requireHardFloat(frame_, type_);
@@ -110,12 +110,14 @@ class Access {
   IrType wordType() const { return type_.isAddress() ? leaf().inMemory : ir_.intType(8 * type_.size()); }
 
   IrValue toWord(IrValue value) const {
-    if (!type_.isFloat() || frame_.unit.shapes.isSoftFloat(type_)) return toMemoryType(ir_, leaf(), value);
+    if (!type_.scalar().isFloat() || frame_.unit.shapes.isSoftFloat(type_))
+      return toMemoryType(ir_, leaf(), value);
     return ir_.resize(ir_.cast(LLVMBitCast, value, ir_.intType(type_.bits())), wordType());
   }
 
   IrValue fromWord(IrValue word) const {
-    if (!type_.isFloat() || frame_.unit.shapes.isSoftFloat(type_)) return fromMemoryType(ir_, leaf(), word);
+    if (!type_.scalar().isFloat() || frame_.unit.shapes.isSoftFloat(type_))
+      return fromMemoryType(ir_, leaf(), word);
     return ir_.cast(LLVMBitCast, ir_.resize(word, ir_.intType(type_.bits())), leaf().inRegister);
   }
 
@@ -163,7 +165,7 @@ class Access {
   }
 
   IrValue modifyWord() const {
-    const bool isOnFloat = type_.isFloat() && atomic_.op != AtomicOp::exchange;
+    const bool isOnFloat = type_.scalar().isFloat() && atomic_.op != AtomicOp::exchange;
     IrValue value = isOnFloat ? operand(1) : toWord(operand(1));
     IrValue old = describe(LLVMBuildAtomicRMW(ir_.get(), operationOf(atomic_.op, type_), place_.pointer,
                                               value, ordering(atomic_.order), 0));
@@ -172,18 +174,18 @@ class Access {
 
   IrValue combine(IrValue old, IrValue value) const {
     switch (atomic_.op) {
-      case AtomicOp::add: return ir_.binary(type_.isFloat() ? LLVMFAdd : LLVMAdd, old, value);
-      case AtomicOp::sub: return ir_.binary(type_.isFloat() ? LLVMFSub : LLVMSub, old, value);
+      case AtomicOp::add: return ir_.binary(type_.scalar().isFloat() ? LLVMFAdd : LLVMAdd, old, value);
+      case AtomicOp::sub: return ir_.binary(type_.scalar().isFloat() ? LLVMFSub : LLVMSub, old, value);
       case AtomicOp::nand: return ir_.bitNot(ir_.binary(LLVMAnd, old, value));
       case AtomicOp::bit_and: return ir_.binary(LLVMAnd, old, value);
       case AtomicOp::bit_or: return ir_.binary(LLVMOr, old, value);
       case AtomicOp::bit_xor: return ir_.binary(LLVMXor, old, value);
       case AtomicOp::exchange: return value;
       case AtomicOp::max:
-        if (type_.isFloat()) return ir_.overloaded("llvm.maxnum", {old, value});
+        if (type_.scalar().isFloat()) return ir_.overloaded("llvm.maxnum", {old, value});
         return ir_.overloaded(isSignedScalar(type_) ? "llvm.smax" : "llvm.umax", {old, value});
       case AtomicOp::min:
-        if (type_.isFloat()) return ir_.overloaded("llvm.minnum", {old, value});
+        if (type_.scalar().isFloat()) return ir_.overloaded("llvm.minnum", {old, value});
         return ir_.overloaded(isSignedScalar(type_) ? "llvm.smin" : "llvm.umin", {old, value});
     }
     bug("unknown atomic operation");

@@ -41,6 +41,9 @@ IrValue inFloatMode(Frame& frame, const Inst& inst, IrValue result) {
   if (LLVMIsAInstruction(result) == nullptr || LLVMCanValueUseFastMathFlags(result) == 0) return result;
   if (inst.isFastMath) {
     LLVMSetFastMathFlags(result, LLVMFastMathAll);
+  } else if (inst.isApproximate && inst.operands[0].type().scalar().bits() <= 32) {
+    LLVMSetFastMathFlags(result,
+                         LLVMFastMathAllowContract | LLVMFastMathApproxFunc | LLVMFastMathAllowReciprocal);
   } else if (frame.unit.options.contractFloats) {
     LLVMSetFastMathFlags(result, LLVMFastMathAllowContract);
   }

@@ -181,6 +181,8 @@ Lowered lowerInst(Frame& frame, const Inst& inst) {
     case Op::wave_id:
     case Op::lane_id:
     case Op::barrier:
+    case Op::wave_barrier:
+    case Op::tune:
     case Op::ballot:
     case Op::wave_shuffle:
     case Op::wave_reduce:

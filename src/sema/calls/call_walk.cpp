@@ -81,6 +81,7 @@ Result walkCallee(Block& block, Call& call, Type written) {
   callee.frame = &frame;
   callee.wantsSafety = isSafeByDefault(block.sema, *frame.file);
   callee.isFastMath = false;
+  callee.isApproximate = false;
   if (block.isComptime()) callee.hint = nullptr;
   walkFunctionCode(callee);
   if (!call.infersErrors()) return join.finish(Result::exit(), site);

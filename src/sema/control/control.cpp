@@ -30,7 +30,9 @@ void requireRuntimeCondition(const Block& block, const Operand& condition) {
 Result walkScoped(Block& block, const zir::Body& body) {
   const bool wantsSafety = block.wantsSafety;
   const bool isFastMath = block.isFastMath;
+  const bool isApproximate = block.isApproximate;
   const Result result = walk(block, body);
+  block.isApproximate = isApproximate;
   block.wantsSafety = wantsSafety;
   block.isFastMath = isFastMath;
   return result;

@@ -118,6 +118,8 @@ struct Block {
 
   bool wantsSafety = false;
   bool isFastMath = false;
+  /// After `kzig.approximate`. See `approximates`.
+  bool isApproximate = false;
   /// In the operand of `@TypeOf`, whose AIR is dropped.
   bool isTypeOf = false;
 

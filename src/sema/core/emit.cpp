@@ -50,7 +50,13 @@ air::Inst* createInst(const Block& block, air::Op op, Type type, std::span<const
   air::Inst* inst = block.air.create(op, type, operands, {block.here(), block.frame->inlineCall});
   inst->isSafe = block.wantsSafety;
   inst->isFastMath = block.isFastMath;
+  inst->isApproximate = approximates(block);
   return inst;
+}
+
+bool approximates(const Block& block) {
+  const Options& options = block.sema.options;
+  return block.isApproximate || (options.approximatesMath && block.frame->file->module != options.runtime);
 }
 
 bool keepsDebugInfo(const Block& block) {

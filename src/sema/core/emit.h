@@ -25,6 +25,10 @@ Result emitExit(Block& block, air::Op op, std::initializer_list<air::Ref> operan
 /// An instruction that is in no body yet, for one that others must name before it is complete.
 air::Inst* createInst(const Block& block, air::Op op, Type type, std::span<const air::Ref> operands = {});
 
+/// Whether the chip's approximations will do here. The routines of lib/runtime stay exact under
+/// `-fapprox-math`.
+bool approximates(const Block& block);
+
 /// Whether the program gets debug information, so that naming values is worth while.
 bool keepsDebugInfo(const Block& block);
 

@@ -31,6 +31,8 @@ enum class Slot : uint8_t {
   bool_,
   word,
   long_word,
+  /// A comptime-known `u32`.
+  known_word,
   text,
   shared_pointer,
   /// An integer or float of 32 or 64 bits, of the result's type.
@@ -66,6 +68,8 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
     {Op::wave_reduce, Slot::number, {Slot::reduction, Slot::number}},
     {Op::wave_scan, Slot::number, {Slot::reduction, Slot::number}},
     {Op::barrier, Slot::void_},
+    {Op::wave_barrier, Slot::void_},
+    {Op::tune, Slot::void_, {Slot::known_word, Slot::known_word}},
     {Op::dynamic_shared, Slot::shared_pointer},
     {Op::dynamic_shared_size, Slot::word},
     {Op::fence, Slot::void_, {Slot::scope, Slot::order}},
@@ -78,6 +82,9 @@ constexpr auto kPrimitives = std::to_array<Primitive>({
 /// `kzig.template` and `kzig.literal` are no instructions: each gives the number of a message's template.
 constexpr Primitive kTemplateSignature = {Op::unreachable, Slot::word, {Slot::text}};
 
+/// Nor is `kzig.approximate`, which acts on its scope as `@setFloatMode` does.
+constexpr Primitive kApproximateSignature = {Op::unreachable, Slot::void_};
+
 void requireGpu(const Block& block) {
   const Target& target = block.pool.target;
   if (target.isGpu()) return;
@@ -85,9 +92,14 @@ void requireGpu(const Block& block) {
        target.archName());
 }
 
+bool isHalfPair(Type type) {
+  return type.isVector() && type.length() == 2 && type.child().isFloat() && type.child().bits() == 16;
+}
+
 bool isAtom(const Pool& pool, Type type) {
   const bool isScalar = type.isInt() || type.isFloat() || type.isBool() || type.is(TypeKind::enum_) ||
                         type.isPacked() || type.isAddress();
+  if (isHalfPair(type)) return true;
   return isScalar && type.hasRuntimeBits() && type.bitSize() <= pool.target.maxAtomicBits();
 }
 
@@ -107,6 +119,7 @@ bool fits(const Pool& pool, Slot slot, Type type, Type result) {
       return type.isSinglePointer() && type.child() == result && !type.pointer().isConst &&
              type.pointer().hostSize == 0 && type.pointeeAlignment() >= result.alignment();
     case Slot::word:
+    case Slot::known_word:
     case Slot::dimension:
     case Slot::lane_choice:
     case Slot::reduction:
@@ -158,8 +171,9 @@ void checkDetail(const Block& block, Op op, Type type, const air::Detail& detail
   }
   const AtomicOp operation = detail.atomic.op;
   const bool isBitwise = operation >= AtomicOp::bit_and && operation <= AtomicOp::bit_xor;
-  if (operation != AtomicOp::exchange && !type.isInt() && !type.isPacked() &&
-      (isBitwise || !type.isFloat())) {
+  if (isHalfPair(type) && operation == AtomicOp::add) return;
+  if (isHalfPair(type) || (operation != AtomicOp::exchange && !type.isInt() && !type.isPacked() &&
+                           (isBitwise || !type.isFloat()))) {
     fail(block, block.here(), "type '{}' does not have this atomic operation", type);
   }
 }
@@ -178,6 +192,9 @@ Result emitInstruction(Block& block, const Primitive& primitive, Type type,
       case Slot::atomic_op: atomic.op = choiceOf(block, argument, air::AtomicOp::min); break;
       case Slot::order: atomic.order = choiceOf(block, argument, air::AtomicOrder::seq_cst); break;
       case Slot::scope: atomic.scope = choiceOf(block, argument, air::Scope::system); break;
+      case Slot::known_word:
+        operands.emplace_back(block.pool.integer(block.pool.u32, choiceOf(block, argument, UINT32_MAX)));
+        break;
       default: operands.push_back(argument.ref);
     }
   }
@@ -233,6 +250,11 @@ bool isGpuPrimitive(const Function& function) {
 Result emitGpuPrimitive(Block& block, const Function& function, std::span<const Operand> arguments) {
   requireGpu(block);
   const std::string_view name = function.external.name.text().substr(kPrimitivePrefix.size());
+  if (name == "approximate") {
+    checkSignature(block, function, kApproximateSignature);
+    block.isApproximate = true;
+    return block.pool.voidValue;
+  }
   if (name == "template" || name == "literal") {
     checkSignature(block, function, kTemplateSignature);
     const Operand& text = arguments[0];

@@ -100,7 +100,7 @@ air::Ref emitInSinglePrecision(Block& block, Op op, Type type, std::span<const a
 
 /// The routines are written so that a product may be rounded before it is added, which can be much cheaper.
 bool mayRoundTwice(const Block& block) {
-  return block.isFastMath || block.frame->file->module == block.sema.options.runtime;
+  return block.isFastMath || approximates(block) || block.frame->file->module == block.sema.options.runtime;
 }
 
 /// For a type that the device has.
@@ -109,7 +109,7 @@ bool needsExactRounding(const Block& block, Op op, uint32_t bits) {
   if (op == Op::mul_add) return target.hasBindings() && bits == 32 && !mayRoundTwice(block);
   // Direct3D divides these exactly, and has no square root of them at all.
   if (target.os == Os::direct3d && bits == 64) return op == Op::sqrt;
-  if (block.isFastMath) return false;
+  if (block.isFastMath || (approximates(block) && bits <= 32)) return false;
   // OpenCL rounds `f32` and `f64` correctly, if the host asks it to.
   return target.os == Os::opencl ? bits == 16 : target.arch == Arch::spirv64;
 }
@@ -178,7 +178,7 @@ air::Ref emitGpuRoutine(Block& block, Op op, Type type, std::span<const air::Ref
   if (const Value factor = op == Op::div ? exactReciprocal(block.pool, operands[1]) : Value())
     return emit(block, Op::mul, type, {operands[0], factor});
   if (from.bits() == 16) return emitInSinglePrecision(block, op, type, operands);
-  if (from.bits() == 32 && gap == Gap::accuracy && block.isFastMath) return {};
+  if (from.bits() == 32 && gap == Gap::accuracy && (block.isFastMath || approximates(block))) return {};
   return callRoutine(block, "math", op, type, operands);
 }
 

@@ -11,8 +11,7 @@ namespace {
 
 namespace calls = codegen::legalize::calls;
 
-/// SPIR-V's number for the scope of a wave. The smaller ones are the group and beyond.
-constexpr Word kWaveScope = 3;
+using codegen::legalize::kSubgroupScope;
 
 template <size_t kOffset>
 IrValue readAxis(const Call& call) {
@@ -31,8 +30,8 @@ const Exchange& meet(Group& group, Site site, Word value) {
 void syncGroup(Group& group, Site site) { group.barrier(site, 0, false); }
 
 void syncScope(Group& group, Site site, Word scope) {
-  if (scope < kWaveScope) syncGroup(group, site);
-  if (scope == kWaveScope) group.waveBarrier({Meeting::Kind::converged, site});
+  if (scope < kSubgroupScope) syncGroup(group, site);
+  if (scope == kSubgroupScope) group.waveBarrier({Meeting::Kind::converged, site});
 }
 
 Word ballot(Group& group, Site site, Word vote) { return meet(group, site, vote).trueLanes; }

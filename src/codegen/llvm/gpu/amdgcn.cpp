@@ -3,6 +3,7 @@
 #include "codegen/llvm/instructions.h"
 #include "support/bug.h"
 #include "support/format.h"
+#include "support/rounding.h"
 
 namespace kzig::codegen {
 namespace {
@@ -71,7 +72,7 @@ class AmdgcnPlatform final : public GpuPlatform {
   /// Without the attributor, every kernel asks the driver for 256 bytes of hidden arguments.
   std::string passes(OptimizeMode mode) const override {
     if (mode == OptimizeMode::debug) return "amdgpu-attributor";
-    return optimizingPasses(mode, "amdgpu-lower-kernel-attributes") + ",amdgpu-attributor";
+    return optimizingPasses(mode, "amdgpu-lower-kernel-attributes", Vectors::packed) + ",amdgpu-attributor";
   }
 
   /// The loader does not let one code object override another's symbols.
@@ -144,13 +145,17 @@ class AmdgcnPlatform final : public GpuPlatform {
     return withRange(ir, id, 0, kMostGroupItems / target.waveSize());
   }
 
-  void barrier(Builder& ir) const override {
-    const std::string_view name = syncScope(air::Scope::group);
-    const unsigned scope = LLVMGetSyncScopeID(ir.context(), name.data(), name.size());
-    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingRelease, scope, "");
-    ir.intrinsic("llvm.amdgcn.s.barrier", {}, {});
-    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingAcquire, scope, "");
+  void waitFor(Builder& ir, air::Scope scope, std::string_view intrinsic) const {
+    const std::string_view name = syncScope(scope);
+    const unsigned id = LLVMGetSyncScopeID(ir.context(), name.data(), name.size());
+    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingRelease, id, "");
+    ir.intrinsic(intrinsic, {}, {});
+    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingAcquire, id, "");
   }
+
+  void barrier(Builder& ir) const override { waitFor(ir, air::Scope::group, "llvm.amdgcn.s.barrier"); }
+
+  void waveBarrier(Builder& ir) const override { waitFor(ir, air::Scope::wave, "llvm.amdgcn.wave.barrier"); }
 
   IrValue ballot(Builder& ir, IrValue condition) const override {
     return ir.intrinsic("llvm.amdgcn.ballot", {ir.intType(target.waveSize())}, {condition});
@@ -224,8 +229,18 @@ class AmdgcnPlatform final : public GpuPlatform {
 
   void halt(Builder& ir) const override { ir.intrinsic("llvm.amdgcn.endpgm", {}, {}); }
 
-  IrValue approximateLog2(Frame& frame, const air::Inst& inst, IrValue value) const override {
-    return inFloatMode(frame, inst, frame.ir.overloaded("llvm.log2", {value}));
+  /// From gfx12 on, for an address that the whole wave shares. LLVM drops it otherwise.
+  void prefetch(Builder& ir, IrValue pointer, uint32_t locality) const override {
+    if (target.generation() >= 12)
+      ir.overloaded("llvm.prefetch", {pointer, ir.i32(0), ir.i32(locality), ir.i32(1)});
+  }
+
+  IrValue approximateExp2(Frame& frame, const air::Inst& /*inst*/, IrValue value) const override {
+    return frame.ir.overloaded("llvm.amdgcn.exp2", {value});
+  }
+
+  IrValue approximateLog2(Frame& frame, const air::Inst& /*inst*/, IrValue value) const override {
+    return frame.ir.overloaded("llvm.amdgcn.log", {value});
   }
 
   unsigned kernelConvention() const override { return LLVMAMDGPUKERNELCallConv; }
@@ -244,6 +259,19 @@ class AmdgcnPlatform final : public GpuPlatform {
     ir.addFunctionAttribute(kernel, "amdgpu-flat-work-group-size", fmt::format("{0},{0}", x * y * z));
     LLVMGlobalSetMetadata(kernel, ir.metadataKind("reqd_work_group_size"),
                           ir.metadataOf({ir.i32(x), ir.i32(y), ir.i32(z)}));
+  }
+
+  void limitRegisters(const Builder& ir, IrValue kernel, uint32_t registers) const override {
+    // Where the matrix unit shares the register file, LLVM doubles the number.
+    ir.addFunctionAttribute(kernel, "amdgpu-num-vgpr",
+                            std::to_string(target.has("gfx90a_insts") ? registers / 2 : registers));
+  }
+
+  /// LLVM counts the waves on one of a core's four SIMD units.
+  void requireGroups(const Builder& ir, IrValue kernel, uint32_t groups, uint32_t groupItems) const override {
+    constexpr uint64_t kUnits = 4;
+    const uint64_t waves = groups * (roundUp(groupItems, target.waveSize()) / target.waveSize());
+    ir.addFunctionAttribute(kernel, "amdgpu-waves-per-eu", std::to_string(roundUp(waves, kUnits) / kUnits));
   }
 };
 

@@ -33,6 +33,8 @@ constexpr uint32_t kAllLanes = UINT32_MAX;
 /// ptxas refuses a `.param` that is aligned to more.
 constexpr uint32_t kMostParamAlignment = 128;
 
+constexpr uint32_t kMostRegisters = 255;
+
 /// The first generation whose loads and stores can have an order and a scope.
 constexpr uint32_t kVolta = 70;
 /// The first that has `redux`.
@@ -68,7 +70,7 @@ class NvptxPlatform final : public GpuPlatform {
   explicit NvptxPlatform(const Target& forTarget) : GpuPlatform(forTarget, kTraits) {}
 
   std::string passes(OptimizeMode mode) const override {
-    return mode == OptimizeMode::debug ? "" : optimizingPasses(mode, "nvvm-intr-range");
+    return mode == OptimizeMode::debug ? "" : optimizingPasses(mode, "nvvm-intr-range", Vectors::packed);
   }
 
   void describeExport(Unit& /*unit*/, IrValue /*symbol*/) const override {}
@@ -128,6 +130,10 @@ class NvptxPlatform final : public GpuPlatform {
     ir.intrinsic("llvm.nvvm.barrier.cta.sync.aligned.all", {}, {ir.i32(0)});
   }
 
+  void waveBarrier(Builder& ir) const override {
+    ir.intrinsic("llvm.nvvm.bar.warp.sync", {}, {ir.i32(kAllLanes)});
+  }
+
   IrValue ballot(Builder& ir, IrValue condition) const override {
     return ir.intrinsic("llvm.nvvm.vote.ballot.sync", {}, {ir.i32(kAllLanes), condition});
   }
@@ -155,8 +161,29 @@ class NvptxPlatform final : public GpuPlatform {
 
   void halt(Builder& ir) const override { ir.intrinsic("llvm.nvvm.exit", {}, {}); }
 
+  /// LLVM offers the instruction only from sm_90 on.
+  void prefetch(Builder& ir, IrValue pointer, uint32_t locality) const override {
+    constexpr uint32_t kHighest = 3;
+    const std::string_view text = locality == kHighest ? "prefetch.L1 [$0];" : "prefetch.L2 [$0];";
+    IrValue address = ir.inSpace(pointer, 0);
+    IrType parameter = LLVMTypeOf(address);
+    IrType type = LLVMFunctionType(ir.voidType(), &parameter, 1, 0);
+    IrValue hint = LLVMGetInlineAsm(type, text.data(), text.size(), "l", 1, /*HasSideEffects=*/1, 0,
+                                    LLVMInlineAsmDialectATT, 0);
+    IrValue call = LLVMBuildCall2(ir.get(), type, hint, &address, 1, "");
+    // With these it does not keep loads from being read-only ones, or from moving.
+    constexpr uint64_t kOnlyInaccessibleMemory = 3U << 2U;
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex,
+                             ir.attribute("memory", kOnlyInaccessibleMemory));
+    LLVMAddCallSiteAttribute(call, LLVMAttributeFunctionIndex, ir.attribute("nosync"));
+  }
+
+  IrValue approximateExp2(Frame& frame, const air::Inst& /*inst*/, IrValue value) const override {
+    return frame.ir.overloaded("llvm.nvvm.ex2.approx.ftz", {value});
+  }
+
   IrValue approximateLog2(Frame& frame, const air::Inst& /*inst*/, IrValue value) const override {
-    return frame.ir.intrinsic("llvm.nvvm.lg2.approx.f", {}, {value});
+    return frame.ir.intrinsic("llvm.nvvm.lg2.approx.ftz.f", {}, {value});
   }
 
   unsigned kernelConvention() const override { return LLVMPTXKernelCallConv; }
@@ -191,6 +218,15 @@ class NvptxPlatform final : public GpuPlatform {
     if (!size) return;
     unit.ir.addFunctionAttribute(kernel, "nvvm.reqntid",
                                  fmt::format("{},{},{}", (*size)[0], (*size)[1], (*size)[2]));
+  }
+
+  void limitRegisters(const Builder& ir, IrValue kernel, uint32_t registers) const override {
+    ir.addFunctionAttribute(kernel, "nvvm.maxnreg", std::to_string(std::min(registers, kMostRegisters)));
+  }
+
+  void requireGroups(const Builder& ir, IrValue kernel, uint32_t groups,
+                     uint32_t /*groupItems*/) const override {
+    ir.addFunctionAttribute(kernel, "nvvm.minctasm", std::to_string(groups));
   }
 };
 

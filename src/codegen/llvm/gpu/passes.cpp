@@ -32,16 +32,20 @@ std::string redundancies() {
   return fmt::format("sroa<modify-cfg>,gvn,{},memcpyopt,dse,adce,simplifycfg", kCombine);
 }
 
-std::string finishing(OptimizeMode mode) {
-  return fmt::format("{}infer-address-spaces,infer-alignment,{},loop-mssa(licm),div-rem-pairs,simplifycfg",
-                     mode == OptimizeMode::small ? "" : "loop-unroll<O2>,sroa<modify-cfg>,", kCombine);
+std::string finishing(OptimizeMode mode, bool vectorizes) {
+  const bool wantsSpeed = mode != OptimizeMode::small;
+  return fmt::format(
+      "{}infer-address-spaces,infer-alignment,{}{},loop-mssa(licm),div-rem-pairs,simplifycfg",
+      wantsSpeed ? "loop-unroll<O3>,sroa<modify-cfg>," : "",
+      wantsSpeed && vectorizes ? fmt::format("{},slp-vectorizer,vector-combine,", kCombine) : "", kCombine);
 }
 
 }  // namespace
 
-std::string GpuPlatform::optimizingPasses(OptimizeMode mode, std::string_view afterInlining) {
+std::string GpuPlatform::optimizingPasses(OptimizeMode mode, std::string_view afterInlining,
+                                          Vectors vectors) {
   return fmt::format("{},function({},{},{},{}),globaldce", inlining(), afterInlining, branchesAndLoops(mode),
-                     redundancies(), finishing(mode));
+                     redundancies(), finishing(mode, vectors == Vectors::packed));
 }
 
 std::string GpuPlatform::finishOptimizing(LLVMModuleRef module) const {

@@ -91,6 +91,8 @@ void GpuPlatform::describeFunction(Unit& unit, const Function& function, IrValue
   unit.ir.addFunctionAttribute(symbol, "convergent");
   if (function.isExtern()) return;
   unit.ir.addFunctionAttribute(symbol, "target-cpu", target.llvmCpu());
+  if (unit.options.flushesSubnormals)
+    unit.ir.addFunctionAttribute(symbol, "denormal-fp-math-f32", "preserve-sign,preserve-sign");
   const CallingConvention& convention = function.type.signature().convention;
   if (convention.kind != CallingConvention::Kind::kernel) return;
 
@@ -127,8 +129,8 @@ IrValue GpuPlatform::approximate(Frame& frame, const Inst& inst, IrValue value) 
       IrValue sine = apply("llvm.sin", value);
       return inFloatMode(frame, inst, ir.binary(LLVMFDiv, sine, apply("llvm.cos", value)));
     }
-    case air::TranscendentalOp::exp2: return apply("llvm.exp2", value);
-    case air::TranscendentalOp::exp: return apply("llvm.exp2", scale(value, std::numbers::log2e));
+    case air::TranscendentalOp::exp2: return approximateExp2(frame, inst, value);
+    case air::TranscendentalOp::exp: return approximateExp2(frame, inst, scale(value, std::numbers::log2e));
     case air::TranscendentalOp::log2: return approximateLog2(frame, inst, value);
     case air::TranscendentalOp::log: return scale(approximateLog2(frame, inst, value), std::numbers::ln2);
     case air::TranscendentalOp::log10:
@@ -138,7 +140,7 @@ IrValue GpuPlatform::approximate(Frame& frame, const Inst& inst, IrValue value) 
 }
 
 IrValue GpuPlatform::transcendental(Frame& frame, const Inst& inst) const {
-  if (!inst.isFastMath || inst.type.scalar().bits() != 32) {
+  if ((!inst.isFastMath && !inst.isApproximate) || inst.type.scalar().bits() != 32) {
     throw Failure(fmt::format("{} has no accurate instruction for this function of '{}'", target.archName(),
                               inst.type));
   }
@@ -205,6 +207,19 @@ IrValue GpuPlatform::dynamicShared(const Builder& ir, std::string_view name) con
   return array;
 }
 
+void GpuPlatform::tune(Frame& frame, const Inst& inst) const {
+  if (frame.convention().kind != CallingConvention::Kind::kernel)
+    throw Failure("'gpu.tune' is about a whole kernel, so only a kernel can call it");
+  const uint32_t registers = inst.operands[0].value().toU64();
+  const uint32_t groups = inst.operands[1].value().toU64();
+  if (registers != 0) limitRegisters(frame.ir, frame.symbol, registers);
+  if (groups == 0) return;
+  const std::optional<GroupSize> size = fixedSizeOf(frame);
+  if (!size)
+    throw Failure("'min_groups' needs a kernel that fixes its group size, with 'callconv(gpu.kernel(size))'");
+  requireGroups(frame.ir, frame.symbol, groups, (*size)[0] * (*size)[1] * (*size)[2]);
+}
+
 Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
   Builder& ir = frame.ir;
   const auto scalar = [&](size_t position) { return scalarOf(frame, inst.operands[position]); };
@@ -217,6 +232,8 @@ Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
     case air::GpuOp::wave_id: return waveId(frame);
     case air::GpuOp::lane_id: return withRange(ir, laneId(ir), 0, target.waveSize());
     case air::GpuOp::barrier: barrier(ir); return {};
+    case air::GpuOp::wave_barrier: waveBarrier(ir); return {};
+    case air::GpuOp::tune: tune(frame, inst); return {};
     case air::GpuOp::ballot: return ir.resize(ballot(ir, scalar(0)), ir.intType(64));
     case air::GpuOp::wave_shuffle: return shuffle(frame, inst.detail.laneChoice, scalar(0), scalar(1));
     case air::GpuOp::wave_reduce: return waveReduce(frame, inst, scalar(0));
@@ -231,7 +248,9 @@ Lowered GpuPlatform::machineInstruction(Frame& frame, const Inst& inst) const {
       return {};
   }
   switch (air::within<air::MachineOp>(inst.op)) {
-    case air::MachineOp::prefetch: return {};
+    case air::MachineOp::prefetch:
+      if (inst.detail.number >> 3U == 1) prefetch(ir, scalar(0), inst.detail.number >> 1U & 3U);
+      return {};
     // There is no stack to walk.
     case air::MachineOp::return_address:
     case air::MachineOp::frame_address: return LLVMConstNull(frame.unit.shapes.scalarType(inst.type));

@@ -40,6 +40,7 @@ class GpuPlatform : public Platform {
   virtual IrValue waveId(Frame& frame) const = 0;
 
   virtual void barrier(Builder& ir) const = 0;
+  virtual void waveBarrier(Builder& ir) const = 0;
   /// Gives an integer with a bit for each lane.
   virtual IrValue ballot(Builder& ir, IrValue condition) const = 0;
   virtual IrValue shuffle(Frame& frame, air::LaneChoice choice, IrValue value, IrValue operand) const = 0;
@@ -48,7 +49,10 @@ class GpuPlatform : public Platform {
   virtual IrValue waveScan(Frame& frame, const air::Inst& inst, IrValue value) const;
   virtual IrValue dynamicSharedSize(Frame& frame) const = 0;
   virtual void halt(Builder& ir) const = 0;
-  /// The hardware's approximation, of one `f32`.
+  /// A hint, which a GPU need not have. `locality` is that of `@prefetch`.
+  virtual void prefetch(Builder& /*ir*/, IrValue /*pointer*/, uint32_t /*locality*/) const {}
+  /// The hardware's approximations, of one `f32`. They may take a subnormal number for zero.
+  virtual IrValue approximateExp2(Frame& frame, const air::Inst& inst, IrValue value) const = 0;
   virtual IrValue approximateLog2(Frame& frame, const air::Inst& inst, IrValue value) const = 0;
 
   virtual unsigned kernelConvention() const = 0;
@@ -57,6 +61,10 @@ class GpuPlatform : public Platform {
   /// For the C convention of functions that are not kernels. By default it is like kzig's own.
   virtual FunctionAbi deviceAbi(Unit& unit, Type result, std::span<const Type> arguments) const;
   virtual void describeKernel(Unit& unit, IrValue kernel, const std::optional<GroupSize>& size) const = 0;
+  /// What `gpu.tune` asks for: at most so many registers for an item, or room for so many groups on a core.
+  virtual void limitRegisters(const Builder& /*ir*/, IrValue /*kernel*/, uint32_t /*registers*/) const {}
+  virtual void requireGroups(const Builder& /*ir*/, IrValue /*kernel*/, uint32_t /*groups*/,
+                             uint32_t /*groupItems*/) const {}
 
   /// These two use the kernel's fixed size where they can.
   IrValue itemId(Frame& frame, uint32_t dimension) const;
@@ -74,10 +82,14 @@ class GpuPlatform : public Platform {
   static IrValue withRange(const Builder& ir, IrValue call, uint32_t least, uint32_t end);
   static char axisName(uint32_t dimension) { return "xyz"[dimension]; }
 
+  /// Whether the chip has instructions on pairs of numbers, which neighbouring scalar work should be given
+  /// to.
+  enum class Vectors : uint8_t { none, packed };
   /// For any mode but `debug`. `afterInlining` are the vendor's function passes.
-  static std::string optimizingPasses(OptimizeMode mode, std::string_view afterInlining);
+  static std::string optimizingPasses(OptimizeMode mode, std::string_view afterInlining, Vectors vectors);
 
  private:
+  void tune(Frame& frame, const air::Inst& inst) const;
   Passing passToKernel(Unit& unit, Type type) const;
   IrValue shuffleNumber(Frame& frame, air::LaneChoice choice, IrValue value, uint32_t operand) const;
   IrValue approximate(Frame& frame, const air::Inst& inst, IrValue value) const;

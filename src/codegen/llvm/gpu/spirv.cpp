@@ -6,6 +6,7 @@
 #include "codegen/legalize/buffers.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/legal.h"
+#include "codegen/legalize/memory/access.h"
 #include "codegen/llvm/gpu/platform.h"
 #include "codegen/llvm/gpu/waves.h"
 #include "codegen/llvm/instructions.h"
@@ -93,7 +94,7 @@ class SpirvPlatform final : public GpuPlatform {
   }
 
   std::string passes(OptimizeMode mode) const override {
-    return mode == OptimizeMode::debug ? "" : optimizingPasses(mode, "no-op-function");
+    return mode == OptimizeMode::debug ? "" : optimizingPasses(mode, "no-op-function", Vectors::none);
   }
 
   FunctionAbi externalAbi(Unit& unit, const Signature& signature,
@@ -209,6 +210,14 @@ class SpirvPlatform final : public GpuPlatform {
     callConvergent(ir, legalize::calls::kBarrier, ir.voidType(), {});
   }
 
+  void waveBarrier(Builder& ir) const override {
+    const unsigned scope = legalize::groupScope(ir.context());
+    IrValue wave = ir.i32(legalize::kSubgroupScope);
+    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingRelease, scope, "");
+    callConvergent(ir, legalize::calls::kControlBarrier, ir.voidType(), {wave, wave, ir.i32(0)});
+    LLVMBuildFenceSyncScope(ir.get(), LLVMAtomicOrderingAcquire, scope, "");
+  }
+
   IrValue ballot(Builder& ir, IrValue condition) const override {
     return callConvergent(ir, legalize::calls::kBallot, ir.intType(64), {condition});
   }
@@ -260,6 +269,10 @@ class SpirvPlatform final : public GpuPlatform {
   }
 
   void halt(Builder& ir) const override { callByName(ir, legalize::calls::kHalt, ir.voidType(), {}); }
+
+  IrValue approximateExp2(Frame& frame, const Inst& inst, IrValue value) const override {
+    return inFloatMode(frame, inst, frame.ir.overloaded("llvm.exp2", {value}));
+  }
 
   IrValue approximateLog2(Frame& frame, const Inst& inst, IrValue value) const override {
     return inFloatMode(frame, inst, frame.ir.overloaded("llvm.log2", {value}));

@@ -25,7 +25,9 @@ readonly test_packages=(
   catch2 python3-venv ocl-icd-opencl-dev qemu-user git make pkgconf groff-base zsh fish chromium libclang-rt-22-dev
   gcc-mingw-w64-x86-64-win32 node-typescript
 )
-readonly suites=(cases cli library drivers behavior c_abi maths kernels workarounds spirv random_kernels reference web)
+readonly suites=(
+  cases cli library drivers behavior c_abi maths kernels workarounds spirv bound random_kernels reference web
+)
 # Python cannot load a library that was built with the sanitizers, and the rest need the packages.
 readonly release_suites=(python_package packages gpu_kit)
 

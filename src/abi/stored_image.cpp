@@ -89,11 +89,17 @@ void checkSpirv(const Image& image) {
   }
 }
 
+std::optional<std::array<uint32_t, 3>> declaredGroupSize(const KernelInfo& kernel) {
+  if (!kernel.groupSize || !kernel.hasFlatGroups) return kernel.groupSize;
+  const auto [x, y, z] = *kernel.groupSize;
+  return std::array{x * y * z, 1U, 1U};
+}
+
 void checkDxil(const Image& image) {
   const DxilContainer container(image.code);
   if (image.info.kernels.size() > 1) failToMatch(image.info.kernels.back());
   for (const KernelInfo& kernel : image.info.kernels) {
-    if (kernel.groupSize != container.groupSize)
+    if (declaredGroupSize(kernel) != container.groupSize)
       throw Failure(fmt::format("it gives kernel '{}' another group size than the code does", kernel.name));
   }
 }

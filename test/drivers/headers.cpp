@@ -1,8 +1,7 @@
 // Compiles only if kzig's declarations agree with cuda.h (given -DCHECK_CUDA) or with HIP's header
 // (-DCHECK_HIP).
 
-#include <type_traits>
-
+#include "alike.h"
 #include "runtime/drivers/vendor_api.h"
 
 #ifdef CHECK_CUDA
@@ -13,33 +12,6 @@
 #endif
 
 using namespace kzig::runtime::drivers::vendor;
-
-/// Whether a call cannot tell the two apart. That goes for what they point to as well.
-template <typename Ours, typename Theirs>
-constexpr bool isAlike() {
-  if constexpr (std::is_pointer_v<Ours> && std::is_pointer_v<Theirs>) {
-    using Target = std::remove_pointer_t<Ours>;
-    if constexpr (std::is_void_v<Target>) {
-      return true;
-    } else {
-      return isAlike<Target, std::remove_pointer_t<Theirs>>();
-    }
-  } else {
-    return sizeof(Ours) == sizeof(Theirs) &&
-           std::is_floating_point_v<Ours> == std::is_floating_point_v<Theirs>;
-  }
-}
-
-template <typename Ours, typename Theirs>
-constexpr bool kAgrees = false;
-
-template <typename OurResult, typename... Ours, typename TheirResult, typename... Theirs>
-constexpr bool kAgrees<OurResult(Ours...), TheirResult(Theirs...)> =
-    isAlike<OurResult, TheirResult>() && (isAlike<Ours, Theirs>() && ...);
-
-static_assert(!kAgrees<int(int*), int(size_t*)> && !kAgrees<int(int), int(float)>);
-
-#define CHECK_FUNCTION(symbol, ...) static_assert(kAgrees<__VA_ARGS__, decltype(symbol)>);
 
 #ifdef CHECK_CUDA
 #define CHECK_SHARED(name, inCuda, inHip, ...) CHECK_FUNCTION(inCuda, __VA_ARGS__)

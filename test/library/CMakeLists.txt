@@ -1,6 +1,6 @@
 # Programs that use libkzig as any host would. test/runner/library.py runs them.
 
-add_executable(library_tests EXCLUDE_FROM_ALL images_test.cpp running_test.cpp)
+add_executable(library_tests EXCLUDE_FROM_ALL bound_test.cpp images_test.cpp running_test.cpp)
 target_link_libraries(library_tests PRIVATE catch_main libkzig)
 target_compile_definitions(library_tests PRIVATE RELEASE_DIR="${CMAKE_CURRENT_SOURCE_DIR}/release/")
 target_compile_options(library_tests PRIVATE -O0)

@@ -50,6 +50,11 @@ def on_driver(name: str, driver: str) -> Column:
     return Column(name, ["--device", driver], MOST_SKIPPED_ON_GPU, driver=driver)
 
 
+def with_bindings(name: str, target: str, device: str) -> Column:
+    driver = device if device != "emu" else None
+    return Column(name, ["--device", device, "-target", target], MOST_SKIPPED_ON_GPU, BOTH_MODES, driver=driver)
+
+
 def on_cpu(cpu: Cpu) -> Column:
     """WebAssembly has no error return traces unless they are asked for."""
     if not cpu.emulator:
@@ -65,6 +70,8 @@ def through_c(name: str, compiler: str) -> Column:
 COLUMNS = (
     on_driver("pocl", "opencl"),
     on_driver("lavapipe", "vulkan"),
+    with_bindings("wgpu", "wgsl-webgpu", "webgpu"),
+    with_bindings("emu-dxil", "dxil-direct3d", "emu"),
     on_emulator("emu-amdgcn-32", "amdgcn-amdhsa", "gfx1100"),
     on_emulator("emu-amdgcn-64", "amdgcn-amdhsa", "gfx942"),
     on_emulator("emu-nvptx", "nvptx64-cuda", "sm_90"),

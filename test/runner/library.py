@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Tests libkzig through its C API, on the simulator, the emulator and the drivers for SPIR-V."""
+"""Tests libkzig through its C API, on the simulator, the emulator and the drivers for SPIR-V and WGSL."""
 
 import os
 import re
@@ -26,7 +26,7 @@ def run_program(build: Path, name: str, arguments: list[str], *variables: str) -
 
 
 def use_api(build: Path, device: str) -> None:
-    chosen = {"sim": [], "emu": ["[device]"]}.get(device, ["[device],[driver]"])
+    chosen = {"sim": [], "emu": ["[device],[bound]"], "webgpu": ["[bound]"]}.get(device, ["[device],[driver]"])
     run_program(build, "library_tests", chosen, f"KZIG_TEST_DEVICE={device}")
 
 
@@ -68,7 +68,9 @@ def main() -> int:
         "api on emu": partial(use_api, build, "emu"),
     }
     drivers = SpirvDrivers(args.kzig)
-    tests |= {f"api on {name}": partial(use_api, build, name) for name in ("vulkan", "opencl") if drivers.has(name)}
+    tests |= {
+        f"api on {name}": partial(use_api, build, name) for name in ("vulkan", "opencl", "webgpu") if drivers.has(name)
+    }
     return run_all({name: test for name, test in tests.items() if is_selected(name, args.names)}, args.jobs)
 
 

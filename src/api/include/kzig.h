@@ -132,9 +132,9 @@ KZIG_API kzig_result kzig_image_free(kzig_image* image);
 
 // ---- Devices. Each does its work in the order of the calls.
 
-// `name` is as `--device` spells it: "sim", "emu", or "cuda", "hip", "vulkan" or "opencl" and perhaps ":N".
-// Null stands for $KZIG_DEVICE, or else the first GPU, or else "sim". A driver that runs on the CPU is no
-// GPU.
+// `name` is as `--device` spells it: "sim", "emu", or "cuda", "hip", "vulkan", "opencl" or "webgpu" and
+// perhaps ":N". Null stands for $KZIG_DEVICE, or else the first GPU, or else "sim". Neither "webgpu" nor a
+// driver that runs on the CPU counts as a GPU.
 KZIG_API kzig_result kzig_device_open(const char* name, kzig_device** device);
 // Waits for the launches, and frees the device's buffers and modules. Their handles can then only be freed.
 // It closes the device even if it returns the error of a launch.
@@ -186,7 +186,8 @@ KZIG_API kzig_result kzig_buffer_borrow(kzig_device* device, uint64_t address, s
                                         kzig_buffer** buffer);
 KZIG_API kzig_result kzig_buffer_write(kzig_buffer* buffer, size_t offset, const void* bytes, size_t size);
 KZIG_API kzig_result kzig_buffer_read(kzig_buffer* buffer, size_t offset, void* bytes, size_t size);
-// As a kernel would hold it, for a pointer within a struct or another buffer.
+// As a kernel would hold it, for a pointer within a struct or another buffer. DXIL and WGSL have no
+// addresses.
 KZIG_API kzig_result kzig_buffer_address(kzig_buffer* buffer, uint64_t* address);
 // Launches that are queued still have it.
 KZIG_API kzig_result kzig_buffer_free(kzig_buffer* buffer);

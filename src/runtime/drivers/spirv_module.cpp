@@ -3,6 +3,7 @@
 #include <cstring>
 
 #include "abi/spirv_words.h"
+#include "runtime/reported_faults.h"
 #include "support/failure.h"
 #include "support/format.h"
 
@@ -37,31 +38,15 @@ void SpirvModule::start(const Launch& launch) {
   dispatch(launch);
 }
 
-bool SpirvModule::needsCompletion() const { return copiesGlobals() || globals_.has(abi::kWaveErrorSymbol); }
+bool SpirvModule::needsCompletion() const { return copiesGlobals() || mayReportFaults(globals_); }
 
 Outcome SpirvModule::complete() {
   Outcome outcome = settle();
   isDeviceLost_ = isDeviceLost_ || outcome.isDeviceLost;
   if (outcome.fault) return outcome;
   if (copiesGlobals()) fetchGlobals();
-  outcome.fault = takeWaveError();
+  outcome.fault = takeReportedFault(globals_, device().name);
   return outcome;
-}
-
-std::optional<Fault> SpirvModule::takeWaveError() {
-  uint32_t number = 0;
-  const std::span bytes(reinterpret_cast<char*>(&number), sizeof number);
-  readGlobal(abi::kWaveErrorSymbol, bytes);
-  const auto error = static_cast<abi::WaveError>(std::exchange(number, 0));
-  if (error == abi::WaveError::none) return std::nullopt;
-  writeGlobal(abi::kWaveErrorSymbol, bytes);
-  if (error == abi::WaveError::gaps) {
-    return Fault{.message = fmt::format("{} left gaps in the waves of a group", device().name),
-                 .notes = {{"make the group's size a multiple of the wave size"}}};
-  }
-  return Fault{
-      .message = fmt::format("a ballot cannot hold the lanes of a wave on {}", device().name),
-      .notes = {{"use groups of at most 64 items, or have the whole group reach each wave operation"}}};
 }
 
 bool SpirvModule::readGlobal(std::string_view name, std::span<char> bytes) {

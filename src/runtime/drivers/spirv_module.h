@@ -51,7 +51,6 @@ class SpirvModule : public DriverModule {
   void start(const Launch& launch) final;
   bool needsCompletion() const final;
   Outcome complete() final;
-  std::optional<Fault> takeWaveError();
 
   const abi::ModuleInfo& info_;
   std::vector<uint32_t> words_;

@@ -6,6 +6,7 @@
 #include "abi/bindings.h"
 #include "runtime/bound_launch.h"
 #include "runtime/drivers/webgpu_context.h"
+#include "runtime/reported_faults.h"
 
 namespace kzig::runtime::drivers {
 namespace webgpu {
@@ -103,6 +104,14 @@ class WebGpuModule final : public DriverModule {
     Pipeline& pipeline = pipelines_[launch.kernel];
     if (pipeline.handle == nullptr) pipeline = makePipeline(*launch.kernel);
     context_.dispatch(pipeline.handle.get(), makeBindGroup(pipeline, bound).get(), launch.grid.groups);
+  }
+
+  bool needsCompletion() const override { return mayReportFaults(globals_); }
+
+  Outcome complete() override {
+    Outcome outcome = settle();
+    if (!outcome.fault) outcome.fault = takeReportedFault(globals_, device().name);
+    return outcome;
   }
 
   /// The layout is explicit, since one that the library derives lacks the bindings that are not used.

@@ -2,6 +2,7 @@
 
 #include "abi/bindings.h"
 #include "runtime/bound_launch.h"
+#include "runtime/reported_faults.h"
 #include "sim/dxil/translator.h"
 #include "sim/launch.h"
 #include "support/format.h"
@@ -73,13 +74,15 @@ class EmulatedModule final : public runtime::LoadedModule {
         .describeSite = [&](Site site) {
           return SiteText{.instruction = fmt::format("'{}'", textOf(code_->sites[site].instruction))};
         }};
-    return launchOnHost(host,
-                        {.kernel = &translated,
-                         .grid = launch.grid,
-                         .parameters = parameter,
-                         .buffers = launch.buffers,
-                         .startedGroups = launch.startedGroups},
-                        threads_);
+    const Launch onHost = {.kernel = &translated,
+                           .grid = launch.grid,
+                           .parameters = parameter,
+                           .buffers = launch.buffers,
+                           .startedGroups = launch.startedGroups};
+    runtime::Outcome outcome = launchOnHost(host, onHost, threads_);
+    const std::optional<Fault> reported = takeReportedFault(globals_, "the emulator");
+    if (!outcome.fault) outcome.fault = reported;
+    return outcome;
   }
 
   bool readGlobal(std::string_view name, std::span<char> bytes) override {

@@ -10,30 +10,37 @@ namespace {
 
 // ---- Ids
 
-IrValue readAxis(const Call& call, size_t triple, uint32_t axis) {
-  return call.translator.readRegister(triple + axis * sizeof(uint32_t));
+/// The scheduler has the launch's shape, so that a fault names the item as the kernel's source would. A
+/// shader with waves declares the same items as one row.
+IrValue flatId(const Call& call) {
+  Translator& translator = call.translator;
+  IrValue before = call.ir.binary(LLVMMul, translator.readRegister(offsetof(Registers, item.wave)),
+                                  translator.readRegister(offsetof(Registers, waveSize)));
+  return call.ir.binary(LLVMAdd, before, translator.readRegister(offsetof(Registers, item.lane)));
 }
 
-IrValue itemId(const Call& call, uint32_t axis) { return readAxis(call, offsetof(Registers, item.id), axis); }
+IrValue itemId(const Call& call, uint32_t axis) {
+  const Triple& size = call.translator.shader.container.groupSize;
+  const Triple strides = {1, size[0], size[0] * size[1]};
+  return call.ir.binary(LLVMURem, call.ir.binary(LLVMUDiv, flatId(call), strides[axis]), size[axis]);
+}
 
 IrValue groupId(const Call& call, uint32_t axis) {
-  return readAxis(call, offsetof(Registers, groupId), axis);
+  return call.translator.readRegister(offsetof(Registers, groupId) + axis * sizeof(uint32_t));
 }
 
-/// `outer` whole groups along the axis, and the item's own place there.
-IrValue idAfter(const Call& call, IrValue outer, uint32_t axis) {
-  IrValue start = call.ir.binary(LLVMMul, outer, call.translator.shader.container.groupSize[axis]);
+IrValue gridId(const Call& call, uint32_t axis) {
+  IrValue start =
+      call.ir.binary(LLVMMul, groupId(call, axis), call.translator.shader.container.groupSize[axis]);
   return call.ir.binary(LLVMAdd, start, itemId(call, axis));
 }
-
-IrValue gridId(const Call& call, uint32_t axis) { return idAfter(call, groupId(call, axis), axis); }
 
 template <IrValue (*kId)(const Call&, uint32_t)>
 void alongAxis(const Call& call) {
   call.give(kId(call, call.choice(0, Triple().size())));
 }
 
-void flatItemId(const Call& call) { call.give(idAfter(call, idAfter(call, itemId(call, 2), 1), 0)); }
+void flatItemId(const Call& call) { call.give(flatId(call)); }
 
 // ---- Barriers
 

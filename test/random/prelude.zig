@@ -119,12 +119,17 @@ pub inline fn loadVolatile(pointer: anytype) u8 {
     return @as(*const volatile u8, generic(pointer)).*;
 }
 
+/// WGSL cannot order memory between groups. No program's result depends on that.
+pub inline fn betweenGroups(comptime order: std.lang.AtomicOrder) std.lang.AtomicOrder {
+    return if (!is_host and @import("gpu").platform == .webgpu) .monotonic else order;
+}
+
 pub inline fn infinity(comptime T: type) T {
     return comptime std.math.inf(T);
 }
 
-/// Adds two subnormal `f32`, given as their bits, whose sum is subnormal too. Vulkan may flush them to zero, so it
-/// adds the bits, which comes to the same.
+/// Adds two subnormal `f32`, given as their bits, whose sum is subnormal too. Vulkan, Direct3D and WebGPU, for
+/// all of which `builtin` says Vulkan, may flush them to zero. So they add the bits, which comes to the same.
 pub inline fn addSubnormal(cell: *addrspace(global_space) u32, term: u32) void {
     const T = if (target.os.tag == .vulkan) u32 else f32;
     _ = @atomicRmw(T, view(T, cell), .Add, @bitCast(term), .monotonic);

@@ -25,6 +25,9 @@ class Rotation:
     device: str | None
     chips: tuple[str | None, ...]
     modes: tuple[str, ...]
+    target: str | None = None
+    """Where neither the device nor the chip implies it."""
+    has_wide_atomics: bool = True
 
 
 # The host in `debug` shares no optimiser with the others, and would stop at illegal behaviour.
@@ -35,6 +38,8 @@ ROTATIONS = {
     "amd": Rotation("emu", ("gfx1100", "gfx942"), ("fast", "fast", "debug", "fast", "small", "debug", "safe")),
     "vulkan": Rotation("vulkan", (None,), ("fast", "debug", "fast", "fast", "small", "fast", "fast", "fast", "safe")),
     "opencl": Rotation("opencl", (None,), ("fast", "debug", "fast")),
+    "dxil": Rotation("emu", (None,), ("fast", "debug", "fast", "small", "safe"), "dxil-direct3d"),
+    "wgsl": Rotation("webgpu", (None,), ("fast", "fast", "debug", "small", "fast", "safe"), has_wide_atomics=False),
 }
 
 
@@ -78,6 +83,17 @@ class Executor:
     def __str__(self) -> str:
         return ":".join(filter(None, [self.name, self.chip, self.mode]))
 
+    def takes(self, program: Program) -> bool:
+        return ROTATIONS[self.name].has_wide_atomics or not program.has_wide_atomics
+
+    def results_by_seed(
+        self, kzig: Path, programs: Sequence[Program], flags: list[str], folder: Path
+    ) -> dict[int, np.ndarray | Failure]:
+        """Of the programs that it takes."""
+        taken = list(filter(self.takes, programs))
+        results = self.run_apart(kzig, taken, flags, folder) if taken else []
+        return {program.seed: result for program, result in zip(taken, results, strict=True)}
+
     def run(self, kzig: Path, programs: Sequence[Program], flags: list[str], folder: Path) -> np.ndarray:
         """The results, by program, item and byte."""
         write_module(programs, folder)
@@ -117,6 +133,8 @@ class Executor:
         np.save(folder / "inputs", inputs.rows())
         np.save(folder / "blocks", blocks.reshape(len(blocks), -1))
         flags = [*flags, "--device", str(self.device), *(["-mcpu", self.chip] if self.chip else [])]
+        if target := ROTATIONS[self.name].target:
+            flags += ["-target", target]
         arguments = ["--groups", f"{inputs.GROUPS},{len(blocks)}", "inputs=inputs.npy", "blocks=blocks.npy"]
         run_kzig(kzig, ["launch", "kernel.zig", "run", *flags, *arguments, "--out", "."], folder)
         results: np.ndarray = np.load(folder / "blocks.npy")

@@ -1,5 +1,5 @@
 #!/usr/bin/env python3
-"""Runs seeded random programs on the host, the simulator, both emulators and lavapipe. All must agree.
+"""Runs seeded random programs on the host, the simulator, the emulators, Vulkan and WebGPU. All must agree.
 
 Each module of programs has other chips and modes, which follow from its seeds. So `--first SEED --count 1` runs one
 program as it ran among the others, and `--keep` then leaves it to be read.
@@ -22,7 +22,7 @@ from random_executors import ROTATIONS, Executor
 from random_programs import inputs
 from random_programs.topics import TOPICS, random_program
 from random_programs.writer import Program
-from spirv_drivers import SpirvDrivers
+from spirv_drivers import TARGETS, SpirvDrivers
 
 PROGRAMS_IN_MODULE = 100
 AGREED = "agreed"
@@ -70,14 +70,13 @@ def compare(args: argparse.Namespace, seeds: list[int]) -> int:
     flags = ["--skip-workaround", args.skip_workaround] if args.skip_workaround else []
     with tempfile.TemporaryDirectory() as name:
         folder = args.keep or Path(name)
-        columns = [executor.run_apart(args.kzig, programs, flags, folder) for executor in executors]
+        columns = {executor: executor.results_by_seed(args.kzig, programs, flags, folder) for executor in executors}
     report, log = [], []
-    for program, *results in zip(programs, *columns, strict=True):
-        faults = faults_of(program, dict(zip(executors, results, strict=True)))
+    for program in programs:
+        results = {executor: column[program.seed] for executor, column in columns.items() if program.seed in column}
+        faults = faults_of(program, results)
         report += [f"seed {program.seed} ({program.topic}): {fault.rstrip()}" for fault in faults]
-        log.append(
-            f"{program.seed} {'differed' if faults else AGREED} {program.topic} {' '.join(map(str, executors))}\n"
-        )
+        log.append(f"{program.seed} {'differed' if faults else AGREED} {program.topic} {' '.join(map(str, results))}\n")
     if args.log:
         with args.log.open("a") as file:
             file.write("".join(log))
@@ -107,7 +106,7 @@ def main() -> int:
     flags.add_argument(
         "--on",
         type=list_of(list(ROTATIONS)),
-        default="host,sim,ptx,amd,vulkan",
+        default="host,sim,ptx,amd,vulkan,dxil,wgsl",
         help="these or opencl, each perhaps with a chip or mode, as in amd:gfx942:fast; default: %(default)s",
     )
     flags.add_argument("--topics", type=list_of(list(TOPICS)), default=",".join(TOPICS), help="default: %(default)s")
@@ -118,9 +117,8 @@ def main() -> int:
     SpirvDrivers.skip_optimizers()
     os.environ["MESA_SHADER_CACHE_DISABLE"] = "true"
     drivers = SpirvDrivers(args.kzig)
-    args.on = [
-        each for each in args.on if (name := each.split(":")[0]) not in ("vulkan", "opencl") or drivers.has(name)
-    ]
+    devices = {each: ROTATIONS[each.split(":")[0]].device for each in args.on}
+    args.on = [each for each, device in devices.items() if device not in TARGETS or drivers.has(device)]
     seeds = sorted(set(range(args.first, args.first + args.count)) - agreed_seeds(args.log))
     modules = [list(some) for _, some in itertools.groupby(seeds, lambda seed: seed // PROGRAMS_IN_MODULE)]
     return run_all({f"seeds {some[0]} to {some[-1]}": partial(compare, args, some) for some in modules}, args.jobs)

@@ -12,9 +12,12 @@ def operand(w: Writer, of: Number) -> Value:
     return w.let(of, f"{value} + 0", value.exponents) if of.kind == "f" else value
 
 
-def own_cell(w: Writer, of: Number, offset: int) -> str:
+def order_in(spaces: list[str], order: str) -> str:
+    return f"betweenGroups({order})" if "global" in spaces and order != ".monotonic" else order
+
+
+def own_cell(w: Writer, of: Number, offset: int, spaces: list[str]) -> str:
     """A pointer to a cell that only this item uses. In shared memory its neighbours may be of the same word."""
-    spaces = w.random.sample(["global", "shared", "stack"], w.pick([1, 1, 2]))
     if "stack" in spaces:
         w.add(f"var variable: {of} = undefined;")
     cells = {"global": f"at({of}, out, {offset})", "shared": f"sharedOf({of})", "stack": "&variable"}
@@ -29,24 +32,27 @@ def own_cell(w: Writer, of: Number, offset: int) -> str:
 def write_own_updates(w: Writer, of: Number) -> None:
     """Each old value is a result. The last one overwrites the global cell, padding and all."""
     offset = w.reserve(of.container)
-    cell = own_cell(w, of, offset)
-    w.add(f"@atomicStore({of}, {cell}, {operand(w, of)}, {w.pick(['.monotonic', '.release'])});")
+    spaces = w.random.sample(["global", "shared", "stack"], w.pick([1, 1, 2]))
+    w.has_wide_atomics = of.bits > 32 and spaces != ["stack"]
+    cell = own_cell(w, of, offset, spaces)
+    w.add(f"@atomicStore({of}, {cell}, {operand(w, of)}, {order_in(spaces, w.pick(['.monotonic', '.release']))});")
     ops = ["Xchg", "Add", "Add", "Sub", "Min", "Max"]
     if of.is_integer:
         ops += ["And", "Nand", "Or", "Xor", "compare"]
     for _ in range(w.between(1, 2)):
-        op, value, order = w.pick(ops), operand(w, of), w.pick(ORDERS)
+        op, value, order = w.pick(ops), operand(w, of), order_in(spaces, w.pick(ORDERS))
         if op == "compare":
             text = f"@cmpxchgStrong({of}, {cell}, {w.leaf(of)}, {value}, {order}, .monotonic) orelse ~{value}"
         else:
             text = f"@atomicRmw({of}, {cell}, .{op}, {value}, {order})"
         w.put(w.let(of, text))
-    w.put(w.let(of, f"@atomicLoad({of}, {cell}, {w.pick(['.monotonic', '.acquire'])})"), offset)
+    w.put(w.let(of, f"@atomicLoad({of}, {cell}, {order_in(spaces, w.pick(['.monotonic', '.acquire']))})"), offset)
 
 
 def write_contended_update(w: Writer, of: Number) -> None:
     """All the items of a group, or some, do one commutative operation on a result of the first item."""
     offset, value = w.reserve(of), w.leaf(of)
+    w.has_wide_atomics = of.bits > 32
     op = w.pick(["Add", "Add", "Sub", "Xor", "Min", "Max", "And", "Or"])
     guard = f"if ({w.value(BOOL, 1)}) " if w.chance(0.5) else ""
     w.add(f"{guard}_ = @atomicRmw({of}, at({of}, firstOfGroup(out), {offset}), .{op}, {value}, .monotonic);")

@@ -168,4 +168,4 @@ def random_program(seed: int, topic_names: list[str]) -> Program:
         w.add("_ = .{own};")
         topic(w)
     text = "\n".join(["struct {", f"pub const groups = {w.groups};", *w.declarations, "}"])
-    return Program(seed, topic.__name__, text, w.groups, tuple(w.floats))
+    return Program(seed, topic.__name__, text, w.groups, tuple(w.floats), w.has_wide_atomics)

@@ -28,6 +28,8 @@ class Program:
     groups: int
     floats: tuple[tuple[int, Number], ...] = ()
     """The offset and type of each result that is a float. Any NaN there is as good as another."""
+    has_wide_atomics: bool = False
+    """Of 64 bits, on memory that other items can reach."""
 
 
 class Writer:
@@ -42,6 +44,7 @@ class Writer:
         """Few, so that values of one type meet."""
         self.groups = GROUPS
         self.floats: list[tuple[int, Number]] = []
+        self.has_wide_atomics = False
         self.uniform_share = self.pick([0, 0, 0.3, 0.6, 1])
         """Of the inputs. AMD's chips have other instructions for what is the same in all lanes."""
         self._names = 0

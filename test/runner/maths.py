@@ -1,12 +1,15 @@
 #!/usr/bin/env python3
-"""Measures the float builtins of GPU targets against MPFR, on seeded random and special values."""
+"""Measures the float builtins of GPU targets against MPFR, on seeded random and special values.
+
+The tests named "exact" are those of exact_floats.py.
+"""
 
 import ctypes
 import math
 import random
 import sys
 import tempfile
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from fractions import Fraction
 from functools import cache, partial
@@ -14,6 +17,7 @@ from pathlib import Path
 
 import numpy as np
 
+import exact_floats
 from harness import Failure, execute, is_selected, parser, run_all
 from spirv_drivers import SpirvDrivers
 
@@ -21,7 +25,11 @@ TARGETS = {
     "nvptx": ["-target", "nvptx64-cuda", "-mcpu", "sm_90"],
     "amdgcn": ["-target", "amdgcn-amdhsa", "-mcpu", "gfx1100"],
 }
-DRIVERS = ("vulkan", "opencl")
+DXIL = ["-target", "dxil-direct3d", "--device", "emu"]
+DRIVERS = ("vulkan", "opencl", "webgpu")
+
+# The widths whose subnormal numbers a device may take for zero, as arguments and as results.
+FLUSHED = {"vulkan": (32, 64), "webgpu": (32,), "dxil": (32,)}
 
 # The greatest error allowed, in units in the last place. MPFR has the same names, but for `rem`.
 BOUNDS = {"sin": 2, "cos": 2, "tan": 4, "exp": 2, "exp2": 2, "log": 2, "log2": 2, "log10": 2, "sqrt": 0.5, "rem": 0}
@@ -203,17 +211,13 @@ def launch(command: list[str | Path], form: Format, xs: list[int], ys: list[int]
     return [[low | high << 64 for low, high in row] for row in rows]
 
 
-def measure(kzig: Path, flags: list[str], form: Format, samples: int, title: str) -> int:
-    """`flags` choose the target and the device."""
-    command: list[str | Path] = [kzig, "launch", "maths.zig", "apply", "-O", "fast", *flags]
+def measure(command: list[str | Path], form: Format, may_flush: bool, samples: int, title: str) -> int:
     chance = random.Random(form.bits)
     xs = list(arguments(form, samples, chance))
     special = xs[:15]
     ys = chance.sample(xs, len(xs)) + special * len(special)
     xs += [x for x in special for _ in special]
 
-    # Vulkan may take a subnormal f32 or f64 for zero, as an argument and as a result.
-    may_flush = any(flag.startswith("vulkan") for flag in flags) and form.bits in (32, 64)
     reference = Reference(form, may_flush)
     worst = dict.fromkeys(BOUNDS, (0.0, ""))
     for x, y, results in zip(xs, ys, launch(command, form, xs, ys), strict=True):
@@ -234,17 +238,22 @@ def main() -> int:
     flags = parser(__doc__)
     flags.add_argument("--samples", type=int, default=3000, help="random arguments for each type; default: 3000")
     flags.add_argument("--device", default="sim", help="for nvptx and amdgcn, as for kzig launch; default: sim")
-    flags.add_argument("--wide", action="store_true", help="also f80 and f128 on Vulkan and OpenCL, which is slow")
+    flags.add_argument("--wide", action="store_true", help="also f80 and f128 on the other targets, which is slow")
     args = flags.parse_args()
     ways = {target: [*choice, "--device", args.device] for target, choice in TARGETS.items()}
+    ways["dxil"] = DXIL
     ways |= {driver: ["--device", driver] for driver in filter(SpirvDrivers(args.kzig).has, DRIVERS)}
-    tests = {}
+    tests: dict[str, Callable[[], int]] = {}
     for way, choice in ways.items():
+        command = [args.kzig, "launch", "maths.zig", "apply", "-O", "fast", *choice]
         for form in FORMATS:
             title = f"f{form.bits} on {way}"
-            if is_selected(title, args.names) and (args.wide or form.bits <= 64 or way in TARGETS):
-                tests[title] = partial(measure, args.kzig, choice, form, args.samples, title)
-    return run_all(tests, args.jobs)
+            may_flush = form.bits in FLUSHED.get(way, ())
+            if args.wide or form.bits <= 64 or way in TARGETS:
+                tests[title] = partial(measure, command, form, may_flush, args.samples, title)
+            if form.bits <= 64 and way not in TARGETS:
+                tests[f"exact {title}"] = partial(exact_floats.check, command, form.bits, may_flush)
+    return run_all({title: test for title, test in tests.items() if is_selected(title, args.names)}, args.jobs)
 
 
 if __name__ == "__main__":

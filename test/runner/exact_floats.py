@@ -150,7 +150,9 @@ def check(command: list[str | Path], bits: int, may_flush: bool) -> int:
         rows = operands(np.dtype(f"float{bits}"), may_flush)
         for (text, reference), found in zip(references.items(), launch(command, list(references), rows), strict=True):
             wanted = reference(*rows).astype(rows.dtype)
-            agrees = ((found == wanted) & (np.signbit(found) == np.signbit(wanted))) | np.isnan(found) & np.isnan(wanted)
+            agrees = ((found == wanted) & (np.signbit(found) == np.signbit(wanted))) | np.isnan(found) & np.isnan(
+                wanted
+            )
             agrees |= may_flush & is_subnormal(wanted)
             if not agrees.all():
                 at = agrees.argmin()

@@ -11,7 +11,7 @@
 /// - The kernel's parameters are unused. `kPushed` gives an `i32`: a word of binding 0.
 /// - The kernel has `kGroupSizeMetadata`, with the size that the module is to declare.
 /// - Beside the arithmetic of `legal.h`, it calls only `kItemId`, `kGroupId`, `kWaveSize`, `kLaneId`,
-///   `kBarrier`, `kHalfBallot`, `kShuffle`, `kPushed` and `kElement`.
+///   `kBarrier`, `kHalfBallot`, `kShuffle`, `kPushed`, `kElement` and, without strict floats, `kVeil`.
 
 #include <cstdint>
 #include <optional>

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 
+#include "codegen/legalize/floats/floats.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/passes.h"
 #include "support/bug.h"
@@ -132,7 +133,7 @@ void checkBound(IrValue instruction, const Format& format) {
   if (!name.starts_with("kzig.") && !name.starts_with("llvm.spv.")) return;
   require(isCallOfAny(instruction,
                       {calls::kItemId, calls::kGroupId, calls::kWaveSize, calls::kLaneId, calls::kBarrier,
-                       calls::kHalfBallot, calls::kShuffle, calls::kPushed, calls::kElement}),
+                       calls::kHalfBallot, calls::kShuffle, calls::kPushed, calls::kElement, calls::kVeil}),
           instruction, "the launch is fixed");
 }
 

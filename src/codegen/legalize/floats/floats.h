@@ -9,13 +9,17 @@
 
 namespace kzig::codegen::legalize {
 
+namespace calls {
+
+/// `float (float value, i32 zero)`. The float whose bits are those of `value` plus `zero`.
+inline constexpr std::string_view kVeil = "kzig.spirv.veil";
+
+}  // namespace calls
+
 /// Leaves no intrinsic that rounds a `double` to a whole number.
 void expandDoubleRounding(IrValue kernel);
 
-/// The source name of the zero that the next pass adds to the bits of floats.
-inline constexpr std::string_view kVeilName = "zero";
-
-/// Keeps a driver from rewriting `float` arithmetic that has no fast-math flags.
+/// Keeps a driver from rewriting `float` arithmetic that has no fast-math flags, with calls of `kVeil`.
 void veilStrictFloats(IrValue kernel, const Interface& interface);
 
 }  // namespace kzig::codegen::legalize

@@ -43,6 +43,15 @@ bool mayBeFused(IrValue instruction) {
          std::ranges::all_of(usersOf(instruction), mayFuse);
 }
 
+/// A step of Horner's rule, which the next multiplies by a variable. No order but theirs is as cheap.
+bool isStepOfPolynomial(IrValue instruction) {
+  const auto isNextStep = [](IrValue user) {
+    return isCallOf(user, "llvm.fma") && LLVMIsConstant(LLVMGetOperand(user, 0)) == 0 &&
+           LLVMIsConstant(LLVMGetOperand(user, 1)) == 0 && LLVMIsConstant(LLVMGetOperand(user, 2)) != 0;
+  };
+  return isCallOf(instruction, "llvm.fma") && std::ranges::all_of(usersOf(instruction), isNextStep);
+}
+
 /// Bits that the kernel itself has put together may turn out to be a constant.
 bool isMadeOfBits(IrValue instruction) {
   if (!isFloat(instruction) || opcodeOf(instruction) != LLVMBitCast) return false;
@@ -50,8 +59,15 @@ bool isMadeOfBits(IrValue instruction) {
   return source != LLVMLoad && source != LLVMCall;
 }
 
+/// Mesa takes the way to an integer and back for `trunc`, which keeps the sign of a zero.
+bool convertsToWord(IrValue instruction) {
+  return (opcodeOf(instruction) == LLVMFPToSI || opcodeOf(instruction) == LLVMFPToUI) &&
+         bitsOf(LLVMTypeOf(instruction)) == 32;
+}
+
 bool resultNeedsVeil(IrValue instruction) {
-  if (computesStrictly(instruction)) return !mayBeFused(instruction);
+  if (convertsToWord(instruction)) return true;
+  if (computesStrictly(instruction)) return !mayBeFused(instruction) && !isStepOfPolynomial(instruction);
   if (!computes(instruction) && !isMadeOfBits(instruction)) return false;
   return std::ranges::any_of(usersOf(instruction), computesStrictly);
 }
@@ -101,17 +117,17 @@ class Veils {
     LLVMPositionBuilderBefore(ir_.get(), start_);
     IrValue offset = ir_.i32(interface_.uniformBytes - 2 * sizeof(uint32_t));
     IrValue count = callPure(ir_, calls::kPushed, ir_.intType(32), {offset});
-    setSourceName(count, "group_count_z");
     IrValue zero = ir_.binary(LLVMLShr, count, 31);
-    setSourceName(zero, kVeilName);
+    setSourceName(count, "group_count_z");
+    setSourceName(zero, "zero");
     return zero;
   }
 
   IrValue veiledBefore(IrValue place, IrValue value) {
     if (zero_ == nullptr) zero_ = emitZero();
     LLVMPositionBuilderBefore(ir_.get(), place);
-    IrValue bits = ir_.cast(LLVMBitCast, value, LLVMTypeOf(zero_));
-    return ir_.cast(LLVMBitCast, ir_.binary(LLVMAdd, bits, zero_), LLVMTypeOf(value));
+    return isFloat(value) ? callPure(ir_, calls::kVeil, LLVMTypeOf(value), {value, zero_})
+                          : ir_.binary(LLVMAdd, value, zero_);
   }
 
   Builder ir_;
@@ -138,11 +154,6 @@ void convertInHalves(Builder& ir, IrValue conversion) {
 }  // namespace
 
 void veilStrictFloats(IrValue kernel, const Interface& interface) {
-  Builder ir(LLVMGetGlobalParent(kernel));
-  for (IrValue instruction : instructionsOf(kernel)) {
-    if (opcodeOf(instruction) == LLVMUIToFP) convertInHalves(ir, instruction);
-  }
-
   const std::vector<IrValue> instructions = instructionsOf(kernel);
   Veils veils(kernel, interface);
   for (IrValue instruction : instructions) {
@@ -152,6 +163,11 @@ void veilStrictFloats(IrValue kernel, const Interface& interface) {
     for (unsigned index = 0; index < static_cast<unsigned>(LLVMGetNumOperands(user)); ++index) {
       if (operandNeedsVeil(user, index)) veils.coverOperand(user, index);
     }
+  }
+  // These steps need no veils between them, since all but the last are exact.
+  Builder ir(LLVMGetGlobalParent(kernel));
+  for (IrValue instruction : instructions) {
+    if (opcodeOf(instruction) == LLVMUIToFP) convertInHalves(ir, instruction);
   }
 }
 

@@ -2,8 +2,6 @@
 
 #include <array>
 
-#include "codegen/ir/source_names.h"
-#include "codegen/legalize/floats/floats.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/wgsl/lower/kernel.h"
 #include "codegen/wgsl/lower/literals.h"
@@ -206,18 +204,6 @@ Expression fromFloat(Expression value, Type to, bool isSigned) {
   return fromWord(call("u32", {isSigned ? call("i32", {std::move(value)}) : std::move(value)}), to, isSigned);
 }
 
-/// For the cast that ends a veil of `legalize/floats/veils.cpp`.
-std::optional<Expression> veiledFloat(Kernel& kernel, IrValue cast) {
-  IrValue sum = LLVMGetOperand(cast, 0);
-  if (opcodeOf(sum) != LLVMAdd || sourceNameOf(LLVMGetOperand(sum, 1)) != legalize::kVeilName)
-    return std::nullopt;
-  IrValue bits = LLVMGetOperand(sum, 0);
-  if (LLVMIsConstant(bits) == 0 && opcodeOf(bits) != LLVMBitCast) return std::nullopt;
-  Expression value =
-      LLVMIsConstant(bits) != 0 ? floatOf(bitsOfConstant(bits)) : kernel.valueOf(LLVMGetOperand(bits, 0));
-  return call("strict", {std::move(value), kernel.operand(sum, 1)});
-}
-
 }  // namespace
 
 Expression lowerArithmetic(Kernel& kernel, IrValue instruction) {
@@ -240,7 +226,6 @@ Expression lowerCast(Kernel& kernel, IrValue instruction) {
   const Type to = typeOf(LLVMTypeOf(instruction));
   Expression value = kernel.operand(instruction, 0);
   if (opcode == LLVMBitCast) {
-    if (std::optional<Expression> veiled = veiledFloat(kernel, instruction)) return std::move(*veiled);
     // A parameter may be declared as the float that it is cast to.
     const bool isDone =
         value.kind == Expression::Kind::variable && kernel.function.variables[value.variable].type == to;

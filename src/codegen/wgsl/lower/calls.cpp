@@ -2,6 +2,7 @@
 
 #include <array>
 
+#include "codegen/legalize/floats/floats.h"
 #include "codegen/legalize/ir.h"
 #include "codegen/wgsl/lower/kernel.h"
 #include "codegen/wgsl/lower/literals.h"
@@ -44,6 +45,7 @@ constexpr auto kIntrinsics = std::to_array<Intrinsic>({
     {"llvm.bitreverse", "reverseBits"},
     {"llvm.minnum", "min_number", 2},
     {"llvm.maxnum", "max_number", 2},
+    {calls::kVeil, "strict", 2},
     {"llvm.fabs", "abs_f32"},
     {"llvm.sqrt", "sqrt_f32"},
     {"llvm.floor", "floor_f32"},

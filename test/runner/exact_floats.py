@@ -1,4 +1,4 @@
-"""Float expressions that have one right result, compared bit for bit with numpy's. maths.py runs them."""
+"""Float expressions that have one right result, compared bit for bit with numpy's. maths.py and web.py run them."""
 
 import math
 import tempfile
@@ -14,6 +14,8 @@ from harness import Failure, execute
 
 Floats = NDArray[np.floating[Any]]
 Reference = Callable[[Floats, Floats, Floats], Any]
+# Builds a source file, and gives what its kernel makes of the operands.
+Launch = Callable[[Path, Floats], Floats]
 
 GROUP_SIZE = 64
 SAMPLES = 8192
@@ -42,7 +44,7 @@ STATEMENT = "    {{ const a, const b, const c = operands[item][{0}]; _ = .{{ a, 
 
 
 def fused(a: Floats, b: Floats, c: Floats) -> Floats:
-    def nearest(x: float, y: float, z: float) -> Any:
+    def nearest(x: float, y: float, z: float) -> float:
         if not (math.isfinite(x) and math.isfinite(y)):
             return x * y + z
         if not math.isfinite(z):
@@ -59,8 +61,8 @@ def fused(a: Floats, b: Floats, c: Floats) -> Floats:
     return np.array([nearest(*row) for row in zip(a.tolist(), b.tolist(), c.tolist(), strict=True)], a.dtype)
 
 
-def half_away(a: Floats) -> Any:
-    return np.copysign(np.trunc(a) + (abs(a - np.trunc(a)) >= 0.5) * np.sign(a), a)
+def half_away(a: Floats) -> Floats:
+    return np.where(abs(a - np.trunc(a)) >= 0.5, np.trunc(a) + np.sign(a), np.trunc(a))
 
 
 OPERATIONS: dict[str, Reference] = {
@@ -107,48 +109,51 @@ REWRITTEN: dict[str, Reference] = {
 }
 
 
-def operands(dtype: np.dtype[Any], may_flush: bool) -> Floats:
+def triples(dtype: np.dtype[Any], may_flush: bool) -> Floats:
     """Three rows: each triple of some special values, then numbers of all sizes, then moderate ones."""
     largest = float(np.finfo(dtype).max)
     positive = [0, 0.3, 0.5, 1, 2.5, largest, math.inf]
     special = np.array([*positive, *(-float(value) for value in positive), math.nan], dtype)
-    triples = np.array(np.meshgrid(special, special, special)).reshape(3, -1)
+    specials = np.array(np.meshgrid(special, special, special)).reshape(3, -1)
     chance = np.random.default_rng(dtype.itemsize)
-    count = SAMPLES - triples.shape[1]
+    count = SAMPLES - specials.shape[1]
     any_size = np.frombuffer(chance.bytes(3 * count * dtype.itemsize), dtype).reshape(3, -1)
     has_subnormal_square = abs(any_size) < np.sqrt(np.finfo(dtype).smallest_normal)
     # A signalling NaN is not ignored by every `@min`.
     any_size = np.where(np.isnan(any_size) | (may_flush & has_subnormal_square), dtype.type(7), any_size)
     moderate = (chance.standard_normal((3, count)) * 4).astype(dtype)
-    return np.concatenate([triples, np.where(np.arange(count) % 2 == 0, any_size, moderate)], axis=1)
+    return np.concatenate([specials, np.where(np.arange(count) % 2 == 0, any_size, moderate)], axis=1)
 
 
-def is_subnormal(values: Floats) -> Any:
-    return (values != 0) & (abs(values) < np.finfo(values.dtype).smallest_normal)
+def is_subnormal(values: Floats) -> NDArray[np.bool_]:
+    return np.asarray((values != 0) & (abs(values) < np.finfo(values.dtype).smallest_normal))
 
 
-def launch(command: list[str | Path], expressions: list[str], rows: Floats) -> Floats:
-    """For each expression, its result on each triple."""
-    statements = "\n".join(STATEMENT.format(index, text) for index, text in enumerate(expressions))
-    with tempfile.TemporaryDirectory() as name:
-        folder = Path(name)
-        source = KERNEL.format(bits=8 * rows.itemsize, count=len(expressions), statements=statements)
-        (folder / "maths.zig").write_text(source)
-        np.save(folder / "operands", np.repeat(rows.T[:, None, :], len(expressions), axis=1))
-        shape = ["--groups", str(SAMPLES // GROUP_SIZE), "--group-size", str(GROUP_SIZE)]
-        buffers = ["--out", "results", "operands=operands.npy", f"out=zeros:{SAMPLES}"]
-        execute([*command, *shape, *buffers], folder).expect_status(0)
-        results: Floats = np.load(folder / "results/out.npy").T
+def launch_with_kzig(command: list[str | Path], source: Path, operands: Floats) -> Floats:
+    """`command` launches the kernel `apply` of maths.zig."""
+    np.save(source.with_name("operands"), operands)
+    shape = ["--groups", str(SAMPLES // GROUP_SIZE), "--group-size", str(GROUP_SIZE)]
+    buffers = ["--out", "results", "operands=operands.npy", f"out=zeros:{SAMPLES}"]
+    execute([*command, *shape, *buffers], source.parent).expect_status(0)
+    results: Floats = np.load(source.parent / "results/out.npy")
     return results
 
 
-def check(command: list[str | Path], bits: int, may_flush: bool) -> int:
-    """`command` launches the kernel `apply` of maths.zig."""
+def evaluate(launch: Launch, expressions: list[str], rows: Floats) -> Floats:
+    """For each expression, its result on each triple."""
+    statements = "\n".join(STATEMENT.format(index, text) for index, text in enumerate(expressions))
+    with tempfile.TemporaryDirectory() as folder:
+        source = Path(folder, "maths.zig")
+        source.write_text(KERNEL.format(bits=8 * rows.itemsize, count=len(expressions), statements=statements))
+        return launch(source, np.repeat(rows.T[:, None, :], len(expressions), axis=1)).T
+
+
+def check(launch: Launch, bits: int, may_flush: bool) -> int:
     references = OPERATIONS | (REWRITTEN if bits == 32 else {})
     faults = []
     with np.errstate(all="ignore"):
-        rows = operands(np.dtype(f"float{bits}"), may_flush)
-        for (text, reference), found in zip(references.items(), launch(command, list(references), rows), strict=True):
+        rows = triples(np.dtype(f"float{bits}"), may_flush)
+        for (text, reference), found in zip(references.items(), evaluate(launch, list(references), rows), strict=True):
             wanted = reference(*rows).astype(rows.dtype)
             agrees = ((found == wanted) & (np.signbit(found) == np.signbit(wanted))) | np.isnan(found) & np.isnan(
                 wanted

@@ -251,8 +251,9 @@ def main() -> int:
             may_flush = form.bits in FLUSHED.get(way, ())
             if args.wide or form.bits <= 64 or way in TARGETS:
                 tests[title] = partial(measure, command, form, may_flush, args.samples, title)
-            if form.bits <= 64 and way not in TARGETS:
-                tests[f"exact {title}"] = partial(exact_floats.check, command, form.bits, may_flush)
+            if form.bits <= 64 and way in ("dxil", "webgpu"):
+                run = partial(exact_floats.launch_with_kzig, command)
+                tests[f"exact {title}"] = partial(exact_floats.check, run, form.bits, may_flush)
     return run_all({title: test for title, test in tests.items() if is_selected(title, args.names)}, args.jobs)
 
 

@@ -19,6 +19,7 @@ from typing import Any
 
 import numpy as np
 
+import exact_floats
 from behavior import BEHAVIOR, topics
 from browser import CHROMIUM, WITH_WEBGPU, Tab, open_tab
 from harness import ROOT, TIMEOUT_SECONDS, Failure, execute, is_selected, parser, run_all
@@ -144,6 +145,14 @@ def print_as_the_simulator_does(web: Web) -> None:
         expect_equal(found, line)
 
 
+def compute_floats(web: Web, source: Path, operands: exact_floats.Floats) -> exact_floats.Floats:
+    """Unlike lavapipe, SwiftShader does not fuse `fma`."""
+    size = exact_floats.GROUP_SIZE
+    args: Arguments = {"operands": operands, "out": np.zeros(operands.shape[:2], operands.dtype)}
+    case = Case("apply", (len(operands) // size, 1, 1), (size, 1, 1), args, {})
+    return web.launch(web.build(source, "-O", "fast", "--group-size", str(size)), case)[1]["out"]
+
+
 def run_manual_example(web: Web) -> None:
     """A comment after a call of `console.log` is what it shows."""
     example = MANUAL_EXAMPLE.search((ROOT / "doc/webgpu.md").read_text(encoding="utf-8"))
@@ -223,6 +232,7 @@ def tests_of(web: Web, sources: list[Path]) -> Iterator[tuple[str, Callable[[], 
         yield f"module {name}", partial(run_javascript_tests, web, name, flags)
     yield "module types", partial(check_types, web)
     yield "module formats", partial(print_as_the_simulator_does, web)
+    yield "exact floats", partial(exact_floats.check, partial(compute_floats, web), bits=32, may_flush=True)
     yield "example in the manual", partial(run_manual_example, web)
     yield "example page", partial(draw_the_page, web)
     cases = {source: case for source, case in load_cases([], scale=1).items() if suits(source, "webgpu")}

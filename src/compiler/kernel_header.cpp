@@ -2,32 +2,17 @@
 /// matter.
 
 #include <algorithm>
-#include <set>
 #include <unordered_map>
 
 #include "abi/bindings.h"
 #include "abi/status_block.h"
+#include "compiler/c_spelling.h"
 #include "compiler/kernel_info.h"
 #include "support/format.h"
 #include "support/split_join.h"
-#include "support/text.h"
 
 namespace kzig::compiler {
 namespace {
-
-/// The keywords of C and C++, and the macros in lower case that compilers and these includes define.
-constexpr std::string_view kReserved =
-    " alignas alignof and and_eq asm assert auto bitand bitor bool break case catch char class co_await"
-    " co_return co_yield compl concept const const_cast consteval constexpr constinit continue decltype"
-    " default delete do double dynamic_cast else enum errno explicit export extern false float for friend"
-    " goto if inline int linux long mutable namespace new noexcept not not_eq nullptr offsetof operator or"
-    " or_eq private protected public register reinterpret_cast requires restrict return short signed sizeof"
-    " static static_assert static_cast struct switch template this thread_local throw true try typedef"
-    " typeid typename typeof union unix unsigned using virtual void volatile while xor xor_eq ";
-
-/// Those that windows.h and the headers of COM define.
-constexpr std::string_view kWindowsMacros =
-    " cdecl far hyper interface near pascal small FAR IN NEAR OPTIONAL OUT ";
 
 constexpr std::string_view kIncludes = R"(
 #include <assert.h>
@@ -71,44 +56,6 @@ std::string pointerMacros() {
                      abi::kGlobalsTag);
 }
 
-/// A C string literal, which is also safe in a comment.
-std::string quote(std::string_view text) {
-  std::string quoted = "\"";
-  for (const char byte : text) {
-    const auto code = static_cast<uint8_t>(byte);
-    const bool endsTrigraphStart = byte == '?' && quoted.back() == '?';
-    if (byte == '"' || byte == '\\' || endsTrigraphStart) quoted += '\\';
-    quoted += isControl(byte) || code >= 0x80 ? fmt::format("\\{:03o}", code) : std::string(1, byte);
-  }
-  return quoted + '"';
-}
-
-/// Gives out identifiers that are valid and distinct.
-class Scope {
- public:
-  /// `macros` are further words to avoid, each between spaces.
-  explicit Scope(std::string_view macros = {}) : macros_(macros) {}
-
-  std::string claim(std::string_view wanted) {
-    std::string base(wanted);
-    std::ranges::replace_if(base, [](char byte) { return !isWordByte(byte); }, '_');
-    if (base.empty() || isDigit(base[0]) || base[0] == '_') base.insert(0, "z");
-    const bool mayBeTaken =
-        base.ends_with("_t") || base.ends_with("_MAX") || base.ends_with("_MIN") || base == "NULL";
-    const auto lists = [&](std::string_view words) {
-      return words.find(fmt::format(" {} ", base)) != std::string_view::npos;
-    };
-    if (mayBeTaken || lists(kReserved) || lists(macros_)) base += '_';
-    std::string name = base;
-    for (int number = 2; !taken_.insert(name).second; ++number) name = fmt::format("{}_{}", base, number);
-    return name;
-  }
-
- private:
-  std::string_view macros_;
-  std::set<std::string> taken_;
-};
-
 /// A declaration is `base name suffix`.
 struct CType {
   std::string base;
@@ -120,13 +67,13 @@ CType bytesOf(Type type) { return {"uint8_t", fmt::format("[{}]", type.size())};
 class HeaderWriter {
  public:
   HeaderWriter(std::string_view name, const abi::ModuleInfo& info, const air::Program& program)
-      : name_(name), info_(info), program_(program), prefix_(Scope().claim(name)) {}
+      : name_(name), info_(info), program_(program), prefix_(CScope().claim(name)) {}
 
   std::string write() && {
     const std::string guard = claim("KERNELS_H");
     text_ = fmt::format("// The kernels of {0}, for {1}. Written by kzig.\n#ifndef {2}\n#define {2}\n{3}\n",
-                        quote(name_), info_.target.triple(), guard, kIncludes);
-    text_ += fmt::format("#define {} {}\n", claim("CAPABILITIES"), quote(join(info_.capabilities, " ")));
+                        quoteForC(name_), info_.target.triple(), guard, kIncludes);
+    text_ += fmt::format("#define {} {}\n", claim("CAPABILITIES"), quoteForC(join(info_.capabilities, " ")));
     if (info_.target.arch != Arch::spirv64) {
       text_ += fmt::format("#define {} {}\n", claim("WAVE_SIZE"), info_.target.waveSize());
     }
@@ -181,7 +128,7 @@ class HeaderWriter {
     // C has no standard way to align a member less than its type.
     const bool isPacked = std::ranges::any_of(
         parts, [](const TypedMember& part) { return part.alignment < part.type.alignment(); });
-    Scope members(info_.target.os == Os::direct3d ? kWindowsMacros : "");
+    CScope members(info_.target.os == Os::direct3d);
     // It is claimed first, so that a parameter of that name is the one to change.
     const std::string countsName = groupCounts ? members.claim("group_counts") : "";
     std::string body;
@@ -191,7 +138,7 @@ class HeaderWriter {
                          const std::string& remark) {
       body +=
           fmt::format("  {}{} {}{};{}\n", end == 0 && !isPacked ? fmt::format("alignas({}) ", alignment) : "",
-                      type.base, member, type.suffix, remark.empty() ? "" : "  // " + quote(remark));
+                      type.base, member, type.suffix, remark.empty() ? "" : "  // " + quoteForC(remark));
       if (!remark.empty())
         checks += fmt::format("static_assert(offsetof({}, {}) == {}, \"\");\n", name, member, end);
       end += bytes;
@@ -232,7 +179,7 @@ class HeaderWriter {
 
   void writeKernel(const abi::KernelInfo& kernel) {
     text_ += '\n';
-    define(kernel.name, "NAME", quote(kernel.name));
+    define(kernel.name, "NAME", quoteForC(kernel.name));
     if (const auto& size = kernel.groupSize) {
       for (size_t axis = 0; axis < size->size(); ++axis) {
         define(kernel.name, fmt::format("GROUP_SIZE_{}", "XYZ"[axis]), std::to_string((*size)[axis]));
@@ -262,16 +209,15 @@ class HeaderWriter {
   }
 
   void writeBindings(const abi::KernelInfo& kernel) {
-    define(kernel.name, "ENTRY_POINT", quote(kernel.entryPoint));
+    define(kernel.name, "ENTRY_POINT", quoteForC(kernel.entryPoint));
     define(kernel.name, "DYNAMIC_SHARED_BYTES", std::to_string(kernel.dynamicSharedBytes));
     define(kernel.name, "UNIFORM_BYTES", std::to_string(abi::uniformBytes(kernel.parameterBytes)));
     const std::vector<abi::Binding> bindings = abi::bindingsOf(info_, kernel);
     define(kernel.name, "BUFFER_COUNT", std::to_string(bindings.size()));
+    if (!bindings.empty() && bindings.back().parameter == nullptr)
+      define(kernel.name, "GLOBALS_BINDING", std::to_string(bindings.size()));
     for (uint32_t number = 1; const auto& [parameter, isReadOnly] : bindings) {
-      if (parameter == nullptr) {
-        define(kernel.name, "GLOBALS_BINDING", std::to_string(number));
-        continue;
-      }
+      if (parameter == nullptr) continue;
       define(kernel.name, fmt::format("{}_BINDING", parameter->name), std::to_string(number++));
       if (info_.target.os == Os::webgpu)
         define(kernel.name, fmt::format("{}_IS_READ_ONLY", parameter->name), isReadOnly ? "1" : "0");
@@ -279,8 +225,8 @@ class HeaderWriter {
   }
 
   void writeGlobal(const abi::GlobalInfo& info) {
-    text_ += fmt::format("\n// A global of type {}.\n", quote(info.type.name));
-    define(info.name, "NAME", quote(info.name));
+    text_ += fmt::format("\n// A global of type {}.\n", quoteForC(info.type.name));
+    define(info.name, "NAME", quoteForC(info.name));
     define(info.name, "BYTES", std::to_string(info.type.size));
     if (info.content) writeContent(info.name, *info.content, info.type.size);
   }
@@ -308,7 +254,7 @@ class HeaderWriter {
 
   void writeTable(std::string_view name, std::span<const std::string> texts) {
     text_ += fmt::format("\nstatic const char *const {}[] = {{\n", claim(name));
-    for (const std::string& text : texts) text_ += fmt::format("  {},\n", quote(text));
+    for (const std::string& text : texts) text_ += fmt::format("  {},\n", quoteForC(text));
     text_ += "  NULL,\n};\n";
   }
 
@@ -318,7 +264,7 @@ class HeaderWriter {
     writeTable("errors", info_.errors);
     text_ += fmt::format("\nstatic const kzig_site {}[] = {{\n", claim("sites"));
     for (const abi::SiteInfo& site : info_.sites) {
-      text_ += fmt::format("  {{{}, {}, {}}},\n", quote(site.file), site.line, site.column);
+      text_ += fmt::format("  {{{}, {}, {}}},\n", quoteForC(site.file), site.line, site.column);
     }
     text_ += "  {NULL, 0, 0},\n};\n";
   }
@@ -327,7 +273,7 @@ class HeaderWriter {
   const abi::ModuleInfo& info_;
   const air::Program& program_;
   const std::string prefix_;
-  Scope names_;
+  CScope names_;
   std::unordered_map<Value, std::string, Value::Hash> structs_;
   std::string text_;
 };

@@ -38,7 +38,7 @@ RAISED_LIMITS = (
 MODES = ("debug", "fast")
 # Every kernel is validated, but SwiftShader is too slow to run them all.
 SAMPLE_KERNELS = ("histogram", "ids", "reduce", "scan", "transpose", "generic_pointer", "recursion_with_barriers")
-SAMPLE_TOPICS = ("defer", "recursion", "slices")
+SAMPLE_TOPICS = ("defer", "optionals", "slices")
 
 MANUAL_EXAMPLE = re.compile(r"```sh\nkzig ([^\n#]*-femit-js[^\n#]*)[^`]*```\s*```js\n(.*?)```", re.DOTALL)
 
@@ -227,7 +227,7 @@ def tests_of(web: Web, sources: list[Path]) -> Iterator[tuple[str, Callable[[], 
         "arguments": ["-O", "fast", *ALONE],
         "reports": ["-O", "safe", *ALONE],
         "names": ["-O", "safe", *ALONE],
-        "wide_groups": ["-O", "fast", *RAISED_LIMITS],
+        "wide_groups": ["-O", "safe", *RAISED_LIMITS],
     }.items():
         yield f"module {name}", partial(run_javascript_tests, web, name, flags)
     yield "module types", partial(check_types, web)
@@ -235,7 +235,7 @@ def tests_of(web: Web, sources: list[Path]) -> Iterator[tuple[str, Callable[[], 
     yield "exact floats", partial(exact_floats.check, partial(compute_floats, web), bits=32, may_flush=True)
     yield "example in the manual", partial(run_manual_example, web)
     yield "example page", partial(draw_the_page, web)
-    cases = {source: case for source, case in load_cases([], scale=1).items() if suits(source, "webgpu")}
+    cases = {source: case for source, case in load_cases([], scale=1).items() if suits(source, "wgsl")}
     for mode in MODES:
         for source, case in cases.items():
             yield f"kernel {source.stem} in {mode}", partial(check_kernel, web, source, case, mode)

@@ -1,5 +1,5 @@
 import { equal, fails } from "./harness.js";
-import { load, requestDevice, requirements } from "./wide_groups.js";
+import { KernelError, load, requestDevice, requirements } from "./wide_groups.js";
 
 const ONE = { groups: 1 };
 
@@ -36,4 +36,17 @@ export async function a_lost_device_and_a_destroyed_module_fail() {
   equal(/lost/.test((await fails(launch, Error, "")).message), true);
   module.destroy();
   await fails(launch, Error, "the module has been destroyed");
+}
+
+/** SwiftShader's waves are fit, so the test leaves the word that a kernel would. */
+export async function unfit_waves_fail_a_launch() {
+  const offset = Number(/waveError: (\d+)/.exec(await (await fetch("./wide_groups.js")).text())[1]);
+  const device = await requestDevice();
+  let globals;
+  device.createBuffer = (descriptor) => (globals = GPUDevice.prototype.createBuffer.call(device, descriptor));
+  const module = await load({ device });
+  device.queue.writeBuffer(globals, offset, Uint32Array.of(1));
+  await fails(module.wait, KernelError, "the device does not fill its waves with the items of a group in order");
+  await module.wait();
+  device.destroy();
 }

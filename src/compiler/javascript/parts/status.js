@@ -75,9 +75,7 @@ export class Listener {
       const words = block && block();
       if (words) this.#showPrints(words, log);
       if (waves && waves()[0] !== 0) {
-        throw new KernelError(
-          "the device left gaps in the waves of a group; make its size a multiple of the wave size",
-        );
+        throw new KernelError("the device does not fill its waves with the items of a group in order");
       }
       if (words) this.#throwPanic(words);
     };

@@ -72,17 +72,25 @@ bool resultNeedsVeil(IrValue instruction) {
   return std::ranges::any_of(usersOf(instruction), computesStrictly);
 }
 
-/// A driver takes `x + 0` for `x`, `x * 0` for 0 and `x - x` for 0, and may round a product of constants.
-bool operandNeedsVeil(IrValue user, unsigned index) {
+/// A driver takes `x + 0` for `x` and `x * 0` for 0, and may round a product of constants.
+bool constantNeedsVeil(IrValue user, unsigned index) {
   IrValue operand = LLVMGetOperand(user, index);
-  if (!isFloat(operand) || !isStrict(user)) return false;
-  IrValue first = LLVMGetOperand(user, 0);
-  if (LLVMIsAConstantFP(operand) == nullptr)
-    return index == 1 && operand == first && opcodeOf(user) == LLVMFSub;
-  if (index == 1 && isCallOf(user, "llvm.fma") && LLVMIsAConstantFP(first) != nullptr) return true;
+  if (LLVMIsAConstantFP(operand) == nullptr || !isStrict(user)) return false;
+  if (index == 1 && isCallOf(user, "llvm.fma") && LLVMIsAConstantFP(LLVMGetOperand(user, 0)) != nullptr)
+    return true;
   LLVMBool isInexact = 0;
   const double number = LLVMConstRealGetDouble(operand, &isInexact);
   return !std::isfinite(number) || (number == 0 && opcodeOf(user) != LLVMFCmp);
+}
+
+/// It takes `x - x` for 0 too, and may find two values equal that LLVM could not. One more veil parts them.
+bool subtractsVariables(IrValue instruction) {
+  if (!computesStrictly(instruction)) return false;
+  const std::vector<IrValue> operands = operandsOf(instruction);
+  const auto isNegation = [](IrValue operand) { return opcodeOf(operand) == LLVMFNeg; };
+  const bool subtracts = opcodeOf(instruction) == LLVMFSub ||
+                         (opcodeOf(instruction) == LLVMFAdd && std::ranges::any_of(operands, isNegation));
+  return subtracts && std::ranges::none_of(operands, LLVMIsConstant);
 }
 
 class Veils {
@@ -161,8 +169,9 @@ void veilStrictFloats(IrValue kernel, const Interface& interface) {
   }
   for (IrValue user : instructions) {
     for (unsigned index = 0; index < static_cast<unsigned>(LLVMGetNumOperands(user)); ++index) {
-      if (operandNeedsVeil(user, index)) veils.coverOperand(user, index);
+      if (constantNeedsVeil(user, index)) veils.coverOperand(user, index);
     }
+    if (subtractsVariables(user)) veils.coverOperand(user, 1);
   }
   // These steps need no veils between them, since all but the last are exact.
   Builder ir(LLVMGetGlobalParent(kernel));

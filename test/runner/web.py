@@ -202,6 +202,15 @@ def validate(web: Web, module: Path) -> None:
         raise Failure("\n".join(messages))
 
 
+def refuse_a_divergent_barrier(web: Web) -> None:
+    """Shows that Tint's silence about the other modules means something."""
+    code = "var<private> x: bool; @compute @workgroup_size(2) fn k() { if x { workgroupBarrier(); } }"
+    (module := web.new_folder() / "divergent.js").write_text(f"export const wgsl = '{code}';")
+    messages = web.call("validate", module)
+    if not any("uniform control flow" in message for message in messages):
+        raise Failure(f"Tint said {messages}")
+
+
 def check_kernel(web: Web, source: Path, case: Case, mode: str) -> None:
     size = ",".join(map(str, case.group_size))
     module = web.build(source, "-O", mode, "--kernel", case.kernel, "--group-size", size, *RAISED_LIMITS)
@@ -235,6 +244,7 @@ def tests_of(web: Web, sources: list[Path]) -> Iterator[tuple[str, Callable[[], 
     yield "exact floats", partial(exact_floats.check, partial(compute_floats, web), bits=32, may_flush=True)
     yield "example in the manual", partial(run_manual_example, web)
     yield "example page", partial(draw_the_page, web)
+    yield "a divergent barrier", partial(refuse_a_divergent_barrier, web)
     cases = {source: case for source, case in load_cases([], scale=1).items() if suits(source, "wgsl")}
     for mode in MODES:
         for source, case in cases.items():

@@ -236,7 +236,7 @@ def tests_of(web: Web, sources: list[Path]) -> Iterator[tuple[str, Callable[[], 
         "arguments": ["-O", "fast", *ALONE],
         "reports": ["-O", "safe", *ALONE],
         "names": ["-O", "safe", *ALONE],
-        "wide_groups": ["-O", "safe", *RAISED_LIMITS],
+        "requirements": ["-O", "safe", "--limit", "maxStorageBuffersPerShaderStage=9"],
     }.items():
         yield f"module {name}", partial(run_javascript_tests, web, name, flags)
     yield "module types", partial(check_types, web)

@@ -1,5 +1,5 @@
 import { equal, fails } from "./harness.js";
-import { KernelError, load, requestDevice, requirements } from "./wide_groups.js";
+import { KernelError, load, requestDevice, requirements } from "./requirements.js";
 
 const ONE = { groups: 1 };
 
@@ -9,12 +9,12 @@ async function plainDevice(descriptor) {
 
 export async function a_device_gets_what_the_module_needs() {
   equal(requirements.requiredFeatures, ["subgroups"]);
-  equal(Object.keys(requirements.requiredLimits), ["maxComputeWorkgroupStorageSize"]);
-  const requiredLimits = { maxComputeWorkgroupStorageSize: 1, maxStorageBuffersPerShaderStage: 9 };
+  equal(requirements.requiredLimits, { maxStorageBuffersPerShaderStage: 9 });
+  const requiredLimits = { maxComputeWorkgroupStorageSize: 20000, maxStorageBuffersPerShaderStage: 1 };
   const device = await requestDevice({ requiredLimits });
-  equal(device.limits.maxStorageBuffersPerShaderStage, 9);
+  equal(device.limits.maxComputeWorkgroupStorageSize, 20000);
   const out = [0];
-  await (await load({ device })).kernels.lanes.launch(ONE, { at: 4990, out });
+  await (await load({ device })).kernels.lanes.launch(ONE, { at: 0, out });
   equal(out, [4]);
   device.destroy();
 }
@@ -23,7 +23,7 @@ export async function a_device_that_lacks_it_is_refused() {
   const advice = "; request it with this module's requirements";
   await fails(async () => load({ device: await plainDevice() }), Error, `'subgroups', which the device lacks${advice}`);
   const device = await plainDevice({ requiredFeatures: ["subgroups"] });
-  await fails(() => load({ device }), Error, `but the device has 16384${advice}`);
+  await fails(() => load({ device }), Error, `but the device has 8${advice}`);
 }
 
 export async function a_lost_device_and_a_destroyed_module_fail() {
@@ -40,7 +40,7 @@ export async function a_lost_device_and_a_destroyed_module_fail() {
 
 /** SwiftShader's waves are fit, so the test leaves the word that a kernel would. */
 export async function unfit_waves_fail_a_launch() {
-  const offset = Number(/waveError: (\d+)/.exec(await (await fetch("./wide_groups.js")).text())[1]);
+  const offset = Number(/waveError: (\d+)/.exec(await (await fetch("./requirements.js")).text())[1]);
   const device = await requestDevice();
   let globals;
   device.createBuffer = (descriptor) => (globals = GPUDevice.prototype.createBuffer.call(device, descriptor));

@@ -82,18 +82,21 @@ const CodeObject::Segment* CodeObject::segmentHolding(uint64_t address, uint64_t
   return found != segments_.end() ? &*found : nullptr;
 }
 
-std::string_view CodeObject::metadata() const {
+std::vector<std::string_view> CodeObject::metadata() const {
+  std::vector<std::string_view> found;
   for (const Elf64_Shdr& section : sections_) {
     if (section.sh_type != SHT_NOTE) continue;
     const std::string_view notes = contentOf(section);
     for (uint64_t offset = 0; offset < notes.size();) {
       const auto note = readAt<Elf64_Nhdr>(notes, offset);
       offset += sizeof note + roundUp(note.n_namesz, kNoteAlignment);
-      if (note.n_type == kMetadataNote) return partOf(notes, offset, note.n_descsz);
+      if (note.n_type == kMetadataNote) found.push_back(partOf(notes, offset, note.n_descsz));
       offset += roundUp(note.n_descsz, kNoteAlignment);
     }
+    // A linker puts them all in one section.
+    if (!found.empty()) break;
   }
-  return {};
+  return found;
 }
 
 // ---- Symbols

@@ -79,8 +79,8 @@ class CodeObject {
   /// The address of the kernel's first instruction.
   uint64_t entryOf(std::string_view kernel) const;
 
-  /// The MessagePack of its note; empty if it has none.
-  std::string_view metadata() const;
+  /// The MessagePack of its notes. Each object that it was linked from has left one.
+  std::vector<std::string_view> metadata() const;
 
  private:
   const Elf64_Shdr& sectionAt(size_t index) const;

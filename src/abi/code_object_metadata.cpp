@@ -87,15 +87,22 @@ KernelInfo infoOf(const KernelMetadata& metadata, const KernelDescriptor& descri
 }  // namespace
 
 CodeObjectMetadata metadataOf(const CodeObject& object) {
-  const std::string_view bytes = object.metadata();
-  const std::optional<PackedValue> root = unpack(bytes.substr(0, CodeObjectMetadata::kMaxBytes));
-  if (!root) failToRead("the list of kernels");
-  // Settings may follow the chip, as in `gfx942:xnack-`.
-  const std::string_view target = (*root)["amdhsa.target"].text;
-  if (!target.starts_with(kTriple)) failToRead("the target");
-  CodeObjectMetadata metadata = {target.substr(0, target.find(':')).substr(kTriple.size())};
-  for (const PackedValue& kernel : (*root)["amdhsa.kernels"].items)
-    metadata.kernels.push_back(kernelOf(kernel));
+  const std::vector<std::string_view> notes = object.metadata();
+  if (notes.empty()) failToRead("the list of kernels");
+  CodeObjectMetadata metadata;
+  uint64_t bytesLeft = CodeObjectMetadata::kMaxBytes;
+  for (std::string_view note : notes) {
+    note = note.substr(0, bytesLeft);
+    bytesLeft -= note.size();
+    const std::optional<PackedValue> root = unpack(note);
+    if (!root) failToRead("the list of kernels");
+    // Settings may follow the chip, as in `gfx942:xnack-`.
+    const std::string_view target = (*root)["amdhsa.target"].text;
+    if (!target.starts_with(kTriple)) failToRead("the target");
+    metadata.chip = target.substr(0, target.find(':')).substr(kTriple.size());
+    for (const PackedValue& kernel : (*root)["amdhsa.kernels"].items)
+      metadata.kernels.push_back(kernelOf(kernel));
+  }
   return metadata;
 }
 

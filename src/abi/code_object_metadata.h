@@ -1,6 +1,6 @@
 #pragma once
 
-/// What the note of an AMD code object, of version 4 or later, says of its kernels.
+/// What the notes of an AMD code object, of version 4 or later, say of its kernels.
 
 #include <array>
 #include <cstdint>

@@ -95,7 +95,7 @@ std::string packImage(const Image& image) {
 
   writer.text(featureText(image.info.target.features));
   if (image.simulatorCode) writeSimulatorCode(writer, *image.simulatorCode);
-  return std::string(kMagic) + writer.sealed();
+  return std::string(kMagic) + std::move(writer).sealed();
 }
 
 Image unpackImage(std::string_view bytes) {

@@ -97,7 +97,7 @@ std::optional<compiler::Cache> cacheOf(const compiler::Job& job, bool mayBeSimul
     key.text(value);
   }
   try {
-    return compiler::Cache(compiler::findGlobalCache(""), key.sealed());
+    return compiler::Cache(compiler::findGlobalCache(""), std::move(key).sealed());
   } catch (const Failure&) {
     return std::nullopt;
   }

@@ -31,23 +31,48 @@ std::string encode(std::string_view key, const Cache::Entry& entry) {
     writer.word(entry.inputHashes[index]);
   }
   writer.word(entry.results.size());
-  for (const std::string& result : entry.results) writer.text(result);
-  return writer.sealed();
+  for (const std::string& result : entry.results) {
+    writer.align();
+    writer.text(result);
+  }
+  return std::move(writer).sealed();
 }
 
-std::optional<Cache::Entry> decodeIfCurrent(std::string_view key, std::string_view bytes) {
-  std::optional<ByteReader> reader = ByteReader::unseal(bytes);
+/// An entry whose results are still in its file.
+struct MappedEntry {
+  std::vector<std::string> inputs;
+  std::vector<uint64_t> inputHashes;
+  std::vector<SharedBytes> results;
+};
+
+std::optional<MappedEntry> decodeIfCurrent(std::string_view key, const SharedBytes& bytes) {
+  std::optional<ByteReader> reader = ByteReader::unseal(bytes.view());
   if (!reader || reader->text() != key) return std::nullopt;
 
-  Cache::Entry entry;
+  MappedEntry entry;
   for (uint64_t left = reader->word(); left > 0; --left) {
     const std::string& path = entry.inputs.emplace_back(reader->text());
     // Reading a pipe would use up what the compilation needs.
     if (!isFile(path) || entry.inputHashes.emplace_back(reader->word()) != hashBytes(readFile(path)))
       return std::nullopt;
   }
-  for (uint64_t left = reader->word(); left > 0; --left) entry.results.emplace_back(reader->text());
+  for (uint64_t left = reader->word(); left > 0; --left) {
+    reader->align();
+    entry.results.push_back(bytes.part(reader->text()));
+  }
   return entry;
+}
+
+std::optional<MappedEntry> findEntry(const std::string& path, std::string_view key) {
+  if (!isFile(path)) return std::nullopt;
+  try {
+    std::optional<MappedEntry> entry = decodeIfCurrent(key, mapFile(path));
+    std::error_code ignored;
+    if (entry) fs::last_write_time(path, fs::file_time_type::clock::now(), ignored);
+    return entry;
+  } catch (const Failure&) {
+    return std::nullopt;
+  }
 }
 
 /// Also removes, in their turn, the temporary files of runs that were killed.
@@ -78,15 +103,16 @@ Cache::Cache(const std::string& folder, std::string_view request) : key_(binaryB
 }
 
 std::optional<Cache::Entry> Cache::find() const {
-  if (!isFile(path_)) return std::nullopt;
-  try {
-    std::optional<Entry> entry = decodeIfCurrent(key_, readFile(path_));
-    std::error_code ignored;
-    if (entry) fs::last_write_time(path_, fs::file_time_type::clock::now(), ignored);
-    return entry;
-  } catch (const Failure&) {
-    return std::nullopt;
-  }
+  std::optional<MappedEntry> found = findEntry(path_, key_);
+  if (!found) return std::nullopt;
+  Entry entry = {std::move(found->inputs), std::move(found->inputHashes), {}};
+  for (const SharedBytes& result : found->results) entry.results.emplace_back(result.view());
+  return entry;
+}
+
+std::vector<SharedBytes> Cache::findInPlace() const {
+  std::optional<MappedEntry> found = findEntry(path_, key_);
+  return found ? std::move(found->results) : std::vector<SharedBytes>();
 }
 
 void Cache::store(const Entry& entry) const {

@@ -6,6 +6,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/shared_bytes.h"
+
 namespace kzig::compiler {
 
 /// Results of earlier compilations, in a folder that can be deleted at any time.
@@ -29,6 +31,8 @@ class Cache {
 
   /// The entry, if it is sound and none of its inputs has changed.
   std::optional<Entry> find() const;
+  /// Its results, not copied, each at an address that is a multiple of 8; none if `find` would give nothing.
+  std::vector<SharedBytes> findInPlace() const;
   void store(const Entry& entry) const;
 
  private:

@@ -92,7 +92,7 @@ std::string packObjects(std::span<const std::string> objects) {
   ByteWriter writer;
   writer.word(objects.size());
   for (const std::string& object : objects) writer.text(object);
-  return writer.sealed();
+  return std::move(writer).sealed();
 }
 
 std::vector<link::Input> unpackObjects(const Job& job, std::string binary) {

@@ -15,13 +15,13 @@ class LibraryCache final : public sema::LibraryStore {
   explicit LibraryCache(std::string folder) : folder_(std::move(folder)) {}
 
   std::optional<sema::StoredFile> find(uint64_t hash) const override {
-    std::optional<Cache::Entry> entry = slotOf(hash).find();
-    if (!entry) return std::nullopt;
-    return sema::StoredFile{std::move(entry->results.at(0)), std::move(entry->results.at(1))};
+    const std::vector<SharedBytes> results = slotOf(hash).findInPlace();
+    if (results.empty()) return std::nullopt;
+    return sema::StoredFile{results.at(0), results.at(1)};
   }
 
   void keep(uint64_t hash, const sema::StoredFile& file) const override {
-    slotOf(hash).store({.results = {file.tree, file.zir}});
+    slotOf(hash).store({.results = {std::string(file.tree.view()), std::string(file.zir.view())}});
   }
 
  private:

@@ -12,6 +12,7 @@
 #include "air/program.h"
 #include "pool/pool.h"
 #include "support/diagnostic.h"
+#include "support/shared_bytes.h"
 #include "target/target.h"
 
 namespace kzig {
@@ -44,8 +45,8 @@ struct Sema;
 
 /// A file's tree and ZIR, as `Tree::store` and `zir::store` give them.
 struct StoredFile {
-  std::string tree;
-  std::string zir;
+  SharedBytes tree;
+  SharedBytes zir;
 };
 
 /// Keeps the libraries' files between compilations, by the `hashBytes` of their text.

@@ -4,6 +4,7 @@
 
 #include "support/failure.h"
 #include "support/hash.h"
+#include "support/rounding.h"
 
 namespace kzig {
 
@@ -14,10 +15,12 @@ void ByteWriter::text(std::string_view value) {
   bytes_ += value;
 }
 
-std::string ByteWriter::sealed() const {
-  ByteWriter checksum;
-  checksum.word(hashBytes(bytes_));
-  return checksum.bytes_ + bytes_;
+void ByteWriter::align() { bytes_.resize(roundUp(bytes_.size(), sizeof(uint64_t))); }
+
+std::string ByteWriter::sealed() && {
+  const uint64_t checksum = hashBytes(std::string_view(bytes_).substr(sizeof checksum));
+  std::memcpy(bytes_.data(), &checksum, sizeof checksum);
+  return std::move(bytes_);
 }
 
 std::optional<ByteReader> ByteReader::unseal(std::string_view bytes) {
@@ -31,6 +34,11 @@ uint64_t ByteReader::word() {
   uint64_t value = 0;
   std::memcpy(&value, take(sizeof value).data(), sizeof value);
   return value;
+}
+
+void ByteReader::align() {
+  const uint64_t position = rest_.data() - start_;
+  take(roundUp(position, sizeof(uint64_t)) - position);
 }
 
 std::string_view ByteReader::take(uint64_t size) {

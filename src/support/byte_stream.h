@@ -14,12 +14,15 @@ class ByteWriter {
  public:
   void word(uint64_t value);
   void text(std::string_view value);
+  /// Pads what was written to whole words.
+  void align();
 
   /// What was written, after a checksum of it.
-  std::string sealed() const;
+  std::string sealed() &&;
 
  private:
-  std::string bytes_;
+  /// Starts with room for the checksum.
+  std::string bytes_ = std::string(sizeof(uint64_t), '\0');
 };
 
 class ByteReader {
@@ -30,12 +33,14 @@ class ByteReader {
   /// These throw a `Failure` if too few bytes are left.
   uint64_t word();
   std::string_view text() { return take(word()); }
+  void align();
 
  private:
-  explicit ByteReader(std::string_view bytes) : rest_(bytes) {}
+  explicit ByteReader(std::string_view bytes) : start_(bytes.data()), rest_(bytes) {}
 
   std::string_view take(uint64_t size);
 
+  const char* start_;
   std::string_view rest_;
 };
 

@@ -3,6 +3,7 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <sys/file.h>
+#include <sys/mman.h>
 #include <sys/stat.h>
 #include <unistd.h>
 
@@ -84,6 +85,17 @@ std::string readFile(const std::string& path, uint64_t sizeLimit) {
 }
 
 std::string readStandardInput() { return readAll(STDIN_FILENO, "<stdin>", kSourceSizeLimit); }
+
+SharedBytes mapFile(const std::string& path) {
+  const OpenFile file(path, O_RDONLY);
+  struct stat status = {};
+  if (!file.isOpen() || fstat(file.descriptor(), &status) != 0) fail("read", path);
+  const size_t size = status.st_size;
+  void* start = mmap(nullptr, size, PROT_READ, MAP_PRIVATE | MAP_POPULATE, file.descriptor(), 0);
+  if (start == MAP_FAILED) fail("read", path);
+  return {std::shared_ptr<void>(start, [size](void* mapping) { munmap(mapping, size); }),
+          {static_cast<const char*>(start), size}};
+}
 
 FileBatch::~FileBatch() {
   for (const Staged& file : staged_) unlink(file.temporary.c_str());

@@ -5,6 +5,8 @@
 #include <string_view>
 #include <vector>
 
+#include "support/shared_bytes.h"
+
 // Files and paths, without <filesystem> in every file that needs them. What fails throws a `Failure` that
 // names the path and the cause.
 
@@ -16,6 +18,9 @@ inline constexpr uint64_t kSourceSizeLimit = uint64_t{1} << 31;
 
 std::string readFile(const std::string& path, uint64_t sizeLimit = kSourceSizeLimit);
 std::string readStandardInput();
+/// The bytes of a file that is not empty, without a copy. It may be replaced or removed meanwhile, but not
+/// written to.
+SharedBytes mapFile(const std::string& path);
 
 /// Writes several files so that a failure leaves none of them changed, and no reader sees part of one.
 class FileBatch {

@@ -164,7 +164,7 @@ void Parser::expectVariableTail(Node variable) {
     auto payload = tree_.get<Variable>(variable);
     payload.value = expectExpression();
     set(variable, payload);
-    tree_.nodes_[static_cast<size_t>(variable)].after = reach(tree_.mainToken(variable), at_ - 1);
+    recordOf(variable).after = reach(tree_.mainToken(variable), at_ - 1);
   }
 }
 

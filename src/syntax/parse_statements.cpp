@@ -126,7 +126,7 @@ Node Parser::expectSimpleStatement(Token comptime) {
     statement = finishDestructure(first, mark, comptime != Token::none);
   } else if (pending_.pop_back(); tree_.kind(statement) == NodeKind::variable) {
     if (peek() != equal && peek() != equal_equal) failExpectedToken(equal);
-    tree_.nodes_[static_cast<size_t>(statement)].before = reach(first, start);
+    recordOf(statement).before = reach(first, start);
     expectVariableTail(statement);
   } else {
     statement = finishAssignment(start, statement);

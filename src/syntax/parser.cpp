@@ -47,14 +47,15 @@ void explainInvalidToken(const Tree& tree, Token token, Diagnostic& error) {
 Parser::Parser(const SourceFile& source, Mode mode, std::vector<Diagnostic>& diagnostics)
     : result_(new Tree(source, mode)), tree_(*result_), diagnostics_(diagnostics) {
   // No array outgrows this in ordinary code, so none is copied.
-  const size_t tokenCount = tree_.tokens_.kinds.size();
-  tree_.nodes_.reserve(tokenCount);
-  tree_.extra_.reserve(tokenCount);
-  tree_.lists_.reserve(tokenCount);
-  tree_.lists_.push_back(Node{0});  // `NodeList::empty`
+  Tree::Parsed& arrays = tree_.parsed_;
+  const size_t tokenCount = arrays.tokens.kinds.size();
+  arrays.nodes.reserve(tokenCount);
+  arrays.extra.reserve(tokenCount);
+  arrays.lists.reserve(tokenCount);
+  arrays.lists.push_back(Node{0});  // `NodeList::empty`
+  tree_.lists_ = arrays.lists;
   // The root stands for the start of the file. Its payload comes last.
-  tree_.nodes_.push_back({NodeKind::root, 0, 0, at_, {}});
-  tree_.extra_.resize(sizeof(Container) / sizeof(uint32_t));
+  addRecord({NodeKind::root, 0, 0, at_, {addExtra(sizeof(Container))}});
 }
 
 std::unique_ptr<Tree> Parser::run() {
@@ -69,9 +70,11 @@ std::unique_ptr<Tree> Parser::run() {
 
 NodeList Parser::takeList(size_t mark) {
   if (mark == pending_.size()) return NodeList::empty;
-  const NodeList list{static_cast<uint32_t>(tree_.lists_.size())};
-  tree_.lists_.push_back(Node{static_cast<uint32_t>(pending_.size() - mark)});
-  for (const Node node : std::span(pending_).subspan(mark)) tree_.lists_.push_back(node);
+  std::vector<Node>& lists = tree_.parsed_.lists;
+  const NodeList list{static_cast<uint32_t>(lists.size())};
+  lists.push_back(Node{static_cast<uint32_t>(pending_.size() - mark)});
+  for (const Node node : std::span(pending_).subspan(mark)) lists.push_back(node);
+  tree_.lists_ = lists;
   pending_.resize(mark);
   return list;
 }

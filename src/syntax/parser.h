@@ -67,19 +67,36 @@ class Parser {
     const Token last = tree_.kind(at_ - 1) == TokenKind::semicolon ? at_ - 2 : at_ - 1;
     Tree::Record record{kind, reach(first, main), reach(main, last), main, {}};
     if constexpr (!Tree::kFitsInRecord<Payload>) {
-      record.words[0] = static_cast<uint32_t>(tree_.extra_.size());
-      tree_.extra_.resize(tree_.extra_.size() + (sizeof(Payload) / sizeof(uint32_t)));
+      record.words[0] = addExtra(sizeof(Payload));
     }
-    tree_.nodes_.push_back(record);
-    const Node node{static_cast<uint32_t>(tree_.nodes_.size() - 1)};
+    const Node node = addRecord(record);
     set(node, payload);
     return node;
   }
 
+  Node addRecord(const Tree::Record& record) {
+    std::vector<Tree::Record>& nodes = tree_.parsed_.nodes;
+    nodes.push_back(record);
+    tree_.nodes_ = nodes;
+    return Node{static_cast<uint32_t>(nodes.size() - 1)};
+  }
+
+  /// The index of new words for a payload.
+  uint32_t addExtra(size_t bytes) {
+    std::vector<uint32_t>& extra = tree_.parsed_.extra;
+    const auto index = static_cast<uint32_t>(extra.size());
+    extra.resize(index + (bytes / sizeof(uint32_t)));
+    tree_.extra_ = extra;
+    return index;
+  }
+
+  Tree::Record& recordOf(Node node) { return tree_.parsed_.nodes[static_cast<size_t>(node)]; }
+
   template <typename Payload>
   void set(Node node, const Payload& payload) {
-    uint32_t* words = tree_.nodes_[static_cast<size_t>(node)].words;
-    std::memcpy(Tree::kFitsInRecord<Payload> ? words : &tree_.extra_[words[0]], &payload, sizeof(Payload));
+    uint32_t* words = recordOf(node).words;
+    std::memcpy(Tree::kFitsInRecord<Payload> ? words : &tree_.parsed_.extra[words[0]], &payload,
+                sizeof(Payload));
   }
 
   static uint32_t reach(Token from, Token to) {

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "support/diagnostic.h"
+#include "support/shared_bytes.h"
 #include "support/source_file.h"
 #include "syntax/node.h"
 #include "syntax/token.h"
@@ -32,11 +33,14 @@ struct Capture {
 /// The tokens and nodes of a file that has no syntax error.
 class Tree {
  public:
+  Tree(const Tree&) = delete;
+  Tree& operator=(const Tree&) = delete;
+
   const SourceFile& source() const { return source_; }
   Mode mode() const { return mode_; }
 
-  TokenKind kind(Token token) const { return tokens_.kinds[static_cast<size_t>(token)]; }
-  uint32_t start(Token token) const { return tokens_.starts[static_cast<size_t>(token)]; }
+  TokenKind kind(Token token) const { return tokenKinds_[static_cast<size_t>(token)]; }
+  uint32_t start(Token token) const { return tokenStarts_[static_cast<size_t>(token)]; }
   uint32_t end(Token token) const { return findTokenEnd(source_.text(), start(token), kind(token)); }
   std::string_view text(Token token) const {
     return {source_.text().data() + start(token), end(token) - start(token)};
@@ -95,8 +99,9 @@ class Tree {
 
   /// The tree as bytes, for the same build of kzig to load.
   std::string store() const;
-  /// `bytes` must be what `store` made of a Zig file with the same text. `source` must outlive the tree.
-  static std::unique_ptr<Tree> load(std::string_view bytes, const SourceFile& source);
+  /// `stored` must be what `store` made of a Zig file with the same text, at an address that is a multiple of
+  /// 4. `source` must outlive the tree.
+  static std::unique_ptr<Tree> load(SharedBytes stored, const SourceFile& source);
 
  private:
   friend class Parser;
@@ -115,14 +120,27 @@ class Tree {
   template <typename Payload>
   static constexpr bool kFitsInRecord = sizeof(Payload) <= sizeof(Record::words);
 
+  /// The arrays of a tree that is parsed, not loaded.
+  struct Parsed {
+    TokenList tokens;
+    std::vector<Record> nodes;
+    std::vector<uint32_t> extra;
+    std::vector<Node> lists;
+  };
+
   Tree(const SourceFile& source, Mode mode)
-      : source_(source), mode_(mode), tokens_(tokenize(source.text())) {}
-  explicit Tree(const SourceFile& source) : source_(source), mode_(Mode::zig) {}
+      : source_(source),
+        mode_(mode),
+        parsed_{tokenize(source.text())},
+        tokenKinds_(parsed_.tokens.kinds),
+        tokenStarts_(parsed_.tokens.starts) {}
+  Tree(const SourceFile& source, SharedBytes stored)
+      : source_(source), mode_(Mode::zig), stored_(std::move(stored)) {}
 
   /// Calls `visit` with each array of `tree`, which may be const.
   static void visitArrays(auto& tree, const auto& visit) {
-    visit(tree.tokens_.kinds);
-    visit(tree.tokens_.starts);
+    visit(tree.tokenKinds_);
+    visit(tree.tokenStarts_);
     visit(tree.nodes_);
     visit(tree.extra_);
     visit(tree.lists_);
@@ -132,11 +150,16 @@ class Tree {
 
   const SourceFile& source_;
   Mode mode_;
-  TokenList tokens_;
-  std::vector<Record> nodes_;
-  std::vector<uint32_t> extra_;
+  /// One of these two holds what the spans show.
+  Parsed parsed_;
+  SharedBytes stored_;
+
+  std::span<const TokenKind> tokenKinds_;
+  std::span<const uint32_t> tokenStarts_;
+  std::span<const Record> nodes_;
+  std::span<const uint32_t> extra_;
   /// Each list is its length, then its nodes.
-  std::vector<Node> lists_;
+  std::span<const Node> lists_;
 };
 
 /// Returns null, and adds to `diagnostics`, if the file has syntax errors. `source` must outlive the tree.

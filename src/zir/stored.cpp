@@ -105,8 +105,8 @@ class Writer {
 /// Reads a file's records at once, but for its routines, which it reads on demand.
 class StoredRoutines {
  public:
-  StoredRoutines(std::string bytes, NameTable& names, Arena& arena)
-      : bytes_(std::move(bytes)), table_(names), arena_(arena) {
+  StoredRoutines(SharedBytes bytes, NameTable& names, Arena& arena)
+      : owner_(std::move(bytes)), table_(names), arena_(arena) {
     at_ = bytes_.size() - sizeof(uint32_t);
     at_ = next<uint32_t>();
     readAll(texts_);
@@ -204,7 +204,8 @@ class StoredRoutines {
     take(length);
   }
 
-  const std::string bytes_;
+  const SharedBytes owner_;
+  const std::string_view bytes_ = owner_.view();
   size_t at_ = 0;
   NameTable& table_;
   Arena& arena_;
@@ -219,7 +220,7 @@ const Inst* File::load(const Routine& routine) const {
 
 std::string store(const File& file) { return Writer().file(file); }
 
-std::unique_ptr<File> load(std::string bytes, const syntax::Tree& tree, NameTable& names) {
+std::unique_ptr<File> load(SharedBytes bytes, const syntax::Tree& tree, NameTable& names) {
   auto file = std::make_unique<File>();
   file->tree = &tree;
   file->stored = std::make_shared<StoredRoutines>(std::move(bytes), names, file->arena);

@@ -6,6 +6,7 @@
 #include <memory>
 #include <string>
 
+#include "support/shared_bytes.h"
 #include "zir/zir.h"
 
 namespace kzig::zir {
@@ -13,6 +14,6 @@ namespace kzig::zir {
 std::string store(const File& file);
 
 /// `bytes` must be what `store` made of this tree's ZIR. The tree and the names must outlive the result.
-std::unique_ptr<File> load(std::string bytes, const syntax::Tree& tree, NameTable& names);
+std::unique_ptr<File> load(SharedBytes bytes, const syntax::Tree& tree, NameTable& names);
 
 }  // namespace kzig::zir

@@ -37,7 +37,7 @@ TEST_CASE("ZIR is the same after it is stored and loaded") {
   const Lowered original;
   REQUIRE(original.errors.empty());
   NameTable names;
-  const auto loaded = load(store(*original.file), *original.tree, names);
+  const auto loaded = load(SharedBytes(store(*original.file)), *original.tree, names);
   CHECK(print(*loaded) == print(*original.file));
   REQUIRE(loaded->imports.size() == 1);
   CHECK(loaded->imports[0].path == "other.zig");
@@ -46,7 +46,7 @@ TEST_CASE("ZIR is the same after it is stored and loaded") {
 TEST_CASE("A stored routine is read once, when it is first asked for") {
   const Lowered original;
   NameTable names;
-  const auto loaded = load(store(*original.file), *original.tree, names);
+  const auto loaded = load(SharedBytes(store(*original.file)), *original.tree, names);
   const Routine& routine = loaded->root->decls.back().routine;
   const uint32_t namesBefore = names.size();
   const Inst* insts = loaded->instsOf(routine);
@@ -56,7 +56,7 @@ TEST_CASE("A stored routine is read once, when it is first asked for") {
 
 TEST_CASE("A stored tree lowers as its original does") {
   Lowered original;
-  const auto tree = syntax::Tree::load(original.tree->store(), kSource);
+  const auto tree = syntax::Tree::load(SharedBytes(original.tree->store()), kSource);
   CHECK(print(*astgen::lower(*tree, original.names, original.errors)) == print(*original.file));
 }
 

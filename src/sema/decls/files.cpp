@@ -72,7 +72,7 @@ void lowerLibraryFile(Sema& sema, File& file, uint64_t hash) {
     NameTable ownNames;
     lowerFile(sema, file, ownNames);
     if (!file.zir) return;
-    stored = {file.tree->store(), zir::store(*file.zir)};
+    stored = {SharedBytes(file.tree->store()), SharedBytes(zir::store(*file.zir))};
     if (store != nullptr) store->keep(hash, *stored);
   }
   file.zir = zir::load(std::move(stored->zir), *file.tree, sema.pool.names);

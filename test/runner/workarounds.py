@@ -95,6 +95,7 @@ PINNED = (
         "carry-of-sum", "carry_of_product", "gfx942", "fast", r"^(?!.*v_add3_u32|.*v_add_u32_e32 v\d+, v)", "v_addc_co"
     ),
     Pinned("shift-add-chain", "shift_add_chain_of_lanes", "gfx1100", "debug", "s_lshl3_add_u32", "v_lshl_add_u32"),
+    Pinned("shift-add-chain", "shift_add_chain_through_lanes", "gfx942", "debug", "s_lshl3_add_u32", "v_lshl_add_u32"),
     Pinned("shift-add-chain", "shift_add_chain", "gfx1100", "debug", "v_readfirstlane", "v_lshl_add_u32"),
     Pinned(
         "selected-constant",

@@ -109,6 +109,21 @@ LLVMModuleRef cloneDefinitions(LLVMModuleRef module, const std::unordered_set<LL
   return llvm::wrap(clone.release());
 }
 
+KindsOfValues kindsOfValuesIn(LLVMValueRef function) {
+  KindsOfValues kinds;
+  const auto note = [&](const llvm::Type* type) {
+    kinds.hasVectors = kinds.hasVectors || type->isVectorTy();
+    kinds.hasFloats = kinds.hasFloats || type->isFPOrFPVectorTy();
+  };
+  for (const llvm::BasicBlock& block : *llvm::unwrap<llvm::Function>(function)) {
+    for (const llvm::Instruction& instruction : block) {
+      note(instruction.getType());
+      if (instruction.isCast()) note(instruction.getOperand(0)->getType());
+    }
+  }
+  return kinds;
+}
+
 void inlineCall(LLVMValueRef call) {
   llvm::InlineFunctionInfo info;
   const llvm::InlineResult result =

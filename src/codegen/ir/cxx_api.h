@@ -47,6 +47,14 @@ void forgetRunningPasses();
 /// A module in the same context that has these definitions, and declares what else they use.
 LLVMModuleRef cloneDefinitions(LLVMModuleRef module, const std::unordered_set<LLVMValueRef>& symbols);
 
+struct KindsOfValues {
+  bool hasVectors = false;
+  /// Alone or as lanes.
+  bool hasFloats = false;
+};
+/// Of the results of a function's instructions, and of what those convert.
+KindsOfValues kindsOfValuesIn(LLVMValueRef function);
+
 /// Replaces a direct call with the body of its callee.
 void inlineCall(LLVMValueRef call);
 

@@ -84,6 +84,15 @@ unsigned bitsOf(IrType type) {
   }
 }
 
+unsigned totalBits(IrType type) {
+  return bitsOf(laneType(type)) * (isVector(type) ? LLVMGetVectorSize(type) : 1);
+}
+
+IrValue reloadAsInteger(Builder& ir, IrValue load, unsigned bits) {
+  return ir.load(ir.intType(bits),
+                 {LLVMGetOperand(load, 0), LLVMGetAlignment(load), LLVMGetVolatile(load) != 0});
+}
+
 bool isKernel(IrValue function) {
   const unsigned convention = LLVMGetFunctionCallConv(function);
   return convention == LLVMPTXKernelCallConv || convention == LLVMAMDGPUKERNELCallConv ||

@@ -17,6 +17,10 @@ bool isCallOf(IrValue value, std::string_view name);
 /// The bits of an integer, a float or a pointer of 64 bits.
 unsigned bitsOf(IrType type);
 inline unsigned bytesOf(IrType type) { return (bitsOf(type) + 7) / 8; }
+/// The same, or of all the lanes of a vector of them.
+unsigned totalBits(IrType type);
+/// Loads an integer of this many bits in the same way and from the same place as `load`, which stays.
+IrValue reloadAsInteger(Builder& ir, IrValue load, unsigned bits);
 
 bool isKernel(IrValue function);
 bool hasAttribute(IrValue function, std::string_view name);

@@ -71,7 +71,7 @@ Machine::Output Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) co
   const Target& target = platform_.target;
   CodeGeneratorHooks hooks = {
       .beforeStructuring = [&](IrValue function) { workarounds_.applyLate(function); },
-      .afterSelection = Workarounds::finishSelection,
+      .afterSelection = [&](llvm::MachineFunction& function) { workarounds_.finishSelection(function); },
       .beforeFolding = [&](llvm::MachineFunction& function) { workarounds_.applyBeforeFolding(function); },
       .beforePeephole = [&](llvm::MachineFunction& function) { workarounds_.applyToMachineCode(function); },
       .verifies = options_.verifiesMachineCode};

@@ -10,11 +10,6 @@
 namespace kzig::codegen {
 namespace {
 
-/// Of a number, or of all the lanes of a vector of them.
-unsigned totalBits(IrType type) {
-  return bitsOf(laneType(type)) * (isVector(type) ? LLVMGetVectorSize(type) : 1);
-}
-
 bool storesBits(const Field& field) { return !field.isComptime && field.type.hasRuntimeBits(); }
 
 /// A program may rely on the bytes between an extern struct's fields, as `std.mem.zeroes` does, and leaves

@@ -36,7 +36,8 @@ IrValue inRegister(Builder& ir, IrValue address) {
 
 void haltByAssembly(Builder& ir, IrValue instruction) {
   if (!isCallOf(instruction, "llvm.amdgcn.endpgm")) return;
-  callAssembly(ir, ir.voidType(), "s_endpgm", "~{memory}", {});
+  // Its side effect keeps it after all stores. LLVM would look for a clobber of `memory` among all registers.
+  callAssembly(ir, ir.voidType(), "s_endpgm", "", {});
   LLVMInstructionEraseFromParent(instruction);
 }
 

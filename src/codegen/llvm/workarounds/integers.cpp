@@ -36,24 +36,6 @@ bool isSum(IrValue value) {
          (opcodeOf(value) == LLVMAdd || opcodeOf(value) == LLVMSub || opcodeOf(value) == LLVMOr);
 }
 
-/// Whether it may be a shift by 1 to 4, which one scalar instruction does together with an addition.
-bool isSmallShift(IrValue term) {
-  if (opcodeOf(term) != LLVMShl && opcodeOf(term) != LLVMMul) return false;
-  // The lanes of a vector may each be shifted by another amount.
-  if (isVector(LLVMTypeOf(term))) return LLVMIsConstant(LLVMGetOperand(term, 1)) != 0;
-  const uint64_t amount = numberOf(LLVMGetOperand(term, 1)).value_or(0);
-  return opcodeOf(term) == LLVMShl ? amount >= 1 && amount <= 4 : std::has_single_bit(amount) && amount <= 16;
-}
-
-/// The `x` of `(x << n) + y`, for a small `n`; else null.
-IrValue shiftedTermOf(IrValue sum) {
-  if (!isSum(sum)) return nullptr;
-  for (IrValue term : operandsOf(sum)) {
-    if (isSmallShift(term)) return LLVMGetOperand(term, 0);
-  }
-  return nullptr;
-}
-
 /// Whether it uses the carry out of an addition of words that may itself take a carry.
 bool passesCarryOn(IrValue instruction) {
   if (opcodeOf(instruction) == LLVMAdd || opcodeOf(instruction) == LLVMSub) return bitsOf(instruction) > 64;
@@ -160,13 +142,6 @@ void hideSumBeforeCarry(Builder& ir, IrValue instruction) {
     if (std::ranges::any_of(sourcesOfLanes(LLVMGetOperand(instruction, index)), mayHoldSumOfWords))
       hideOperand(ir, instruction, index);
   }
-}
-
-/// Two links in a row are too few for LLVM to choose the scalar unit.
-void breakShiftAddChain(Builder& ir, IrValue instruction) {
-  IrValue earlier = shiftedTermOf(instruction);
-  if (earlier == nullptr || bitsOf(instruction) > 32 || shiftedTermOf(earlier) == nullptr) return;
-  hideOperand(ir, instruction, isSmallShift(LLVMGetOperand(instruction, 0)) ? 0 : 1);
 }
 
 void hideMaskedItemId(Builder& ir, IrValue instruction) {

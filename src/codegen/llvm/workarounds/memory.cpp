@@ -69,11 +69,9 @@ bool isOddScalar(IrType type) {
 void loadWholeBytes(Builder& ir, IrValue instruction) {
   IrType type = LLVMTypeOf(instruction);
   if (LLVMIsALoadInst(instruction) == nullptr || !isVector(type) || !isInteger(laneType(type))) return;
-  const unsigned bits = LLVMGetVectorSize(type) * laneBits(type);
+  const unsigned bits = totalBits(type);
   if (bits % 8 == 0) return;
-  const Place place = {LLVMGetOperand(instruction, 0), LLVMGetAlignment(instruction),
-                       LLVMGetVolatile(instruction) != 0};
-  IrValue bytes = ir.load(ir.intType(roundUp(bits, 8)), place);
+  IrValue bytes = reloadAsInteger(ir, instruction, roundUp(bits, 8));
   replaceAndErase(instruction, ir.cast(LLVMBitCast, ir.resize(bytes, ir.intType(bits)), type));
 }
 

@@ -49,7 +49,6 @@ void hideProductsBesideDotProduct(const Target& target, IrValue function);
 void hideProductOf24Bits(Builder& ir, IrValue instruction);
 void hideSignBytes(Builder& ir, IrValue instruction);
 void hideSumBeforeCarry(Builder& ir, IrValue instruction);
-void breakShiftAddChain(Builder& ir, IrValue instruction);
 void hideMaskedItemId(Builder& ir, IrValue instruction);
 
 // ---- floats.cpp
@@ -70,6 +69,7 @@ void hideSelectedStackAddress(Builder& ir, IrValue instruction);
 // ---- machine_code.cpp
 /// Completes `opaque`, whose marker could not follow a value from the scalar unit to the vector unit.
 void unmarkScalarValues(llvm::MachineFunction& function);
+void shiftAndAddInLanes(llvm::MachineFunction& function);
 void keepBranchCondition(llvm::MachineFunction& function);
 void foldOrWithAllOnes(llvm::MachineFunction& function);
 

@@ -21,9 +21,7 @@ bool hasOddLanes(IrType type) {
   return isVector(type) && isInteger(laneType(type)) && !std::has_single_bit(laneBits(type));
 }
 
-IrType integerAsWideAs(Builder& ir, IrType vector) {
-  return ir.intType(LLVMGetVectorSize(vector) * laneBits(vector));
-}
+IrType integerAsWideAs(Builder& ir, IrType vector) { return ir.intType(totalBits(vector)); }
 
 /// A `bitcast` in which shifts take odd lanes apart or put them together.
 IrValue reinterpret(Builder& ir, IrValue value, IrType type) {
@@ -59,10 +57,7 @@ void unpackOddLanes(Builder& ir, IrValue instruction) {
     LLVMSetOperand(instruction, 0, reinterpret(ir, operand, integerAsWideAs(ir, LLVMTypeOf(operand))));
     return;
   }
-  if (opcode == LLVMLoad) {
-    const Place place = {operand, LLVMGetAlignment(instruction), LLVMGetVolatile(instruction) != 0};
-    operand = ir.load(integerAsWideAs(ir, type), place);
-  }
+  if (opcode == LLVMLoad) operand = reloadAsInteger(ir, instruction, totalBits(type));
   replaceAndErase(instruction, reinterpret(ir, operand, type));
 }
 
@@ -129,11 +124,10 @@ void padCastToVector(Builder& ir, IrValue instruction) {
   const bool isLaneByLane = isVector(LLVMTypeOf(source)) && LLVMGetVectorSize(LLVMTypeOf(source)) == length;
   if (std::has_single_bit(length) || isLaneByLane) return;
 
-  const unsigned paddedLength = std::bit_ceil(length);
-  const unsigned width = bitsOf(laneType(type));
+  IrType paddedType = LLVMVectorType(laneType(type), std::bit_ceil(length));
   IrValue bits =
-      ir.resize(reinterpret(ir, source, ir.intType(length * width)), ir.intType(paddedLength * width));
-  IrValue padded = ir.cast(LLVMBitCast, bits, LLVMVectorType(laneType(type), paddedLength));
+      ir.resize(reinterpret(ir, source, integerAsWideAs(ir, type)), integerAsWideAs(ir, paddedType));
+  IrValue padded = ir.cast(LLVMBitCast, bits, paddedType);
   IrValue vector = LLVMGetPoison(type);
   for (unsigned index = 0; index < length; ++index)
     vector = ir.withLane(vector, index, ir.lane(padded, index));

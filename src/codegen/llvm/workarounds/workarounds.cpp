@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 
+#include "codegen/ir/cxx_api.h"
 #include "codegen/llvm/workarounds/rewrites.h"
 #include "support/failure.h"
 #include "support/format.h"
@@ -18,13 +19,18 @@ static_assert(LLVM_VERSION_MAJOR == 22, "another release of LLVM has other fault
 
 namespace kzig::codegen {
 
+enum class Operands : uint8_t { any, vectors, floats };
+
 /// It has one or two of the means.
 struct Workaround {
   std::string_view name;
   bool (*isFor)(Arch);
+  /// A function that has none of these is spared the `early` rewrite.
+  Operands concerns = Operands::any;
   void (*early)(const Target&, IrValue function) = nullptr;
   void (*late)(const Target&, IrValue function) = nullptr;
   void (*onModule)(LLVMModuleRef) = nullptr;
+  void (*onSelection)(llvm::MachineFunction&) = nullptr;
   void (*beforeFolding)(llvm::MachineFunction&) = nullptr;
   void (*onMachineCode)(llvm::MachineFunction&) = nullptr;
   /// In LLVM's spelling.
@@ -59,11 +65,14 @@ void each(const Target& /*target*/, IrValue function) {
 /// In the order in which they run.
 constexpr auto kWorkarounds = std::to_array<Workaround>({
     // The optimiser shortens a load of lanes to part of a byte, whose other bits are then taken to be zero.
-    {.name = "partial-byte", .isFor = kAll, .early = each<loadWholeBytes>},
+    {.name = "partial-byte", .isFor = kAll, .concerns = Operands::vectors, .early = each<loadWholeBytes>},
     // A vector of one narrow lane that leaves its block is computed at the width of a register.
-    {.name = "single-lane", .isFor = kAll, .early = scalarizeSingleLanes},
+    {.name = "single-lane", .isFor = kAll, .concerns = Operands::vectors, .early = scalarizeSingleLanes},
     // Lanes of 33 to 63 bits may be multiplied with `umull`, which takes only their low 32 bits.
-    {.name = "long-odd-lanes", .isFor = kAarch64, .early = scalarizeLongOddLanes},
+    {.name = "long-odd-lanes",
+     .isFor = kAarch64,
+     .concerns = Operands::vectors,
+     .early = scalarizeLongOddLanes},
     // Type legalisation aborts on such vectors as three lanes of 24 bits.
     {.name = "odd-lanes", .isFor = kAmdgcn, .early = scalarizeOddLanes},
     // No instruction is found for a conversion of 5 to 7 `f16` or of bits that is merged with its load or
@@ -72,11 +81,15 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     // A choice between a float and zero becomes a minimum or a maximum, which may give the other zero.
     {.name = "selected-zero",
      .isFor = kAll,
+     .concerns = Operands::floats,
      .early = each<invertChoiceOfZero>,
      .late = each<invertChoiceOfZero>},
     // A float that becomes a narrow integer is taken to fit it, even where the optimiser converts it ahead of
     // the test for that. On a GPU it becomes a one-bit integer by a test for equality (200718).
-    {.name = "narrow-conversion", .isFor = kAll, .early = each<widenConversion>},
+    {.name = "narrow-conversion",
+     .isFor = kAll,
+     .concerns = Operands::floats,
+     .early = each<widenConversion>},
     // A constant is taken out of an index through a truncation, so the index no longer wraps (221381).
     {.name = "truncated-index", .isFor = kBothGpus, .early = each<freezeTruncatedSum>},
     // An index within an object is taken to be positive, so a signed sum in it no longer wraps (183402).
@@ -125,7 +138,7 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     // A sum is merged into the addition of a carry, whose own carry then includes that of the sum (204362).
     {.name = "carry-of-sum", .isFor = kAmdgcn, .late = each<hideSumBeforeCarry>},
     // A chain of small shifts and additions goes to the scalar unit, even if lanes differ (198508).
-    {.name = "shift-add-chain", .isFor = kAmdgcn, .late = each<breakShiftAddChain>},
+    {.name = "shift-add-chain", .isFor = kAmdgcn, .onSelection = shiftAndAddInLanes},
     // What is neither above nor below a constant is taken to equal it, even a NaN (213029).
     {.name = "selected-constant", .isFor = kAmdgcn, .late = each<hideSelectedConstant>},
     // A product is narrowed to `f16` by adding +0, so -0 is lost (214544).
@@ -143,6 +156,10 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     // Structuring control flow hoists a free instruction, and then gives a phi the wrong value (183792).
     {.name = "hoisted-value", .isFor = kAmdgcn, .late = each<splitEdgeAfterFreeValue>},
 });
+
+bool includes(const KindsOfValues& kinds, Operands operands) {
+  return operands == Operands::any || (operands == Operands::vectors ? kinds.hasVectors : kinds.hasFloats);
+}
 
 bool keepsFeature(const Workaround& workaround, IrValue function) {
   return function != nullptr && workaround.needsFeature != nullptr &&
@@ -186,8 +203,10 @@ void Workarounds::applyEarly(LLVMModuleRef module) const {
     if (std::ranges::any_of(chosen_, [&](const Workaround* each) { return keepsFeature(*each, function); }))
       Builder(module).addFunctionAttribute(function, "target-features",
                                            featuresOf(target_, chosen_, function));
+    const KindsOfValues kinds = kindsOfValuesIn(function);
     for (const Workaround* workaround : chosen_) {
-      if (workaround->early != nullptr) workaround->early(target_, function);
+      if (workaround->early != nullptr && includes(kinds, workaround->concerns))
+        workaround->early(target_, function);
     }
   }
 }
@@ -198,7 +217,12 @@ void Workarounds::applyLate(IrValue function) const {
   }
 }
 
-void Workarounds::finishSelection(llvm::MachineFunction& function) { unmarkScalarValues(function); }
+void Workarounds::finishSelection(llvm::MachineFunction& function) const {
+  for (const Workaround* workaround : chosen_) {
+    if (workaround->onSelection != nullptr) workaround->onSelection(function);
+  }
+  unmarkScalarValues(function);
+}
 
 void Workarounds::applyBeforeFolding(llvm::MachineFunction& function) const {
   for (const Workaround* workaround : chosen_) {

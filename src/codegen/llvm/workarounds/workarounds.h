@@ -32,8 +32,8 @@ class Workarounds {
   /// Call it from amdgcn's code generator, between its own passes over IR and the structuring of control
   /// flow.
   void applyLate(LLVMValueRef function) const;
-  /// Call it when that has selected instructions, to complete the two above.
-  static void finishSelection(llvm::MachineFunction& function);
+  /// Call it when that has selected instructions. It also completes the two above.
+  void finishSelection(llvm::MachineFunction& function) const;
   /// Call it before each of that code generator's passes that fold operands.
   void applyBeforeFolding(llvm::MachineFunction& function) const;
   /// Call it before that code generator's last peephole pass.

@@ -6,6 +6,7 @@
 
 #include "codegen/ir/edit.h"
 #include "codegen/llvm/cpu/odd_integers.h"
+#include "codegen/llvm/cpu/plain_forms.h"
 
 namespace kzig::codegen {
 namespace {
@@ -129,7 +130,11 @@ void simplifyForFastSelection(LLVMModuleRef module) {
     // Backwards, so that a copy's own operands are copied to it in their turn.
     const std::vector<IrValue> insts = instructionsOf(function);
     for (auto inst = insts.rbegin(); inst != insts.rend(); ++inst) {
-      if (isRepeatable(*inst, resultSlot)) repeatAtDistantUses(ir, *inst);
+      if (isRepeatable(*inst, resultSlot)) {
+        repeatAtDistantUses(ir, *inst);
+      } else {
+        spellPlainly(ir, *inst);
+      }
     }
     std::vector<IrValue> returns;
     for (IrBlock block : blocksOf(function)) {

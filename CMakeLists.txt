@@ -7,6 +7,7 @@ project(kzig VERSION 0.1.0 LANGUAGES CXX)
 
 set(KZIG_ZIG_LIB "" CACHE PATH "The lib folder of Zig 0.17.0; if empty, it is taken from PyPI's ziglang package")
 option(KZIG_WITH_LLVM "Build kzig; if off, only kzig1 is built, and nothing of LLVM is needed" ON)
+option(KZIG_ORDER_FUNCTIONS "Profile kzig with Valgrind, and order its functions so that it starts sooner" OFF)
 
 if(NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "" FORCE)
@@ -129,7 +130,7 @@ endfunction()
 function(add_layer name)
   set(layers ${layers} ${name} PARENT_SCOPE)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/cli/main\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/cli/(main|operator_new)\\.cpp$")
   if(TARGET kzig_${name}_core)
     get_target_property(core_sources kzig_${name}_core SOURCES)
     list(REMOVE_ITEM sources ${core_sources})
@@ -163,7 +164,7 @@ add_core(compiler artifacts c_compiler c_output c_sources cache compilation dire
 add_core(cli arguments ast_check build_commands command_table compile compile_flags complete crash heap help
   info_commands link_flags listen/* man_page report source_flags tool_commands translate_c)
 
-add_library(kzig_main OBJECT src/cli/main.cpp)
+add_library(kzig_main OBJECT src/cli/main.cpp src/cli/operator_new.cpp)
 target_link_libraries(kzig_main PRIVATE common)
 
 target_sources(kzig_target PRIVATE ${chip_tables})
@@ -243,10 +244,7 @@ embed_files(kzig_compiler compiler/javascript/embedded.h ${javascript_parts} kTy
 set(profile_dir ${PROJECT_SOURCE_DIR}/src/sim/profile)
 embed_files(kzig_sim sim/profile/embedded.h kHtmlTemplate=${profile_dir}/page.html kStyleSheet=${profile_dir}/page.css)
 
-add_executable(kzig)
-target_link_libraries(kzig PRIVATE kzig_main kzig_cli)
-# Binding the shared one would take an eighth of the start-up.
-target_link_options(kzig PRIVATE -static-libstdc++)
+include(src/cli/program.cmake)
 include(src/reference/reference.cmake)
 add_subdirectory(src/api)
 add_subdirectory(src/tools)

@@ -17,7 +17,7 @@ readonly stage1_packages=(
 )
 readonly build_packages=(
   "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
-  libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev python3-dev
+  libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev python3-dev valgrind
 )
 readonly packaging_packages=(dpkg-dev file)
 readonly kit_packages=(libvulkan1 libegl1 libxext6)
@@ -32,7 +32,7 @@ readonly suites=(
 readonly release_suites=(python_package packages tutorial gpu_kit)
 
 folder=build
-cmake_flags=(-DKZIG_WITH_LLVM=ON)
+cmake_flags=(-DKZIG_WITH_LLVM=ON -DKZIG_ORDER_FUNCTIONS=ON)
 
 fail() {
   echo "build.sh: $*" >&2
@@ -137,7 +137,7 @@ sanitize() {
   install -D -t build/sanitize/lib/kzig/tools build/lib/kzig/tools/*
   PATH+=:$PWD/build
   folder=build/sanitize
-  cmake_flags+=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
+  cmake_flags=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=address,undefined -fno-sanitize-recover=all")
   # A report aborts, since tests take the exit status 1 for a compile error. The command line leaves its memory to the system, and
   # LLVM's allocators would be poisoned only in the part of LLVM that is compiled from its headers.
   export ASAN_OPTIONS=abort_on_error=1:detect_leaks=0:allow_user_poisoning=0
@@ -150,7 +150,7 @@ sanitize() {
 
 races() {
   folder=build/races
-  cmake_flags+=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=thread")
+  cmake_flags=("-DCMAKE_CXX_FLAGS_RELEASE=-O1 -g1 -DNDEBUG -fsanitize=thread")
   build library_stress
   show env LD_LIBRARY_PATH=$folder/lib $folder/test/library/library_stress 120 1000
 }

@@ -112,11 +112,12 @@ void checkLegal(IrValue instruction) {
                    "llvm.trap"}));
 }
 
-void checkLowering(const std::string& body, const std::string& rest = "") {
+void checkLowering(const std::string& body, const std::string& rest = "",
+                   Inlining inlining = Inlining::for_speed) {
   INFO(body);
   const Module module(body, rest);
   const Runnable before(module.get());
-  lowerCalls(module.get(), nullptr);
+  lowerCalls(module.get(), nullptr, inlining);
   legalizeTypes(module.get(), nullptr);
   for (IrValue instruction : instructionsOf(module.kernel())) checkLegal(instruction);
   const Runnable after(module.get());
@@ -377,8 +378,28 @@ TEST_CASE("in a large kernel, the calls of a large function share one copy") {
       chainOf("top", 12, "%c{0} = call i64 @middle(i64 %x{0})\n %x{1} = add i64 %c{0}, %x{0}");
   checkLowering(body, functions);
   const Module module(body, functions);
-  lowerCalls(module.get(), nullptr);
+  lowerCalls(module.get(), nullptr, Inlining::for_speed);
   CHECK(module.count(LLVMLShr) == 100);
+}
+
+TEST_CASE("where size matters more, a function with few calls is shared too") {
+  const std::string body = R"(
+      %x = load i64, ptr %a
+      %y = call i64 @long(i64 %x)
+      %r = call i64 @top(i64 %y)
+      store i64 %r, ptr %out)";
+  const std::string functions =
+      chainOf("long", 10'000, "%m{0} = mul i64 %x{0}, %x0\n %x{1} = xor i64 %m{0}, {0}") +
+      chainOf("leaf", 50,
+              "%s{0} = lshr i64 %x{0}, 7\n %m{0} = mul i64 %x{0}, %x0\n %x{1} = xor i64 %s{0}, %m{0}") +
+      chainOf("top", 4, "%c{0} = call i64 @leaf(i64 %x{0})\n %x{1} = add i64 %c{0}, %x{0}");
+  checkLowering(body, functions, Inlining::for_size);
+  for (const auto [inlining, copies] :
+       {std::pair(Inlining::for_speed, 4), std::pair(Inlining::for_size, 1)}) {
+    const Module module(body, functions);
+    lowerCalls(module.get(), nullptr, inlining);
+    CHECK(std::cmp_equal(module.count(LLVMLShr), 50 * copies));
+  }
 }
 
 TEST_CASE("calls that never return share one copy of their callee") {

@@ -136,8 +136,11 @@ inline constexpr std::string_view kBufferBytes = "kzig.spirv.buffer_bytes";
 
 }  // namespace calls
 
+/// What matters more in a kernel that is too large to have a copy of a function for each call.
+enum class Inlining : uint8_t { for_speed, for_size };
+
 /// Turns indirect calls into switches and recursion into loops, and inlines everything into the kernels.
-void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine);
+void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine, Inlining inlining);
 
 /// Splits wide integers, vectors and aggregates, and expands the intrinsics and instructions that SPIR-V
 /// lacks. `sroa` has run before it, and nothing that makes new types or intrinsics runs after it.

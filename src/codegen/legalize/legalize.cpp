@@ -14,7 +14,7 @@ Legalized legalizeModule(LLVMModuleRef module, const Settings& settings) {
   // An alias is only a second name for the host.
   for (IrValue alias : aliasesOf(module)) LLVMReplaceAllUsesWith(alias, LLVMAliasGetAliasee(alias));
   LLVMStripModuleDebugInfo(module);
-  lowerCalls(module, machine);
+  lowerCalls(module, machine, settings.inlining);
   if (settings.verifies) verifyCalls(module);
   Interfaces interfaces = settings.format.hasAddresses ? Interfaces() : fixLaunches(module, settings.choices);
   lowerParameters(module, settings.format, interfaces);

@@ -16,6 +16,7 @@ struct Settings {
   /// Check after each stage what it promises.
   bool verifies = false;
   KernelChoices choices = {};
+  Inlining inlining = Inlining::for_speed;
 };
 
 /// What a writer needs beside the module.

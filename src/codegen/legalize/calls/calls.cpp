@@ -15,7 +15,7 @@ void internalize(IrValue function) {
 
 }  // namespace
 
-void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine) {
+void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine, Inlining inlining) {
   // Nothing outside the module can call any other function. The handler is kept for calls that are yet to
   // come.
   IrValue overflowHandler = LLVMGetNamedFunction(module, kStackOverflowHandler);
@@ -27,7 +27,7 @@ void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine) {
             "globaldce,function(kzig-promote-slots,sroa),ipsccp,function(simplifycfg),globaldce");
   if (hasIndirectCalls(module)) {
     // Most pointers turn out to be known, and the fewer are left, the fewer calls may recur.
-    shareLargeFunctions(module, machine);
+    shareLargeFunctions(module, machine, inlining);
     inlineIntoKernels(module);
     runPasses(module, machine,
               "globaldce,function(kzig-promote-slots,sroa,early-cse<memssa>,simplifycfg),globaldce");
@@ -35,7 +35,7 @@ void lowerCalls(LLVMModuleRef module, LLVMTargetMachineRef machine) {
   switchIndirectCalls(module);
   RecursionLowering recursion(module);
   recursion.removeCycles();
-  shareLargeFunctions(module, machine);
+  shareLargeFunctions(module, machine, inlining);
   inlineIntoKernels(module);
   recursion.addStacks();
   if (overflowHandler != nullptr) internalize(overflowHandler);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "codegen/ir/call_graph.h"
+#include "codegen/legalize/legal.h"
 
 namespace kzig::codegen::legalize {
 
@@ -26,7 +27,7 @@ void inlineIntoKernels(LLVMModuleRef module);
 void inlineInto(std::span<const IrValue> hosts, std::span<const IrValue> callees);
 
 /// In kernels that inlining would make very large, has the calls of large functions share one copy.
-void shareLargeFunctions(LLVMModuleRef module, LLVMTargetMachineRef machine);
+void shareLargeFunctions(LLVMModuleRef module, LLVMTargetMachineRef machine, Inlining inlining);
 
 bool hasIndirectCalls(LLVMModuleRef module);
 

@@ -5,6 +5,7 @@
 #include "codegen/legalize/ir.h"
 #include "codegen/legalize/memory/offsets.h"
 #include "codegen/legalize/passes.h"
+#include "codegen/legalize/types/types.h"
 #include "support/bug.h"
 #include "support/format.h"
 
@@ -87,8 +88,10 @@ class CellAccessor {
   }
 
   Field fieldAt(uint32_t offset, IrType type, bool isAtomic) {
-    IrValue address =
-        isArray() ? ir_.binary(LLVMAdd, address_, offset) : addBytes(ir_, address_, ir_.i64(offset));
+    IrValue address = address_;
+    if (offset != 0)
+      address =
+          isArray() ? addOffset(ir_, address, ir_.i32(offset)) : addBytes(ir_, address, ir_.i64(offset));
     const bool isWhole = bytesOf(type) >= 4 || (allowsNarrow_ && !isAtomic);
     IrType cell = isArray() ? region_.cell : isWhole ? type : ir_.intType(32);
     if (isAtomic) cell = bitsType(cell);
@@ -155,8 +158,8 @@ class CellAccessor {
           field,
           onCell(field, sharesCell(field) ? relaxed(Kind::load) : Access{.isVolatile = access.isVolatile}));
       if (piece == access.type) return part;
-      part = ir_.binary(LLVMShl, ir_.resize(part, bitsType(access.type)), 8 * offset);
-      whole = whole != nullptr ? ir_.binary(LLVMOr, whole, part) : part;
+      part = ir_.resize(part, bitsType(access.type));
+      whole = offset == 0 ? part : ir_.binary(LLVMOr, whole, ir_.binary(LLVMShl, part, 8 * offset));
     }
     return ir_.cast(LLVMBitCast, whole, access.type);
   }
@@ -165,8 +168,7 @@ class CellAccessor {
     IrType piece = pieceOf(access);
     for (uint32_t offset = 0; offset < bytesOf(access.type); offset += bytesOf(piece)) {
       const Field field = fieldAt(offset, piece, false);
-      IrValue part =
-          piece == access.type ? value : ir_.resize(ir_.binary(LLVMLShr, bits(value), 8 * offset), piece);
+      IrValue part = piece == access.type ? value : bitField(ir_, bits(value), 8 * offset, piece);
       if (sharesCell(field)) {
         onCell(field, relaxed(Kind::update, surroundings(field), LLVMAtomicRMWBinOpAnd));
         onCell(field, relaxed(Kind::update, positioned(field, part), LLVMAtomicRMWBinOpOr));

@@ -63,7 +63,7 @@ IrValue divide(Builder& ir, IrValue value, unsigned shift, unsigned depth) {
     IrValue right = LLVMGetOperand(value, 1);
     if (opcode == LLVMAdd && (isMultiple(left, shift, depth) || isMultiple(right, shift, depth))) {
       IrValue quotient = divide(ir, left, shift, depth - 1);
-      return ir.binary(LLVMAdd, quotient, divide(ir, right, shift, depth - 1));
+      return addOffset(ir, quotient, divide(ir, right, shift, depth - 1));
     }
     if (opcode == LLVMMul && isMultiple(value, shift, depth))
       return ir.binary(LLVMMul, left, divide(ir, right, shift, depth - 1));
@@ -74,6 +74,13 @@ IrValue divide(Builder& ir, IrValue value, unsigned shift, unsigned depth) {
 }
 
 }  // namespace
+
+IrValue addOffset(Builder& ir, IrValue base, IrValue offset) {
+  if (LLVMIsAConstantInt(offset) == nullptr) return ir.binary(LLVMAdd, base, offset);
+  if (LLVMIsNull(offset) != 0) return base;
+  if (opcodeOf(base) != LLVMAdd || !hasConstantRight(base)) return ir.binary(LLVMAdd, base, offset);
+  return addOffset(ir, LLVMGetOperand(base, 0), ir.binary(LLVMAdd, LLVMGetOperand(base, 1), offset));
+}
 
 IrValue narrowIndex(Builder& ir, IrValue index) { return narrow(ir, index, kDepth); }
 

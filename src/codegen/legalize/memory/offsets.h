@@ -7,6 +7,9 @@
 
 namespace kzig::codegen::legalize {
 
+/// A sum that wraps. A constant is merged with one that `base` has added, and zero takes no instruction.
+IrValue addOffset(Builder& ir, IrValue base, IrValue offset);
+
 /// An index of any width as an `i32`. A narrower one is signed, as `getelementptr` takes it.
 IrValue narrowIndex(Builder& ir, IrValue index);
 

@@ -146,10 +146,10 @@ class PointerLowering {
     IrValue bytes = constantOf(type, displacement.fixed);
     for (const auto& [index, stride] : displacement.terms) {
       IrValue sized = form == Form::offset ? narrowIndex(ir_, index) : ir_.resize(index, type, true);
-      bytes = ir_.binary(LLVMAdd, stride == 1 ? sized : ir_.binary(LLVMMul, sized, stride), bytes);
+      bytes = addOffset(ir_, stride == 1 ? sized : ir_.binary(LLVMMul, sized, stride), bytes);
     }
     IrValue base = inForm(LLVMGetOperand(gep, 0), form);
-    return form == Form::device ? addBytes(ir_, base, bytes) : ir_.binary(LLVMAdd, base, bytes);
+    return form == Form::device ? addBytes(ir_, base, bytes) : addOffset(ir_, base, bytes);
   }
 
   void fillPhi(IrValue phi) {

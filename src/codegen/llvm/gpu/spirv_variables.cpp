@@ -141,7 +141,7 @@ void bindVariables(Unit& unit) {
     LLVMSetExternallyInitialized(symbol, 1);
     LLVMSetLinkage(symbol, LLVMExternalLinkage);
   }
-  legalize::lowerCalls(unit.ir.module(), nullptr);
+  legalize::lowerCalls(unit.ir.module(), nullptr, legalize::Inlining::for_speed);
   Builder ir(unit.ir.module());
   for (const auto& [global, symbol] : perItem) moveToStack(ir, *global, symbol);
 }

@@ -33,8 +33,13 @@ dxil::Subnormals subnormalsOf(const Target& target) {
 legalize::Binary writeModule(LLVMModuleRef module, LLVMTargetMachineRef machine, const Target& target,
                              const Options& options) {
   if (target.os == Os::direct3d) requireOneKernel(module);
-  const legalize::Settings settings = {machine, legalize::formatOf(target), options.verifiesMachineCode,
-                                       options.choices};
+  const legalize::Settings settings = {.machine = machine,
+                                       .format = legalize::formatOf(target),
+                                       .verifies = options.verifiesMachineCode,
+                                       .choices = options.choices,
+                                       .inlining = options.optimize == OptimizeMode::debug
+                                                       ? legalize::Inlining::for_size
+                                                       : legalize::Inlining::for_speed};
   if (!target.hasBindings()) return spirv::compile(module, target, settings);
 
   const legalize::Legalized legalized = legalizeModule(module, settings);

@@ -44,7 +44,7 @@ Contents generateWhole(codegen::LlvmModule& module, const Paths& paths, Compilat
   const auto wants = [&](Artifact artifact) { return !paths[artifact].empty(); };
   Contents contents;
   const StageClock::Stage optimising(job.clock.get(), "optimiser");
-  module.optimize();
+  module.optimize(job.clock.get());
   const StageClock::Stage generating(job.clock.get(), "machine code");
   if (wants(Artifact::llvm_ir)) contents[Artifact::llvm_ir] = module.irText();
   if (wants(Artifact::llvm_bitcode)) contents[Artifact::llvm_bitcode] = module.bitcode();

@@ -39,6 +39,23 @@ export fn k(depth: u32, out: []u32) callconv(.kernel) void {
 Test = Callable[[Path], None]
 
 
+# `probe` comes after many kernels that use the same table, variable and recursion.
+IN_PARTS = """
+const primes = [_]u32{ 2, 3, 5, 7, 11, 13, 17, 19 };
+export var total: u32 = 77;
+fn fold(x: u32) u32 {
+    return if (x < 8) primes[x] else fold(x / 16) * 3 + primes[x % 8];
+}
+""" + "".join(
+    f"""export fn {name}(in: []const u32, out: []u32) callconv(.kernel) void {{
+        const i = @workGroupId(0) * @workGroupSize(0) + @workItemId(0);
+        out[i] = fold(in[i]) + total + {number};
+    }}
+    """
+    for number, name in enumerate([*(f"other{n}" for n in range(60)), "probe"])
+)
+
+
 @dataclass(frozen=True)
 class Environment:
     name: str
@@ -245,6 +262,9 @@ def add_guarantees(suite: Suite) -> None:
     suite.add_launches(refuses_faulty_drivers, VULKAN)
     suite.add_launches(refuses_waves_that_part, OPENCL)
     suite.add("a table with and without the block of globals", suite.read_table, VULKAN)
+    for environment in (VULKAN, OPENCL):
+        in_parts = partial(suite.compare, IN_PARTS, environment, "safe", environment.name)
+        suite.add(f"a module that is optimised in parts on {environment.name}", in_parts, environment)
     suite.add("corrected estimates", suite.correct_estimates)
     suite.add("floats in integers", suite.compute_in_integers)
     suite.add("spin loops", suite.keep_spin_loops)

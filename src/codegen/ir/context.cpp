@@ -19,11 +19,11 @@ IrContext::~IrContext() {
   if (!isAbandoned(context_)) LLVMContextDispose(context_);
 }
 
-LLVMModuleRef IrContext::parse(std::string_view bitcode, const std::string& name) const {
+LLVMModuleRef parseOwnBitcode(LLVMContextRef context, std::string_view bitcode, const std::string& name) {
   LLVMMemoryBufferRef buffer =
       LLVMCreateMemoryBufferWithMemoryRange(bitcode.data(), bitcode.size(), name.c_str(), 0);
   LLVMModuleRef module = nullptr;
-  const bool isRead = LLVMParseBitcodeInContext2(context_, buffer, &module) == 0;
+  const bool isRead = LLVMParseBitcodeInContext2(context, buffer, &module) == 0;
   LLVMDisposeMemoryBuffer(buffer);
   invariant(isRead, "LLVM cannot read its own bitcode");
   return module;

@@ -17,12 +17,12 @@ class IrContext {
 
   LLVMContextRef get() const { return context_; }
 
-  /// The bitcode is kzig's own.
-  LLVMModuleRef parse(std::string_view bitcode, const std::string& name) const;
-
  private:
   LLVMContextRef context_;
 };
+
+/// The bitcode is kzig's own, so it cannot be broken.
+LLVMModuleRef parseOwnBitcode(LLVMContextRef context, std::string_view bitcode, const std::string& name);
 
 /// After a fatal error, LLVM's half-changed structures cannot be walked, so such a context is never freed.
 void abandon(LLVMContextRef context);

@@ -98,9 +98,14 @@ LlvmModule::LlvmModule(const air::Program& program, Pool& pool, const Options& o
 
 LlvmModule::~LlvmModule() = default;
 
-void LlvmModule::optimize() {
+void LlvmModule::optimize(StageClock* clock) {
   State& state = *state_;
-  state.run([&] { state.machine.optimize(state.module); });
+  state.run([&] {
+    LLVMModuleRef optimized =
+        optimizeInParts(state.module, *state.platform, state.options, state.blame, clock);
+    if (optimized == nullptr) return state.machine.optimize(state.module);
+    LLVMDisposeModule(std::exchange(state.module, optimized));
+  });
 }
 
 std::vector<std::string> LlvmModule::objectsInParallel(StageClock* clock) {

@@ -41,7 +41,7 @@ class LlvmModule {
   ~LlvmModule();
 
   /// Runs the passes of the module's mode. Call it once, in `debug` too, before asking for output.
-  void optimize();
+  void optimize(StageClock* clock = nullptr);
 
   /// A quicker way than `optimize` and `object` for a module of many kernels; it must come before them, and
   /// changes nothing. Gives objects to be combined, or none if the module is not one for this.

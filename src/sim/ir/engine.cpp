@@ -187,8 +187,8 @@ std::unique_ptr<runtime::LoadedModule> loadIr(const abi::Image& image, uint32_t 
                                               ThreadPool& threads) {
   const abi::SimulatorCode& code = *image.simulatorCode;
   const codegen::IrContext context;
-  return std::make_unique<SimulatedModule>(image, code, context.parse(code.bitcode, "simulated"), waveSize,
-                                           threads);
+  return std::make_unique<SimulatedModule>(
+      image, code, codegen::parseOwnBitcode(context.get(), code.bitcode, "simulated"), waveSize, threads);
 }
 
 void instrument(LLVMModuleRef module, const Target& target, OptimizeMode mode) {

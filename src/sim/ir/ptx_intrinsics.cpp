@@ -78,7 +78,7 @@ std::string wrapperBitcode(const Rewriter& rewriter, IrValue call) {
 std::optional<std::string> compileToPtx(std::string_view bitcode) {
   codegen::initializeLlvmTarget(Arch::nvptx64);
   const codegen::IrContext context;
-  LLVMModuleRef module = context.parse(bitcode, "wrapper");
+  LLVMModuleRef module = codegen::parseOwnBitcode(context.get(), bitcode, "wrapper");
   const std::unique_ptr<LLVMOpaqueTargetMachine, decltype(&LLVMDisposeTargetMachine)> machine(
       LLVMCreateTargetMachine(LLVMGetTargetFromName("nvptx64"), LLVMGetTarget(module), kChip, kFeatures,
                               LLVMCodeGenLevelNone, LLVMRelocDefault, LLVMCodeModelDefault),

@@ -13,7 +13,7 @@ using Partition = std::unordered_set<LLVMValueRef>;
 /// Divides the kernels of a large module into groups that can be compiled apart. How it does so depends on
 /// the module alone. Gives nothing if the module is small or cannot be divided.
 ///
-/// A part has its own copy of each function, constant and shared variable that its kernels reach. What must
+/// A part has a copy of each function, constant and shared variable that its kernels reach. What must
 /// exist only once is in the first part, as are the kernels that need to see its definition.
 std::vector<Partition> partitionKernels(LLVMModuleRef module);
 

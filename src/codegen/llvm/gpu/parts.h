@@ -18,4 +18,10 @@ std::vector<std::string> compileInParts(LLVMModuleRef module, const Platform& pl
                                         const Options& options, Blame& blame, StageClock* clock,
                                         StackNeeds& stacks);
 
+/// For SPIR-V, whose kernels share one layout of memory and so are written together. Optimises the kernels of
+/// a large module on all cores, and gives them in a new module of the same context; null if the module is
+/// best optimised whole. The result does not depend on the number of cores.
+LLVMModuleRef optimizeInParts(LLVMModuleRef module, const Platform& platform, const Options& options,
+                              const Blame& blame, StageClock* clock);
+
 }  // namespace kzig::codegen

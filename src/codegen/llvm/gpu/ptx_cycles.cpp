@@ -4,6 +4,7 @@
 #include <unordered_map>
 
 #include "codegen/ir/walk.h"
+#include "codegen/llvm/gpu/ptx_text.h"
 #include "support/format.h"
 #include "support/split_join.h"
 
@@ -42,19 +43,6 @@ void splitGlobal(IrValue global) {
   LLVMSetAlignment(definition, LLVMGetAlignment(global));
   LLVMSetInitializer(global, nullptr);
   LLVMSetLinkage(global, LLVMExternalLinkage);
-}
-
-/// Of a line such as `.visible .global .align 8 .u64 name[2] = {...};`, what lies between the linkage and the
-/// value.
-std::string_view declaratorOf(std::string_view line) {
-  line.remove_prefix(line.find(' ') + 1);
-  return line.substr(0, std::min(line.find(" = "), line.find(';')));
-}
-
-std::string_view declaredName(std::string_view line) {
-  const std::string_view declarator = declaratorOf(line);
-  const std::string_view name = declarator.substr(declarator.rfind(' ') + 1);
-  return name.substr(0, name.find('['));
 }
 
 }  // namespace

@@ -103,7 +103,7 @@ void recordVersion(LLVMModuleRef module, uint32_t version) {
 /// Nothing if LLVM cannot write it in this version. A failure spoils its context, so each trial has its own.
 std::optional<std::string> compileProbe(const Unit& unit, std::string_view bitcode, uint32_t version) {
   const IrContext context;
-  LLVMModuleRef probe = context.parse(bitcode, "probe");
+  LLVMModuleRef probe = parseOwnBitcode(context.get(), bitcode, "probe");
   recordVersion(probe, version);
   try {
     return Machine(unit.platform, unit.options, unit.blame).emit(probe, LLVMAssemblyFile).bytes;

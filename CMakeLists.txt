@@ -161,8 +161,8 @@ add_layer(sema kzig_air)
 add_core(codegen c/* refusal stored_parts)
 add_core(compiler artifacts c_compiler c_output c_sources cache compilation directories job library_cache
   modules options system_libraries)
-add_core(cli arguments ast_check build_commands command_table compile compile_flags complete crash heap help
-  info_commands link_flags listen/* man_page report source_flags tool_commands translate_c)
+add_core(cli arguments ast_check build_commands command_table compile compile_flags complete crash help
+  info_commands link_flags listen/* man_page memory report source_flags tool_commands translate_c)
 
 add_library(kzig_main OBJECT src/cli/main.cpp src/cli/operator_new.cpp)
 target_link_libraries(kzig_main PRIVATE common)

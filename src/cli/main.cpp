@@ -7,8 +7,8 @@
 
 #include "cli/command_table.h"
 #include "cli/crash.h"
-#include "cli/heap.h"
 #include "cli/help.h"
+#include "cli/memory.h"
 #include "cli/report.h"
 #include "support/activity.h"
 #include "support/failure.h"
@@ -52,11 +52,17 @@ int dispatchAndReport(std::span<const char* const> words) {
   return 1;
 }
 
+/// The priority puts it before LLVM's constructors, which touch most of the zeroed data and start on the
+/// heap.
+[[gnu::constructor(101)]] void prepareMemory() {
+  populateZeroedData();
+  preferHugePagesForHeap();
+}
+
 }  // namespace
 }  // namespace kzig::cli
 
 int main(int count, char** words) {
-  kzig::cli::preferHugePagesForHeap();
   kzig::cli::reportCrashesAsBugs();
   int status = 1;
   kzig::runOnLargeStack([&] { status = kzig::cli::dispatchAndReport({words + 1, words + count}); });

@@ -3,8 +3,8 @@
 function(add_kzig_program name)
   add_executable(${name} ${ARGN})
   target_link_libraries(${name} PRIVATE kzig_main kzig_cli)
-  # Binding the shared one would take an eighth of the start-up.
-  target_link_options(${name} PRIVATE -static-libstdc++)
+  # Binding the shared ones would take an eighth of the start-up.
+  target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
 endfunction()
 
 add_kzig_program(kzig)

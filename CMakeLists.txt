@@ -130,7 +130,7 @@ endfunction()
 function(add_layer name)
   set(layers ${layers} ${name} PARENT_SCOPE)
   file(GLOB_RECURSE sources CONFIGURE_DEPENDS src/${name}/*.cpp)
-  list(FILTER sources EXCLUDE REGEX "/cli/(main|operator_new)\\.cpp$")
+  list(FILTER sources EXCLUDE REGEX "/cli/(main\\.cpp$|program/)")
   if(TARGET kzig_${name}_core)
     get_target_property(core_sources kzig_${name}_core SOURCES)
     list(REMOVE_ITEM sources ${core_sources})
@@ -161,10 +161,10 @@ add_layer(sema kzig_air)
 add_core(codegen c/* refusal stored_parts)
 add_core(compiler artifacts c_compiler c_output c_sources cache compilation directories job library_cache
   modules options system_libraries)
-add_core(cli arguments ast_check build_commands command_table compile compile_flags complete crash help
-  info_commands link_flags listen/* man_page memory report source_flags tool_commands translate_c)
+add_core(cli arguments ast_check build_commands command_table compile compile_flags complete crash heap help
+  info_commands link_flags listen/* man_page report source_flags tool_commands translate_c)
 
-add_library(kzig_main OBJECT src/cli/main.cpp src/cli/operator_new.cpp)
+add_library(kzig_main OBJECT src/cli/main.cpp)
 target_link_libraries(kzig_main PRIVATE common)
 
 target_sources(kzig_target PRIVATE ${chip_tables})
@@ -244,7 +244,7 @@ embed_files(kzig_compiler compiler/javascript/embedded.h ${javascript_parts} kTy
 set(profile_dir ${PROJECT_SOURCE_DIR}/src/sim/profile)
 embed_files(kzig_sim sim/profile/embedded.h kHtmlTemplate=${profile_dir}/page.html kStyleSheet=${profile_dir}/page.css)
 
-include(src/cli/program.cmake)
+include(src/cli/program/program.cmake)
 include(src/reference/reference.cmake)
 add_subdirectory(src/api)
 add_subdirectory(src/tools)

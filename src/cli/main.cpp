@@ -7,8 +7,8 @@
 
 #include "cli/command_table.h"
 #include "cli/crash.h"
+#include "cli/heap.h"
 #include "cli/help.h"
-#include "cli/memory.h"
 #include "cli/report.h"
 #include "support/activity.h"
 #include "support/failure.h"
@@ -43,7 +43,9 @@ int dispatch(std::span<const char* const> words) {
 
 int dispatchAndReport(std::span<const char* const> words) {
   try {
-    return reportingFailure({}, [&] { return dispatch(words); });
+    int status = 1;
+    runOnLargeStack([&] { status = reportingFailure({}, [&] { return dispatch(words); }); });
+    return status;
   } catch (const std::bad_alloc&) {
     std::fputs("error: out of memory\n", stderr);
   } catch (const std::exception& error) {
@@ -52,20 +54,13 @@ int dispatchAndReport(std::span<const char* const> words) {
   return 1;
 }
 
-/// The priority puts it before LLVM's constructors, which touch most of the zeroed data and start on the
-/// heap.
-[[gnu::constructor(101)]] void prepareMemory() {
-  populateZeroedData();
-  preferHugePagesForHeap();
-}
-
 }  // namespace
 }  // namespace kzig::cli
 
 int main(int count, char** words) {
+  kzig::cli::preferHugePagesForHeap();
   kzig::cli::reportCrashesAsBugs();
-  int status = 1;
-  kzig::runOnLargeStack([&] { status = kzig::cli::dispatchAndReport({words + 1, words + count}); });
+  const int status = kzig::cli::dispatchAndReport({words + 1, words + count});
   // The system takes memory back faster than LLVM's destructors would.
   std::fflush(nullptr);
   std::_Exit(status);

@@ -1,6 +1,7 @@
 #include "support/small_blocks.h"
 
 #include <sys/mman.h>
+#include <sys/resource.h>
 
 #include <algorithm>
 #include <array>
@@ -93,6 +94,9 @@ void shareAll() {
 }
 
 bool mapRegion() {
+  // Under a limit, the region could take addresses that a stack needs.
+  rlimit addresses = {};
+  if (getrlimit(RLIMIT_AS, &addresses) != 0 || addresses.rlim_cur != RLIM_INFINITY) return false;
   void* mapping = mmap(nullptr, kRegionSize + kHugePageSize, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) return false;
@@ -105,8 +109,8 @@ bool mapRegion() {
 /// The blocks of a new chunk, in the order of their addresses; null if there is none.
 Block* divideChunk(SizeClass sizeClass) {
   static const bool hasRegion = mapRegion();
-  const size_t chunk = chunksTaken++;
-  if (!hasRegion || chunk >= kChunkCount) return nullptr;
+  const size_t chunk = hasRegion ? chunksTaken++ : kChunkCount;
+  if (chunk >= kChunkCount) return nullptr;
   classOfChunk[chunk] = sizeClass;
   auto* start = reinterpret_cast<std::byte*>(regionStart + chunk * kChunkSize);
   const size_t size = kSizes[sizeClass];

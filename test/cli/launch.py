@@ -161,6 +161,9 @@ def test_too_little_address_space(shell: Shell) -> None:
     limited = ["prlimit", f"--as={8 << 30}"]
     command = (*TWICE, "x=zeros:6", "y=zeros:6")
     shell.says("the simulator cannot get ... bytes of address space: Cannot allocate memory", *command, under=limited)
+    compiling = ("build-obj", "k.zig", "-target", "nvptx64-cuda")
+    shell.run("prlimit", f"--as={1500 << 20}", shell.program, *compiling)
+    shell.says("out of memory", *compiling, under=["prlimit", f"--as={400 << 20}"])
 
 
 def test_bad_grids(shell: Shell) -> None:

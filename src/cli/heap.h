@@ -6,7 +6,4 @@ namespace kzig::cli {
 /// faults take a third of a compilation. Call it before any thread starts.
 void preferHugePagesForHeap();
 
-/// Maps the program's variables that start as zeros in one step, rather than a page at each fault.
-void populateZeroedData();
-
 }  // namespace kzig::cli

@@ -1,8 +1,11 @@
-# The program kzig.
+# The program kzig. The sources of this folder change the whole process, so no library may have them.
+
+add_library(kzig_program OBJECT ${CMAKE_CURRENT_LIST_DIR}/operator_new.cpp ${CMAKE_CURRENT_LIST_DIR}/zeroed_data.cpp)
+target_link_libraries(kzig_program PRIVATE common)
 
 function(add_kzig_program name)
   add_executable(${name} ${ARGN})
-  target_link_libraries(${name} PRIVATE kzig_main kzig_cli)
+  target_link_libraries(${name} PRIVATE kzig_program kzig_main kzig_cli)
   # Binding the shared ones would take an eighth of the start-up.
   target_link_options(${name} PRIVATE -static-libstdc++ -static-libgcc)
 endfunction()

@@ -1,4 +1,4 @@
-#include "cli/memory.h"
+#include "cli/heap.h"
 
 #include <malloc.h>
 #include <sys/mman.h>
@@ -8,9 +8,6 @@
 #include <cstdlib>
 
 #include "support/rounding.h"
-
-// The linker defines these; see end(3).
-extern "C" char edata, end;
 
 namespace kzig::cli {
 namespace {
@@ -40,17 +37,11 @@ void preferHugePagesForHeap() {
 
   // The heap has not grown if a limit forbids that, or if another allocator stands in for glibc's.
   const auto start = reinterpret_cast<uintptr_t>(filler);
-  const auto newEnd = reinterpret_cast<uintptr_t>(sbrk(0));
-  if (start == 0 || newEnd < oldEnd + kReserve) return;
+  const auto end = reinterpret_cast<uintptr_t>(sbrk(0));
+  if (start == 0 || end < oldEnd + kReserve) return;
   const uintptr_t firstHugePage = roundUp(start + kMoreThanIsFree + 1, kHugePageSize);
-  if (madvise(reinterpret_cast<void*>(firstHugePage), newEnd - firstHugePage, MADV_HUGEPAGE) != 0) return;
+  if (madvise(reinterpret_cast<void*>(firstHugePage), end - firstHugePage, MADV_HUGEPAGE) != 0) return;
   filler = std::realloc(filler, firstHugePage - start);
-}
-
-void populateZeroedData() {
-  const uintptr_t start = roundUp(reinterpret_cast<uintptr_t>(&edata), getpagesize());
-  // Before Linux 5.14 this fails, and the faults do the work.
-  madvise(reinterpret_cast<void*>(start), reinterpret_cast<uintptr_t>(&end) - start, MADV_POPULATE_WRITE);
 }
 
 }  // namespace kzig::cli

@@ -1,4 +1,4 @@
-/// In the program, but not in the libraries, `new` takes small blocks from our own allocator. The standard
+/// `new` takes small blocks from our own allocator. The standard
 /// defines its other forms by these.
 
 #include <cstdlib>

@@ -382,23 +382,25 @@ TEST_CASE("in a large kernel, the calls of a large function share one copy") {
   CHECK(module.count(LLVMLShr) == 100);
 }
 
-TEST_CASE("where size matters more, a function with few calls is shared too") {
+TEST_CASE("where size matters more, a function that takes a pointer is shared as soon as any other") {
   const std::string body = R"(
       %x = load i64, ptr %a
       %y = call i64 @long(i64 %x)
       %r = call i64 @top(i64 %y)
       store i64 %r, ptr %out)";
+  std::string leaf = chainOf(
+      "leaf", 100, "%s{0} = lshr i64 %x{0}, 7\n %m{0} = mul i64 %x{0}, %x0\n %x{1} = xor i64 %s{0}, %m{0}");
+  leaf.replace(0, leaf.find('\n'), "define i64 @leaf(ptr %p) {\n %x0 = load i64, ptr %p");
   const std::string functions =
-      chainOf("long", 10'000, "%m{0} = mul i64 %x{0}, %x0\n %x{1} = xor i64 %m{0}, {0}") +
-      chainOf("leaf", 50,
-              "%s{0} = lshr i64 %x{0}, 7\n %m{0} = mul i64 %x{0}, %x0\n %x{1} = xor i64 %s{0}, %m{0}") +
-      chainOf("top", 4, "%c{0} = call i64 @leaf(i64 %x{0})\n %x{1} = add i64 %c{0}, %x{0}");
+      leaf + chainOf("long", 10'000, "%m{0} = mul i64 %x{0}, %x0\n %x{1} = xor i64 %m{0}, {0}") +
+      chainOf("top", 8,
+              "%p{0} = alloca i64\n store i64 %x{0}, ptr %p{0}\n %x{1} = call i64 @leaf(ptr %p{0})");
   checkLowering(body, functions, Inlining::for_size);
   for (const auto [inlining, copies] :
-       {std::pair(Inlining::for_speed, 4), std::pair(Inlining::for_size, 1)}) {
+       {std::pair(Inlining::for_speed, 8), std::pair(Inlining::for_size, 1)}) {
     const Module module(body, functions);
     lowerCalls(module.get(), nullptr, inlining);
-    CHECK(std::cmp_equal(module.count(LLVMLShr), 50 * copies));
+    CHECK(std::cmp_equal(module.count(LLVMLShr), 100 * copies));
   }
 }
 

@@ -15,16 +15,10 @@ namespace {
 
 // In instructions. A call through the loop is slow, so a kernel of ordinary size has none.
 constexpr double kLargeKernel = 20'000;
-
-/// The least that a function must have or save to be shared.
-struct Thresholds {
-  double size;
-  double saving;
-  /// What a shared function's argument points to cannot stay in registers.
-  double savingWithPointers;
-};
-constexpr Thresholds kForSpeed = {.size = 150, .saving = 1500, .savingWithPointers = 10'000};
-constexpr Thresholds kForSize = {.size = 100, .saving = 400, .savingWithPointers = 400};
+constexpr double kLargeFunction = 150;
+constexpr double kLeastSaving = 1500;
+/// What a shared function's argument points to cannot stay in registers.
+constexpr double kLeastSavingWithPointers = 10'000;
 
 /// Even in `debug`, since the driver's time goes with the blocks of the loop times its variables.
 constexpr const char* kTidyShared =
@@ -69,11 +63,12 @@ FactsOf gatherFacts(LLVMModuleRef module, std::span<const IrValue> callersFirst)
   return all;
 }
 
-bool isWorthSharing(IrValue function, const Facts& facts, const Thresholds& least) {
+bool isWorthSharing(IrValue function, const Facts& facts, Inlining inlining) {
   const bool takesPointer =
       std::ranges::any_of(parametersOf(function), [](IrValue value) { return isPointer(LLVMTypeOf(value)); });
-  return !facts.mayMeet && facts.size >= least.size &&
-         (facts.copies - 1) * facts.size >= (takesPointer ? least.savingWithPointers : least.saving);
+  const double leastSaving =
+      takesPointer && inlining == Inlining::for_speed ? kLeastSavingWithPointers : kLeastSaving;
+  return !facts.mayMeet && facts.size >= kLargeFunction && (facts.copies - 1) * facts.size >= leastSaving;
 }
 
 /// In each list, callers come first.
@@ -83,14 +78,14 @@ struct Choice {
   std::vector<IrValue> inlined;
 };
 
-Choice choose(std::span<const IrValue> callersFirst, FactsOf& all, const Thresholds& least) {
+Choice choose(std::span<const IrValue> callersFirst, FactsOf& all, Inlining inlining) {
   Choice choice;
   for (IrValue function : callersFirst) {
     Facts& facts = all.at(function);
     if (isKernel(function) && facts.size >= kLargeKernel) {
       choice.kernels.push_back(function);
       facts.copies = 1;
-    } else if (isWorthSharing(function, facts, least)) {
+    } else if (isWorthSharing(function, facts, inlining)) {
       choice.shared.push_back(function);
       facts.copies = 1;
     } else if (facts.copies > 0) {
@@ -120,7 +115,7 @@ void redirectToOwnLoop(std::span<const IrValue> calls, std::span<const IrValue> 
 void shareLargeFunctions(LLVMModuleRef module, LLVMTargetMachineRef machine, Inlining inlining) {
   const std::vector<IrValue> callersFirst = inliningOrder(module);
   FactsOf facts = gatherFacts(module, callersFirst);
-  const Choice choice = choose(callersFirst, facts, inlining == Inlining::for_size ? kForSize : kForSpeed);
+  const Choice choice = choose(callersFirst, facts, inlining);
   if (choice.shared.empty()) return;
 
   Frames frames(module);

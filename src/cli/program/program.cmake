@@ -22,9 +22,8 @@ if(KZIG_ORDER_FUNCTIONS)
   set(order ${PROJECT_BINARY_DIR}/generated/function_order.txt)
   add_custom_command(
     OUTPUT ${order}
-    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_LIST_DIR}/function_order.py $<TARGET_FILE:kzig_unordered>
-            ${PROJECT_SOURCE_DIR}/doc/examples/saxpy.zig ${order}
-    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/function_order.py
+    COMMAND ${Python3_EXECUTABLE} ${CMAKE_CURRENT_LIST_DIR}/function_order.py $<TARGET_FILE:kzig_unordered> ${order}
+    DEPENDS ${CMAKE_CURRENT_LIST_DIR}/function_order.py ${CMAKE_CURRENT_LIST_DIR}/typical_kernels.zig
     VERBATIM)
   target_sources(kzig PRIVATE ${order})
   set_property(TARGET kzig APPEND PROPERTY LINK_DEPENDS ${order})

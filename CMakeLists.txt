@@ -201,8 +201,15 @@ foreach(back_end IN LISTS absent_back_ends)
     string(APPEND empty_functions "extern \"C\" void LLVMInitialize${back_end}${part}() {}\n")
   endforeach()
 endforeach()
+# So does Polly, which LLVM's link-time optimiser registers but runs only on request.
+list(FILTER llvm_libs EXCLUDE REGEX "Polly")
+string(APPEND empty_functions [[
+#include <llvm/Plugins/PassPlugin.h>
+llvm::PassPluginLibraryInfo getPollyPluginInfo() { return {LLVM_PLUGIN_API_VERSION, "", "", [](llvm::PassBuilder&) {}}; }
+]])
 file(CONFIGURE OUTPUT generated/absent_back_ends.cpp CONTENT "${empty_functions}")
 add_library(absent_back_ends STATIC ${PROJECT_BINARY_DIR}/generated/absent_back_ends.cpp)
+target_include_directories(absent_back_ends SYSTEM PRIVATE ${llvm_include_dir})
 
 add_library(llvm INTERFACE)
 target_include_directories(llvm SYSTEM INTERFACE ${llvm_include_dir})

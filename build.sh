@@ -16,7 +16,7 @@ readonly stage1_packages=(
   cmake ninja-build g++ libfmt-dev libgmp-dev libmpfr-dev libboost-context-dev libxxhash-dev python3-pip
 )
 readonly build_packages=(
-  "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev libpolly-22-dev zlib1g-dev libzstd-dev
+  "${stage1_packages[@]}" clang-22 lld-22 llvm-22-dev liblld-22-dev zlib1g-dev libzstd-dev
   libvulkan-dev opencl-c-headers spirv-headers spirv-tools nlohmann-json3-dev libmd4c-dev python3-dev valgrind
 )
 readonly packaging_packages=(dpkg-dev file)

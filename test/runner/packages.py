@@ -38,7 +38,6 @@ LICENCES = {
     "LLVM": "LLVM Exceptions",
     "nlohmann-json": "Niels Lohmann",
     "OpenCL-Headers": "Khronos",
-    "Polly": "LLVM Exceptions",
     "SPIRV-Headers": "Khronos",
     "SPIRV-Tools": "Apache",
     "Vulkan-Headers": "Khronos",

@@ -7,12 +7,12 @@
 #include <cstdint>
 #include <cstdlib>
 
+#include "support/huge_pages.h"
 #include "support/rounding.h"
 
 namespace kzig::cli {
 namespace {
 
-constexpr size_t kHugePageSize = size_t{2} << 20;
 /// So much of the heap gets huge pages. It costs only addresses until it is used.
 constexpr int kReserve = 256 << 20;
 /// The most that glibc accepts. A larger block gets a mapping of its own.
@@ -20,7 +20,7 @@ constexpr int kLargestBlockInHeap = 32 << 20;
 /// What glibc adds by default each time that it grows the heap.
 constexpr int kDefaultPadding = 128 << 10;
 
-/// Takes up the small pages before the first huge one, and is never touched.
+/// Takes up the surplus of small pages before the first huge one, and is never touched.
 void* volatile filler = nullptr;
 
 }  // namespace
@@ -39,9 +39,9 @@ void preferHugePagesForHeap() {
   const auto start = reinterpret_cast<uintptr_t>(filler);
   const auto end = reinterpret_cast<uintptr_t>(sbrk(0));
   if (start == 0 || end < oldEnd + kReserve) return;
-  const uintptr_t firstHugePage = roundUp(start + kMoreThanIsFree + 1, kHugePageSize);
+  const uintptr_t firstHugePage = roundUp(start + kMoreThanIsFree + 1 + kBytesOnSmallPages, kHugePageSize);
   if (madvise(reinterpret_cast<void*>(firstHugePage), end - firstHugePage, MADV_HUGEPAGE) != 0) return;
-  filler = std::realloc(filler, firstHugePage - start);
+  filler = std::realloc(filler, firstHugePage - kBytesOnSmallPages - start);
 }
 
 }  // namespace kzig::cli

@@ -7,8 +7,10 @@
 #include <array>
 #include <atomic>
 #include <cstdint>
+#include <new>
 #include <utility>
 
+#include "support/huge_pages.h"
 #include "support/rounding.h"
 
 namespace kzig::small_blocks {
@@ -35,7 +37,6 @@ constexpr auto kClassOfUnits = [] {
 constexpr size_t kRegionSize = size_t{1} << 30;
 constexpr size_t kChunkSize = size_t{16} << 10;
 constexpr size_t kChunkCount = kRegionSize / kChunkSize;
-constexpr size_t kHugePageSize = size_t{2} << 20;
 
 /// A thread that frees so many more blocks than it has taken leaves them to the others.
 constexpr int64_t kSurplus = 256;
@@ -100,9 +101,10 @@ bool mapRegion() {
   void* mapping = mmap(nullptr, kRegionSize + kHugePageSize, PROT_READ | PROT_WRITE,
                        MAP_PRIVATE | MAP_ANONYMOUS | MAP_NORESERVE, -1, 0);
   if (mapping == MAP_FAILED) return false;
-  const uintptr_t start = roundUp(reinterpret_cast<uintptr_t>(mapping), kHugePageSize);
-  madvise(reinterpret_cast<void*>(start), kRegionSize, MADV_HUGEPAGE);
-  regionStart = start;
+  const uintptr_t firstHugePage =
+      roundUp(reinterpret_cast<uintptr_t>(mapping) + kBytesOnSmallPages, kHugePageSize);
+  madvise(reinterpret_cast<void*>(firstHugePage), kRegionSize - kBytesOnSmallPages, MADV_HUGEPAGE);
+  regionStart = firstHugePage - kBytesOnSmallPages;
   return true;
 }
 

@@ -94,6 +94,8 @@ PINNED = (
     Pinned(
         "carry-of-sum", "carry_of_product", "gfx942", "fast", r"^(?!.*v_add3_u32|.*v_add_u32_e32 v\d+, v)", "v_addc_co"
     ),
+    Pinned("scalar-carry", "carry_into_lanes", "gfx942", "fast", "LLVM failed", "v_add_co_u32.*v_addc_co_u32"),
+    Pinned("scalar-carry", "carry_into_lanes", "gfx1100", "debug", "LLVM failed", "v_sub_co_u32.*v_sub_co_ci_u32"),
     Pinned("shift-add-chain", "shift_add_chain_of_lanes", "gfx1100", "debug", "s_lshl3_add_u32", "v_lshl_add_u32"),
     Pinned("shift-add-chain", "shift_add_chain_through_lanes", "gfx942", "debug", "s_lshl3_add_u32", "v_lshl_add_u32"),
     Pinned("shift-add-chain", "shift_add_chain", "gfx1100", "debug", "v_readfirstlane", "v_lshl_add_u32"),
@@ -137,7 +139,7 @@ PINNED = (
 )
 
 # Without these LLVM gives no code, or code that only its own verifier objects to, so there is nothing to catch.
-SEEN_IN_COMPILING = ("odd-lanes", "converting-access", "halt")
+SEEN_IN_COMPILING = ("odd-lanes", "converting-access", "halt", "scalar-carry")
 
 # These faults are in code that can run here: the workaround, the CPU, and a test of the behaviour suite.
 RUN = (

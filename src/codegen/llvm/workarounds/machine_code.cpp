@@ -1,7 +1,6 @@
 /// AMD's own headers are not installed with LLVM, so its instructions and registers go by their names here.
 
 #include <llvm/CodeGen/MachineFunction.h>
-#include <llvm/CodeGen/MachineInstrBuilder.h>
 #include <llvm/CodeGen/MachineRegisterInfo.h>
 #include <llvm/CodeGen/TargetInstrInfo.h>
 #include <llvm/CodeGen/TargetRegisterInfo.h>
@@ -10,7 +9,6 @@
 #include <optional>
 
 #include "codegen/llvm/workarounds/rewrites.h"
-#include "support/bug.h"
 
 namespace kzig::codegen::workarounds {
 namespace {
@@ -77,89 +75,7 @@ class ConstantFinder {
   llvm::DenseMap<std::pair<const llvm::MachineInstr*, unsigned>, std::optional<uint32_t>> known_;
 };
 
-/// The amount of a scalar shift and addition, which is named like `S_LSHL3_ADD_U32`; none for other
-/// instructions.
-std::optional<int> amountOfShiftAdd(llvm::StringRef name) {
-  if (!name.consume_front("S_LSHL") || !name.consume_back("_ADD_U32")) return std::nullopt;
-  return name.front() - '0';
-}
-
-unsigned opcodeNamed(const llvm::TargetInstrInfo& instructions, llvm::StringRef name) {
-  for (unsigned opcode = 0; opcode < instructions.getNumOpcodes(); ++opcode) {
-    if (instructions.getName(opcode) == name) return opcode;
-  }
-  bug("LLVM lacks an instruction of AMD's");
-}
-
-const llvm::TargetRegisterClass* registerClassNamed(const llvm::TargetRegisterInfo& registers,
-                                                    llvm::StringRef name) {
-  for (const llvm::TargetRegisterClass* each : registers.regclasses()) {
-    if (registers.getRegClassName(each) == name) return each;
-  }
-  bug("LLVM lacks a class of AMD's registers");
-}
-
-bool isScalarRegister(const llvm::MachineFunction& function, llvm::Register value) {
-  const llvm::TargetRegisterClass* registers = function.getRegInfo().getRegClass(value);
-  return function.getSubtarget().getRegisterInfo()->getRegClassName(registers)[0] == 'S';
-}
-
-/// LLVM sees to the users of the result, as it does for any copy between the units.
-void moveShiftAddToLanes(llvm::MachineInstr& scalar, int amount) {
-  llvm::MachineFunction& function = *scalar.getMF();
-  const llvm::TargetInstrInfo& instructions = *function.getSubtarget().getInstrInfo();
-  static const unsigned shiftAdd = opcodeNamed(instructions, "V_LSHL_ADD_U32_e64");
-  const llvm::TargetRegisterClass* words =
-      registerClassNamed(*function.getSubtarget().getRegisterInfo(), "VGPR_32");
-  const auto emit = [&](unsigned opcode, llvm::Register result) {
-    return llvm::BuildMI(*scalar.getParent(), scalar, scalar.getDebugLoc(), instructions.get(opcode), result);
-  };
-  const auto newRegister = [&] { return function.getRegInfo().createVirtualRegister(words); };
-  const auto inLanes = [&](unsigned operand) {
-    return emit(llvm::TargetOpcode::COPY, newRegister()).add(scalar.getOperand(operand)).getReg(0);
-  };
-  const llvm::Register shifted = inLanes(1);
-  const llvm::Register added = inLanes(2);
-  const llvm::Register sum =
-      emit(shiftAdd, newRegister()).addReg(shifted).addImm(amount).addReg(added).getReg(0);
-  emit(llvm::TargetOpcode::COPY, scalar.getOperand(0).getReg()).addReg(sum);
-  scalar.eraseFromParent();
-}
-
 }  // namespace
-
-void unmarkScalarValues(llvm::MachineFunction& function) {
-  const llvm::TargetSubtargetInfo& chip = function.getSubtarget();
-  for (llvm::MachineBasicBlock& block : function) {
-    for (llvm::MachineInstr& instruction : block) {
-      if (instruction.getOpcode() != llvm::TargetOpcode::ARITH_FENCE ||
-          !isScalarRegister(function, instruction.getOperand(0).getReg()))
-        continue;
-      instruction.untieRegOperand(0);
-      instruction.setDesc(chip.getInstrInfo()->get(llvm::TargetOpcode::COPY));
-    }
-  }
-}
-
-/// What differs between lanes enters a block in a vector register, so each block can be taken alone.
-void shiftAndAddInLanes(llvm::MachineFunction& function) {
-  const llvm::TargetInstrInfo& instructions = *function.getSubtarget().getInstrInfo();
-  // Scalar registers whose values come from vector ones, but not by a vector instruction that makes one of
-  // all lanes.
-  llvm::DenseSet<llvm::Register> fromLanes;
-  const auto mayDiffer = [&](const llvm::MachineOperand& operand) {
-    if (!operand.isReg() || !operand.getReg().isVirtual()) return false;
-    return !isScalarRegister(function, operand.getReg()) || fromLanes.contains(operand.getReg());
-  };
-  for (llvm::MachineBasicBlock& block : function) {
-    for (llvm::MachineInstr& instruction : llvm::make_early_inc_range(block)) {
-      const llvm::StringRef name = instructions.getName(instruction.getOpcode());
-      if (name.starts_with("V_") || llvm::none_of(instruction.explicit_uses(), mayDiffer)) continue;
-      for (const llvm::MachineOperand& result : instruction.defs()) fromLanes.insert(result.getReg());
-      if (const std::optional<int> amount = amountOfShiftAdd(name)) moveShiftAddToLanes(instruction, *amount);
-    }
-  }
-}
 
 /// A branch masks its condition with an `s_and`, which LLVM deletes as redundant even if a later block uses
 /// its other result, SCC. It deletes only one of two.

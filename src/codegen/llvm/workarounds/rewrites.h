@@ -66,10 +66,13 @@ void haltByAssembly(Builder& ir, IrValue instruction);
 void splitEdgeAfterFreeValue(Builder& ir, IrValue instruction);
 void hideSelectedStackAddress(Builder& ir, IrValue instruction);
 
-// ---- machine_code.cpp
+// ---- units.cpp
 /// Completes `opaque`, whose marker could not follow a value from the scalar unit to the vector unit.
 void unmarkScalarValues(llvm::MachineFunction& function);
 void shiftAndAddInLanes(llvm::MachineFunction& function);
+void carryInLanes(llvm::MachineFunction& function);
+
+// ---- machine_code.cpp
 void keepBranchCondition(llvm::MachineFunction& function);
 void foldOrWithAllOnes(llvm::MachineFunction& function);
 

@@ -137,6 +137,8 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "sign-bytes", .isFor = kAmdgcn, .late = each<hideSignBytes>},
     // A sum is merged into the addition of a carry, whose own carry then includes that of the sum (204362).
     {.name = "carry-of-sum", .isFor = kAmdgcn, .late = each<hideSumBeforeCarry>},
+    // The carry of a long sum is lost between low words that are the same in all lanes and others (204694).
+    {.name = "scalar-carry", .isFor = kAmdgcn, .onSelection = carryInLanes},
     // A chain of small shifts and additions goes to the scalar unit, even if lanes differ (198508).
     {.name = "shift-add-chain", .isFor = kAmdgcn, .onSelection = shiftAndAddInLanes},
     // What is neither above nor below a constant is taken to equal it, even a NaN (213029).

@@ -237,3 +237,22 @@ test "bitwise operators cover every limb" {
         }
     });
 }
+
+test "two rotations in a row add up at a long width that is no power of two" {
+    try both(struct {
+        inline fn rotated(comptime T: type, value: T, comptime amount: comptime_int) T {
+            return value << amount | value >> (@bitSizeOf(T) - amount);
+        }
+
+        pub fn run() !void {
+            inline for (.{ .{ u100, 90, 80 }, .{ u129, 100, 60 }, .{ u192, 109, 32 }, .{ u255, 3, 9 } }) |case| {
+                const T, const first, const second = case;
+                const start: T = 0x1234_5678_9abc_def0_1357_9bdf;
+                const once = rotated(T, rt(T, start), first);
+                const twice = rotated(T, once, second);
+                try expect(twice == comptime rotated(T, start, (first + second) % @bitSizeOf(T)));
+                try expect(once == comptime rotated(T, start, first));
+            }
+        }
+    });
+}

@@ -96,6 +96,9 @@ PINNED = (
     ),
     Pinned("scalar-carry", "carry_into_lanes", "gfx942", "fast", "LLVM failed", "v_add_co_u32.*v_addc_co_u32"),
     Pinned("scalar-carry", "carry_into_lanes", "gfx1100", "debug", "LLVM failed", "v_sub_co_u32.*v_sub_co_ci_u32"),
+    Pinned(
+        "wide-literal", "wide_literal", "gfx942", "fast", "s_mov_b64 [^;]*0xffffffff00000000", r"s_mov_b32 s\d+, -1"
+    ),
     Pinned("shift-add-chain", "shift_add_chain_of_lanes", "gfx1100", "debug", "s_lshl3_add_u32", "v_lshl_add_u32"),
     Pinned("shift-add-chain", "shift_add_chain_through_lanes", "gfx942", "debug", "s_lshl3_add_u32", "v_lshl_add_u32"),
     Pinned("shift-add-chain", "shift_add_chain", "gfx1100", "debug", "v_readfirstlane", "v_lshl_add_u32"),
@@ -141,10 +144,11 @@ PINNED = (
 # Without these LLVM gives no code, or code that only its own verifier objects to, so there is nothing to catch.
 SEEN_IN_COMPILING = ("odd-lanes", "converting-access", "halt", "scalar-carry")
 
-# These faults are in code that can run here: the workaround, the CPU, and a test of the behaviour suite.
+# These faults are in code that can run here: the workaround, the CPU, and a file and test of the behaviour suite.
 RUN = (
-    ("single-lane", "x86_64", "a single narrow lane keeps its width"),
-    ("long-odd-lanes", "aarch64", "a product of lanes wider than 32 bits"),
+    ("odd-rotation", "x86_64", "int_widths.zig", "two rotations in a row"),
+    ("single-lane", "x86_64", "vectors.zig", "a single narrow lane keeps its width"),
+    ("long-odd-lanes", "aarch64", "vectors.zig", "a product of lanes wider than 32 bits"),
 )
 
 
@@ -187,9 +191,9 @@ def check_on_emulator(kzig: Path, pinned: Pinned) -> None:
     raise Failure("the emulator gives the right value without the workaround")
 
 
-def check_by_running(kzig: Path, workaround: str, cpu_name: str, test: str) -> None:
+def check_by_running(kzig: Path, workaround: str, cpu_name: str, file: str, test: str) -> None:
     cpu = next(cpu for cpu in CPUS if cpu.name == cpu_name)
-    command: list[str | Path] = [kzig, "test", "vectors.zig", *cpu.test_flags(), "--test-filter", test]
+    command: list[str | Path] = [kzig, "test", file, *cpu.test_flags(), "--test-filter", test]
     execute(command, ROOT / "test/behavior").expect_status(0)
     outcome = execute([*command, "--skip-workaround", workaround], ROOT / "test/behavior")
     if "...FAIL" not in outcome.stderr:

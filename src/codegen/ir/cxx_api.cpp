@@ -114,6 +114,7 @@ KindsOfValues kindsOfValuesIn(LLVMValueRef function) {
   const auto note = [&](const llvm::Type* type) {
     kinds.hasVectors = kinds.hasVectors || type->isVectorTy();
     kinds.hasFloats = kinds.hasFloats || type->isFPOrFPVectorTy();
+    kinds.hasLongIntegers = kinds.hasLongIntegers || (type->isIntegerTy() && type->getIntegerBitWidth() > 64);
   };
   for (const llvm::BasicBlock& block : *llvm::unwrap<llvm::Function>(function)) {
     for (const llvm::Instruction& instruction : block) {

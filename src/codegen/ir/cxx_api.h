@@ -51,6 +51,8 @@ struct KindsOfValues {
   bool hasVectors = false;
   /// Alone or as lanes.
   bool hasFloats = false;
+  /// Of over 64 bits, and not as lanes.
+  bool hasLongIntegers = false;
 };
 /// Of the results of a function's instructions, and of what those convert.
 KindsOfValues kindsOfValuesIn(LLVMValueRef function);

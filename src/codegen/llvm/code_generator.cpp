@@ -73,6 +73,8 @@ class HookedPassManager final : public llvm::legacy::PassManager {
     if (hooks_.afterSelection && followsSelection) PassManager::add(new MachinePass(hooks_.afterSelection));
     if (hooks_.beforeFolding && name == "SI Fold Operands")
       PassManager::add(new MachinePass(hooks_.beforeFolding));
+    if (hooks_.beforeExpansion && isForAmd_ && name == "Post-RA pseudo instruction expansion pass")
+      PassManager::add(new MachinePass(hooks_.beforeExpansion));
     if (hooks_.beforePeephole && name == "SI peephole optimizations")
       PassManager::add(new MachinePass(hooks_.beforePeephole));
     if (hooks_.onFrame && name.ends_with("Assembly Printer")) {

@@ -22,6 +22,8 @@ struct CodeGeneratorHooks {
   std::function<void(llvm::MachineFunction&)> afterSelection = {};
   /// The same, before each pass that folds constants into operands.
   std::function<void(llvm::MachineFunction&)> beforeFolding = {};
+  /// The same, once registers are allocated and before pseudo-instructions are expanded.
+  std::function<void(llvm::MachineFunction&)> beforeExpansion = {};
   /// The same, before the last peephole pass.
   std::function<void(llvm::MachineFunction&)> beforePeephole = {};
   /// Is told the bytes of stack that a function takes, without those of its callees.

@@ -73,6 +73,8 @@ Machine::Output Machine::emit(LLVMModuleRef module, LLVMCodeGenFileType kind) co
       .beforeStructuring = [&](IrValue function) { workarounds_.applyLate(function); },
       .afterSelection = [&](llvm::MachineFunction& function) { workarounds_.finishSelection(function); },
       .beforeFolding = [&](llvm::MachineFunction& function) { workarounds_.applyBeforeFolding(function); },
+      .beforeExpansion =
+          [&](llvm::MachineFunction& function) { workarounds_.applyBeforeExpansion(function); },
       .beforePeephole = [&](llvm::MachineFunction& function) { workarounds_.applyToMachineCode(function); },
       .verifies = options_.verifiesMachineCode};
   std::optional<StackModel> stack;

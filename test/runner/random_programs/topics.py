@@ -61,6 +61,14 @@ def odd_widths(w: Writer) -> None:
     put_expressions(w, w.integer_type, w.between(2, 3), lines=12 if is_long else 40)
 
 
+def mixed_words(w: Writer) -> None:
+    w.mixes_words = True
+    w.uniform_share = 0.5
+    choose_types(w, (48, 64, 64, 96, 128, 128, 128, 192))
+    choose_forms(w, *some(w, integers.OPERATIONS, 2), *some(w, integers.IDIOMS, 1), *integers.SIMPLE)
+    put_expressions(w, w.integer_type, w.between(1, 2), lines=12)
+
+
 def division(w: Writer) -> None:
     choose_types(w, MACHINE_WIDTHS * 4 + ODD_WIDTHS)
     choose_forms(w, *[integers.division] * 20, *integers.SIMPLE)
@@ -140,8 +148,9 @@ def structured(w: Writer) -> None:
 
 
 SHARES: dict[Callable[[Writer], None], int] = {
-    idioms: 24,
+    idioms: 20,
     odd_widths: 12,
+    mixed_words: 4,
     division: 7,
     integer_vectors: 9,
     wide_vectors: 2,

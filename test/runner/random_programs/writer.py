@@ -47,6 +47,8 @@ class Writer:
         self.has_wide_atomics = False
         self.uniform_share = self.pick([0, 0, 0.3, 0.6, 1])
         """Of the inputs. AMD's chips have other instructions for what is the same in all lanes."""
+        self.mixes_words = False
+        """Whether each word of a long input is drawn apart, so that only some are the same in all lanes."""
         self._names = 0
         self._result_bytes = 0
 
@@ -127,6 +129,10 @@ class Writer:
     def load(self, of: Number) -> Value:
         """An input."""
         stored = of.container if of.kind == "f" else of.container.unsigned
+        if self.mixes_words and stored.bits >= 64 and of.is_integer and not of.lanes:
+            bits = self.pick([32, 64])
+            words = ", ".join(self._word(bits) for _ in range(stored.bits // bits))
+            return self.convert(self.let(stored, f"@bitCast([_]u{bits}{{ {words} }})"), of)
         if stored.bits > 64:
             count = stored.size // 8
             words = f"{self.row()}.u64s[{self.between(0, COUNTS['u64'] - count)}..][0..{count}].*"
@@ -139,6 +145,11 @@ class Writer:
         if of.kind == "f":
             return self.let(of, text, FLOAT_EXPONENTS[of.bits])
         return self.convert(self.let(stored, text), of)
+
+    def _word(self, bits: int) -> str:
+        if self.chance(0.2):
+            return str(self.pick([0, 0, 1, 2**bits - 1]))
+        return f"{self.row()}.u{bits}s[{self.between(0, 7)}]"
 
     def load_volatile(self) -> str:
         """A `u8`, as an expression that keeps its block from being merged with others."""

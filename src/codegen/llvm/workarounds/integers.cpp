@@ -144,6 +144,21 @@ void hideSumBeforeCarry(Builder& ir, IrValue instruction) {
   }
 }
 
+/// LLVM finds no rotation where one of its two shifts is at another width.
+void widenOddRotation(Builder& ir, IrValue instruction) {
+  // The widths for which an amount has 8 bits, and two amounts and the width may not fit those.
+  constexpr unsigned kLeastBits = 86;
+  constexpr unsigned kMostBits = 255;
+  IrType type = LLVMTypeOf(instruction);
+  if (LLVMGetInstructionOpcode(instruction) != LLVMShl || !isInteger(type)) return;
+  const unsigned bits = laneBits(type);
+  if (bits < kLeastBits || bits > kMostBits || std::has_single_bit(bits)) return;
+  IrType wide = ir.intType(std::bit_ceil(bits));
+  IrValue value = ir.resize(LLVMGetOperand(instruction, 0), wide);
+  IrValue shifted = ir.binary(LLVMShl, value, ir.resize(LLVMGetOperand(instruction, 1), wide));
+  replaceAndErase(instruction, ir.resize(shifted, type));
+}
+
 void hideMaskedItemId(Builder& ir, IrValue instruction) {
   if (opcodeOf(instruction) != LLVMAnd) return;
   for (const unsigned index : {0, 1}) {

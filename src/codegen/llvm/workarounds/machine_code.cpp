@@ -9,6 +9,7 @@
 #include <optional>
 
 #include "codegen/llvm/workarounds/rewrites.h"
+#include "support/bug.h"
 
 namespace kzig::codegen::workarounds {
 namespace {
@@ -76,6 +77,29 @@ class ConstantFinder {
 };
 
 }  // namespace
+
+unsigned opcodeNamed(const llvm::TargetInstrInfo& instructions, std::string_view name) {
+  for (unsigned opcode = 0; opcode < instructions.getNumOpcodes(); ++opcode) {
+    if (instructions.getName(opcode) == llvm::StringRef(name)) return opcode;
+  }
+  bug("LLVM lacks an instruction of AMD's");
+}
+
+/// The pseudo-instruction becomes two moves of 32 bits wherever one move cannot hold the number.
+void splitWideLiterals(llvm::MachineFunction& function) {
+  constexpr int64_t kLeastInlineInteger = -16;
+  const llvm::TargetInstrInfo& instructions = *function.getSubtarget().getInstrInfo();
+  for (llvm::MachineBasicBlock& block : function) {
+    for (llvm::MachineInstr& move : block) {
+      if (!move.isMoveImmediate() || instructions.getName(move.getOpcode()) != "S_MOV_B64") continue;
+      const llvm::MachineOperand& source = move.getOperand(1);
+      if (!source.isImm() || (source.getImm() >= kLeastInlineInteger && source.getImm() <= UINT32_MAX))
+        continue;
+      static const unsigned pseudo = opcodeNamed(instructions, "S_MOV_B64_IMM_PSEUDO");
+      move.setDesc(instructions.get(pseudo));
+    }
+  }
+}
 
 /// A branch masks its condition with an `s_and`, which LLVM deletes as redundant even if a later block uses
 /// its other result, SCC. It deletes only one of two.

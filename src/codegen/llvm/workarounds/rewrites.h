@@ -5,6 +5,10 @@
 #include "codegen/ir/edit.h"
 #include "codegen/llvm/workarounds/workarounds.h"
 
+namespace llvm {
+class TargetInstrInfo;
+}
+
 namespace kzig::codegen::workarounds {
 
 /// The same number, or vector of them, of which LLVM knows nothing. It costs no instruction, and a value that
@@ -44,6 +48,7 @@ void hideDividend(Builder& ir, IrValue instruction);
 void freezeTruncatedSum(Builder& ir, IrValue instruction);
 void freezeSumInSignedIndex(Builder& ir, IrValue instruction);
 void dropPromiseOfSignShift(Builder& ir, IrValue instruction);
+void widenOddRotation(Builder& ir, IrValue instruction);
 void hideOperandsOfWideShift(Builder& ir, IrValue instruction);
 void hideProductsBesideDotProduct(const Target& target, IrValue function);
 void hideProductOf24Bits(Builder& ir, IrValue instruction);
@@ -75,5 +80,8 @@ void carryInLanes(llvm::MachineFunction& function);
 // ---- machine_code.cpp
 void keepBranchCondition(llvm::MachineFunction& function);
 void foldOrWithAllOnes(llvm::MachineFunction& function);
+void splitWideLiterals(llvm::MachineFunction& function);
+/// It searches all opcodes, so keep it for instructions that need a rewrite.
+unsigned opcodeNamed(const llvm::TargetInstrInfo& instructions, std::string_view name);
 
 }  // namespace kzig::codegen::workarounds

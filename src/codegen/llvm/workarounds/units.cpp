@@ -26,13 +26,6 @@ std::optional<int> amountOfShiftAdd(llvm::StringRef name) {
   return name.front() - '0';
 }
 
-unsigned opcodeNamed(const llvm::TargetInstrInfo& instructions, llvm::StringRef name) {
-  for (unsigned opcode = 0; opcode < instructions.getNumOpcodes(); ++opcode) {
-    if (instructions.getName(opcode) == name) return opcode;
-  }
-  bug("LLVM lacks an instruction of AMD's");
-}
-
 const llvm::TargetRegisterClass* registerClassNamed(const llvm::TargetRegisterInfo& registers,
                                                     llvm::StringRef name) {
   for (const llvm::TargetRegisterClass* each : registers.regclasses()) {

@@ -19,7 +19,7 @@ static_assert(LLVM_VERSION_MAJOR == 22, "another release of LLVM has other fault
 
 namespace kzig::codegen {
 
-enum class Operands : uint8_t { any, vectors, floats };
+enum class Operands : uint8_t { any, vectors, floats, long_integers };
 
 /// It has one or two of the means.
 struct Workaround {
@@ -32,6 +32,7 @@ struct Workaround {
   void (*onModule)(LLVMModuleRef) = nullptr;
   void (*onSelection)(llvm::MachineFunction&) = nullptr;
   void (*beforeFolding)(llvm::MachineFunction&) = nullptr;
+  void (*beforeExpansion)(llvm::MachineFunction&) = nullptr;
   void (*onMachineCode)(llvm::MachineFunction&) = nullptr;
   /// In LLVM's spelling.
   std::string_view disabledFeature = {};
@@ -48,6 +49,7 @@ bool isOneOf(Arch arch) {
   return ((arch == kArchs) || ...);
 }
 constexpr auto kAll = [](Arch) { return true; };
+constexpr auto kX86 = isOneOf<Arch::x86_64>;
 constexpr auto kAarch64 = isOneOf<Arch::aarch64>;
 constexpr auto kNvptx = isOneOf<Arch::nvptx64>;
 constexpr auto kAmdgcn = isOneOf<Arch::amdgcn>;
@@ -68,6 +70,11 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "partial-byte", .isFor = kAll, .concerns = Operands::vectors, .early = each<loadWholeBytes>},
     // A vector of one narrow lane that leaves its block is computed at the width of a register.
     {.name = "single-lane", .isFor = kAll, .concerns = Operands::vectors, .early = scalarizeSingleLanes},
+    // The amounts of two rotations in a row are added in 8 bits, which wraps wrongly at a width such as 192.
+    {.name = "odd-rotation",
+     .isFor = kX86,
+     .concerns = Operands::long_integers,
+     .early = each<widenOddRotation>},
     // Lanes of 33 to 63 bits may be multiplied with `umull`, which takes only their low 32 bits.
     {.name = "long-odd-lanes",
      .isFor = kAarch64,
@@ -153,6 +160,8 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
     {.name = "selected-stack-address", .isFor = kAmdgcn, .late = each<hideSelectedStackAddress>},
     // `x | -1` becomes `x` if the constant shows only in machine code, as a lane of a pair does (189655).
     {.name = "or-all-ones", .isFor = kAmdgcn, .beforeFolding = foldOrWithAllOnes},
+    // A copy of a constant becomes a move of 64 bits, whose encoding has room for only the low 32.
+    {.name = "wide-literal", .isFor = kAmdgcn, .beforeExpansion = splitWideLiterals},
     // A scalar select reuses a branch's condition, but what sets that is deleted (215829).
     {.name = "shared-condition", .isFor = kAmdgcn, .onMachineCode = keepBranchCondition},
     // Structuring control flow hoists a free instruction, and then gives a phi the wrong value (183792).
@@ -160,7 +169,13 @@ constexpr auto kWorkarounds = std::to_array<Workaround>({
 });
 
 bool includes(const KindsOfValues& kinds, Operands operands) {
-  return operands == Operands::any || (operands == Operands::vectors ? kinds.hasVectors : kinds.hasFloats);
+  switch (operands) {
+    case Operands::vectors: return kinds.hasVectors;
+    case Operands::floats: return kinds.hasFloats;
+    case Operands::long_integers: return kinds.hasLongIntegers;
+    case Operands::any: break;
+  }
+  return true;
 }
 
 bool keepsFeature(const Workaround& workaround, IrValue function) {
@@ -229,6 +244,12 @@ void Workarounds::finishSelection(llvm::MachineFunction& function) const {
 void Workarounds::applyBeforeFolding(llvm::MachineFunction& function) const {
   for (const Workaround* workaround : chosen_) {
     if (workaround->beforeFolding != nullptr) workaround->beforeFolding(function);
+  }
+}
+
+void Workarounds::applyBeforeExpansion(llvm::MachineFunction& function) const {
+  for (const Workaround* workaround : chosen_) {
+    if (workaround->beforeExpansion != nullptr) workaround->beforeExpansion(function);
   }
 }
 

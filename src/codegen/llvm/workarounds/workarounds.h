@@ -36,6 +36,8 @@ class Workarounds {
   void finishSelection(llvm::MachineFunction& function) const;
   /// Call it before each of that code generator's passes that fold operands.
   void applyBeforeFolding(llvm::MachineFunction& function) const;
+  /// Call it before that code generator expands its last pseudo-instructions.
+  void applyBeforeExpansion(llvm::MachineFunction& function) const;
   /// Call it before that code generator's last peephole pass.
   void applyToMachineCode(llvm::MachineFunction& function) const;
 
